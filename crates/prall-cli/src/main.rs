@@ -1,0 +1,3 @@
+//! The `prall` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Scene files, level importers and snapshot files for prall.

@@ -1,0 +1,10 @@
+//! A collision engine for 2D and 3D in which nothing tunnels and energy is conserved.
+
+mod error;
+mod math;
+mod shape;
+mod tolerance;
+
+pub use error::Error;
+pub use glam;
+pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};

@@ -1,0 +1,101 @@
+//! Arguments as users have them: arrays, and `f32` and `f64` types of glam and mint.
+
+use glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, Vec3A};
+
+use super::{D2, D3, Dimension, Rotation, Rotation2};
+
+/// A vector argument: an array, or a glam or mint vector, of `f64` or `f32`.
+pub trait IntoVector<D: Dimension> {
+    /// The engine's own vector.
+    fn into_vector(self) -> D::Vector;
+}
+
+/// A rotation argument: in 2D an angle, in 3D a quaternion or its `[x, y, z, w]`.
+pub trait IntoRotation<D: Dimension> {
+    /// The engine's own rotation.
+    fn into_rotation(self) -> D::Rotation;
+}
+
+/// A spin or torque argument: in 2D a number, in 3D a vector.
+pub trait IntoSpin<D: Dimension> {
+    /// The engine's own spin.
+    fn into_spin(self) -> D::Spin;
+}
+
+macro_rules! conversions {
+    ($into:ident<$dimension:ty>::$method:ident -> $target:ty { $($source:ty: |$value:ident| $body:expr,)* }) => {$(
+        impl $into<$dimension> for $source {
+            #[inline]
+            fn $method(self) -> $target {
+                let $value = self;
+                $body
+            }
+        }
+    )*};
+}
+
+conversions!(IntoVector<D2>::into_vector -> DVec2 {
+    DVec2: |v| v,
+    Vec2: |v| v.as_dvec2(),
+    [f64; 2]: |v| v.into(),
+    [f32; 2]: |v| v.map(f64::from).into(),
+});
+
+conversions!(IntoVector<D3>::into_vector -> DVec3 {
+    DVec3: |v| v,
+    Vec3: |v| v.as_dvec3(),
+    Vec3A: |v| v.as_dvec3(),
+    [f64; 3]: |v| v.into(),
+    [f32; 3]: |v| v.map(f64::from).into(),
+});
+
+conversions!(IntoRotation<D2>::into_rotation -> Rotation2 {
+    Rotation2: |r| r,
+    f64: |angle| Rotation2::from_angle(angle),
+    f32: |angle| Rotation2::from_angle(angle.into()),
+});
+
+conversions!(IntoRotation<D3>::into_rotation -> DQuat {
+    DQuat: |q| unit(q),
+    Quat: |q| unit(q.as_dquat()),
+    [f64; 4]: |q| unit(DQuat::from_array(q)),
+    [f32; 4]: |q| unit(DQuat::from_array(q.map(f64::from))),
+});
+
+conversions!(IntoSpin<D2>::into_spin -> f64 {
+    f64: |spin| spin,
+    f32: |spin| spin.into(),
+});
+
+impl<V: IntoVector<D3>> IntoSpin<D3> for V {
+    #[inline]
+    fn into_spin(self) -> DVec3 {
+        self.into_vector()
+    }
+}
+
+/// Keeps the bits of a quaternion that is of unit length already. A zero one becomes NaN, which is refused later.
+fn unit(quaternion: DQuat) -> DQuat {
+    let is_unit = (quaternion.length_squared() - 1.0).abs() <= crate::tolerance::ROUND_OFF;
+    if is_unit { quaternion } else { quaternion.normalized() }
+}
+
+#[cfg(feature = "mint")]
+macro_rules! mint_conversions {
+    ($($scalar:ty),*) => {$(
+        conversions!(IntoVector<D2>::into_vector -> DVec2 {
+            mint::Vector2<$scalar>: |v| [v.x, v.y].into_vector(),
+            mint::Point2<$scalar>: |v| [v.x, v.y].into_vector(),
+        });
+        conversions!(IntoVector<D3>::into_vector -> DVec3 {
+            mint::Vector3<$scalar>: |v| [v.x, v.y, v.z].into_vector(),
+            mint::Point3<$scalar>: |v| [v.x, v.y, v.z].into_vector(),
+        });
+        conversions!(IntoRotation<D3>::into_rotation -> DQuat {
+            mint::Quaternion<$scalar>: |q| [q.v.x, q.v.y, q.v.z, q.s].into_rotation(),
+        });
+    )*};
+}
+
+#[cfg(feature = "mint")]
+mint_conversions!(f32, f64);

@@ -1,0 +1,103 @@
+//! The trait through which one source serves 2D and 3D.
+//!
+//! `Angular`, `Rotation` and `Inertia` are `pub` only because they appear in its bounds. They are not exported.
+
+use std::fmt::Debug;
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::sealed::Sealed;
+use super::{IntoRotation, IntoSpin, IntoVector, Vector};
+
+/// [`D2`](super::D2) or [`D3`](super::D3).
+pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// 2 or 3.
+    const AXES: usize;
+
+    /// `DVec2` or `DVec3`.
+    type Vector: Vector + IntoVector<Self>;
+    /// [`Rotation2`](super::Rotation2) or `DQuat`.
+    type Rotation: Rotation<Self> + IntoRotation<Self>;
+    /// Angular velocity in radians per unit of time: counter-clockwise `f64`, or `DVec3` in world axes.
+    type Spin: Angular + IntoSpin<Self>;
+    /// A moment of inertia: `f64` or `DMat3`.
+    type Inertia: Inertia<Self>;
+
+    /// The cross product of two vectors.
+    fn cross(a: Self::Vector, b: Self::Vector) -> Self::Spin;
+
+    /// The velocity that `spin` gives a point at `arm` from the centre: spin × arm.
+    fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
+}
+
+/// A quantity about an axis: spin, angular momentum, torque.
+pub trait Angular:
+    Copy
+    + Debug
+    + Default
+    + PartialEq
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<f64, Output = Self>
+    + AddAssign
+    + SubAssign
+{
+    const NONE: Self;
+
+    /// The dot product.
+    fn inner(self, other: Self) -> f64;
+    fn magnitude(self) -> f64;
+    /// As a vector in space; along z in 2D.
+    fn to_axis(self) -> DVec3;
+    fn from_axis(axis: DVec3) -> Self;
+}
+
+pub trait Rotation<D: Dimension>: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    const IDENTITY: Self;
+
+    /// The turn about `angle`'s axis by its magnitude.
+    fn from_turn(angle: D::Spin) -> Self;
+    /// The shortest turn that gives this rotation.
+    fn to_turn(self) -> D::Spin;
+    fn rotate(self, vector: D::Vector) -> D::Vector;
+    fn rotate_spin(self, spin: D::Spin) -> D::Spin;
+    fn inverse(self) -> Self;
+    /// `first`, and then this one.
+    fn after(self, first: Self) -> Self;
+    /// Takes out the drift of repeated products.
+    fn normalized(self) -> Self;
+    /// As a rotation in space; about z in 2D.
+    fn to_quaternion(self) -> DQuat;
+    /// The stored numbers: cosine, sine, 0, 0, or x, y, z, w.
+    fn components(self) -> [f64; 4];
+    fn from_components(components: [f64; 4]) -> Self;
+
+    #[inline]
+    fn unrotate(self, vector: D::Vector) -> D::Vector {
+        self.inverse().rotate(vector)
+    }
+}
+
+pub trait Inertia<D: Dimension>:
+    Copy + Debug + PartialEq + Send + Sync + 'static + Add<Output = Self> + Mul<f64, Output = Self>
+{
+    const NONE: Self;
+
+    /// The same moment about every axis.
+    fn uniform(moment: f64) -> Self;
+    /// Of a unit mass at `arm`: the parallel-axis term.
+    fn of_point(arm: D::Vector) -> Self;
+    fn times(&self, spin: D::Spin) -> D::Spin;
+    fn inverted(&self) -> Self;
+    /// R · I · Rᵀ
+    fn rotated(&self, rotation: D::Rotation) -> Self;
+    /// As a tensor in space; uniform in 2D.
+    fn to_tensor(&self) -> DMat3;
+    /// In 2D, the moment about z.
+    fn from_tensor(tensor: DMat3) -> Self;
+}

@@ -1,0 +1,24 @@
+//! Vectors, rotations and poses, written once for two and three dimensions.
+
+mod aabb;
+mod convert;
+mod dimension;
+mod planar;
+mod pose;
+#[cfg(test)]
+pub(crate) mod random;
+mod spatial;
+mod vector;
+
+pub use aabb::Aabb;
+pub use convert::{IntoRotation, IntoSpin, IntoVector};
+pub use dimension::Dimension;
+pub(crate) use dimension::{Angular, Inertia, Rotation};
+pub use planar::{D2, Rotation2};
+pub use pose::Pose;
+pub use spatial::D3;
+pub use vector::Vector;
+
+mod sealed {
+    pub trait Sealed {}
+}

@@ -1,0 +1,114 @@
+//! The convex part: what every query and every contact is about.
+
+use super::polytope::{Polytope, farthest};
+use crate::math::{Dimension, Pose, Rotation, Vector};
+
+/// All points within `radius` of a core. A ball is a rounded point, a capsule a rounded segment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convex<'a, D: Dimension> {
+    pub core: Core<'a, D>,
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Core<'a, D: Dimension> {
+    Point(D::Vector),
+    Segment([D::Vector; 2]),
+    /// 3D only. It may be a sliver.
+    Triangle([D::Vector; 3]),
+    Box {
+        pose: Pose<D>,
+        half_extents: D::Vector,
+    },
+    /// 3D only, along local y.
+    Cylinder {
+        pose: Pose<D>,
+        radius: f64,
+        half_length: f64,
+    },
+    Hull {
+        pose: Pose<D>,
+        polytope: &'a Polytope<D>,
+    },
+    /// Solid behind the unit normal.
+    Plane {
+        point: D::Vector,
+        normal: D::Vector,
+    },
+}
+
+impl<'a, D: Dimension> Convex<'a, D> {
+    #[inline]
+    pub fn ball(centre: D::Vector, radius: f64) -> Self {
+        Self { core: Core::Point(centre), radius }
+    }
+
+    /// The part after it has moved by `outer`.
+    #[inline]
+    pub fn placed(&self, outer: &Pose<D>) -> Self {
+        let place = |point| outer.transform_point(point);
+        let core = match self.core {
+            Core::Point(point) => Core::Point(place(point)),
+            Core::Segment([a, b]) => Core::Segment([place(a), place(b)]),
+            Core::Triangle([a, b, c]) => Core::Triangle([place(a), place(b), place(c)]),
+            Core::Box { pose, half_extents } => Core::Box { pose: *outer * pose, half_extents },
+            Core::Cylinder { pose, radius, half_length } => {
+                Core::Cylinder { pose: *outer * pose, radius, half_length }
+            }
+            Core::Hull { pose, polytope } => Core::Hull { pose: *outer * pose, polytope },
+            Core::Plane { point, normal } => {
+                Core::Plane { point: place(point), normal: outer.rotation.rotate(normal) }
+            }
+        };
+        Self { core, radius: self.radius }
+    }
+
+    /// No point of the core is farther than this from `centre`. The rounding is left out, since turning it
+    /// moves no surface.
+    pub fn arm(&self, centre: D::Vector) -> f64 {
+        let longest = |points: &[D::Vector], centre: D::Vector| {
+            points.iter().map(|&point| (point - centre).length_squared()).fold(0.0, f64::max).sqrt()
+        };
+        match &self.core {
+            Core::Point(point) => (*point - centre).length(),
+            Core::Segment(ends) => longest(ends, centre),
+            Core::Triangle(corners) => longest(corners, centre),
+            Core::Box { pose, half_extents } => {
+                (pose.inverse_transform_point(centre).abs() + *half_extents).length()
+            }
+            Core::Cylinder { pose, radius, half_length } => {
+                (pose.position - centre).length() + (radius * radius + half_length * half_length).sqrt()
+            }
+            Core::Hull { pose, polytope } => {
+                longest(&polytope.vertices, pose.inverse_transform_point(centre))
+            }
+            Core::Plane { .. } => f64::INFINITY,
+        }
+    }
+}
+
+impl<D: Dimension> Core<'_, D> {
+    /// A point that lies farthest along `direction`. A plane has one only along its normal, and gives that.
+    #[inline]
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        match self {
+            Self::Point(point) | Self::Plane { point, .. } => *point,
+            Self::Segment(ends) => farthest(ends, direction),
+            Self::Triangle(corners) => farthest(corners, direction),
+            Self::Box { pose, half_extents } => {
+                let local = pose.rotation.unrotate(direction);
+                pose.transform_point(D::Vector::from_fn(|axis| half_extents[axis].copysign(local[axis])))
+            }
+            Self::Cylinder { pose, radius, half_length } => {
+                let mut local = pose.rotation.unrotate(direction);
+                let height = half_length.copysign(std::mem::take(&mut local[1]));
+                let mut rim = local.try_normalize().unwrap_or(D::Vector::ZERO) * *radius;
+                rim[1] = height;
+                pose.transform_point(rim)
+            }
+            Self::Hull { pose, polytope } => {
+                pose.transform_point(polytope.support(pose.rotation.unrotate(direction)))
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A convex polygon or polyhedron, with its faces and edges.
+
+use std::ops::Range;
+
+use crate::math::{Dimension, Vector};
+
+/// A convex hull. In 2D its faces are its sides. A flat polygon in 3D has two faces, back to back.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Polytope<D: Dimension> {
+    /// In 2D counter-clockwise, and face `i` runs from vertex `i` to the next.
+    pub vertices: Vec<D::Vector>,
+    /// Coplanar triangles are merged.
+    pub faces: Vec<Face<D>>,
+    /// The faces' vertices, counter-clockwise as seen from outside.
+    pub corners: Vec<u32>,
+    /// Each edge once. Empty in 2D.
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Face<D: Dimension> {
+    /// Outward, of unit length.
+    pub normal: D::Vector,
+    /// normal · x for the points x of the face.
+    pub offset: f64,
+    /// Its share of [`Polytope::corners`].
+    pub corners: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Edge {
+    pub vertices: [u32; 2],
+    /// The first face runs along the edge from `vertices[0]` to `vertices[1]`, the second runs back.
+    pub faces: [u32; 2],
+}
+
+impl<D: Dimension> Polytope<D> {
+    /// The first of the vertices that lie farthest along `direction`.
+    #[inline]
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        farthest(&self.vertices, direction)
+    }
+}
+
+#[inline]
+pub(super) fn farthest<V: Vector>(points: &[V], direction: V) -> V {
+    let mut best = (points[0], points[0].dot(direction));
+    for &point in &points[1..] {
+        let height = point.dot(direction);
+        if height > best.1 {
+            best = (point, height);
+        }
+    }
+    best.0
+}
