@@ -1,0 +1,72 @@
+//! The most that a file may hold. Past any of these it is refused, before the memory is taken.
+
+use super::error::{Error, Result};
+
+/// Bytes in a file and its side files together: 1 GiB.
+pub const FILE_BYTES: usize = 1 << 30;
+/// Bytes that the compressed parts of a file may unpack to, together: 64 MiB.
+pub const UNPACKED_BYTES: usize = 64 << 20;
+/// Side files that one file may refer to: buffers, tilesets, templates and levels.
+pub const SIDE_FILES: usize = 10_000;
+/// Levels of elements, groups, nodes or references inside each other.
+pub const NESTING: usize = 100;
+/// Elements of an XML file; and SVG elements or glTF nodes and primitives, with every copy counted.
+pub const ELEMENTS: usize = 2_000_000;
+/// Triangles in a mesh, with every copy counted.
+pub const TRIANGLES: usize = 20_000_000;
+/// Corners of one OBJ face.
+pub const FACE_CORNERS: usize = 20_000;
+/// Points in a drawing, with curves flattened and every copy counted.
+pub const POINTS: usize = 4_000_000;
+/// Cells in the tile or IntGrid layers that are read, together, empty or not.
+pub const CELLS: usize = 16 << 20;
+/// The size of a coordinate.
+pub const COORDINATE: f64 = 1e15;
+
+/// What is left of a limit.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    limit: usize,
+    left: usize,
+    what: &'static str,
+}
+
+impl Budget {
+    pub(super) fn new(limit: usize, what: &'static str) -> Self {
+        Self { limit, left: limit, what }
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.left
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, amount: usize) -> Result<()> {
+        self.left = self.left.checked_sub(amount).ok_or_else(|| self.exceeded())?;
+        Ok(())
+    }
+
+    pub(super) fn exceeded(&self) -> Error {
+        Error::new(format!("more than the limit of {} {}", self.limit, self.what))
+            .fix("simplify the geometry, or split it into several files")
+    }
+}
+
+pub(super) fn check_nesting(depth: usize) -> Result<()> {
+    if depth > NESTING {
+        return Err(
+            Error::new(format!("nested deeper than the limit of {NESTING} levels")).fix("ungroup some")
+        );
+    }
+    Ok(())
+}
+
+#[inline]
+pub(super) fn check_coordinates(values: &[f64]) -> Result<()> {
+    match values.iter().find(|value| value.is_nan() || value.abs() > COORDINATE) {
+        Some(value) => Err(Error::new(format!(
+            "a coordinate must be a finite number within ±{COORDINATE:e}, but is {value:?}"
+        ))),
+        None => Ok(()),
+    }
+}
