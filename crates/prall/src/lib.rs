@@ -8,3 +8,4 @@ mod tolerance;
 pub use error::Error;
 pub use glam;
 pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};
+pub use shape::{Geometry, Shape, Site};

@@ -12,6 +12,9 @@ pub struct Aabb<D: Dimension> {
 }
 
 impl<D: Dimension> Aabb<D> {
+    /// All of space.
+    pub(crate) const EVERYTHING: Self = Self { min: D::Vector::NEG_INFINITY, max: D::Vector::INFINITY };
+
     /// The box between its least and its greatest corner.
     #[inline]
     pub fn from_corners(min: impl IntoVector<D>, max: impl IntoVector<D>) -> Self {

@@ -7,6 +7,7 @@ mod planar;
 mod pose;
 #[cfg(test)]
 pub(crate) mod random;
+pub(crate) mod simd;
 mod spatial;
 mod vector;
 

@@ -35,6 +35,10 @@ pub trait Vector:
     const AXES: usize;
     /// All zeros.
     const ZERO: Self;
+    /// Infinity on every axis.
+    const INFINITY: Self;
+    /// Negative infinity on every axis.
+    const NEG_INFINITY: Self;
 
     /// The vector whose component on each axis is `component(axis)`.
     fn from_fn(component: impl FnMut(usize) -> f64) -> Self;
@@ -116,6 +120,8 @@ impl Sealed for DVec2 {}
 impl Vector for DVec2 {
     const AXES: usize = 2;
     const ZERO: Self = Self::ZERO;
+    const INFINITY: Self = Self::INFINITY;
+    const NEG_INFINITY: Self = Self::NEG_INFINITY;
 
     #[inline(always)]
     fn from_fn(mut component: impl FnMut(usize) -> f64) -> Self {
@@ -138,6 +144,8 @@ impl Sealed for DVec3 {}
 impl Vector for DVec3 {
     const AXES: usize = 3;
     const ZERO: Self = Self::ZERO;
+    const INFINITY: Self = Self::INFINITY;
+    const NEG_INFINITY: Self = Self::NEG_INFINITY;
 
     #[inline(always)]
     fn from_fn(mut component: impl FnMut(usize) -> f64) -> Self {

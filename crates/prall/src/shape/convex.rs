@@ -1,7 +1,7 @@
 //! The convex part: what every query and every contact is about.
 
 use super::polytope::{Polytope, farthest};
-use crate::math::{Dimension, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 
 /// All points within `radius` of a core. A ball is a rounded point, a capsule a rounded segment.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +61,28 @@ impl<'a, D: Dimension> Convex<'a, D> {
             }
         };
         Self { core, radius: self.radius }
+    }
+
+    /// The smallest box around the part; infinite for a plane.
+    #[inline]
+    pub fn bounds(&self) -> Aabb<D> {
+        let core = match self.core {
+            Core::Point(point) => Aabb { min: point, max: point },
+            Core::Segment([a, b]) => Aabb { min: a.min(b), max: a.max(b) },
+            Core::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
+            Core::Box { pose, half_extents } => Aabb::new(D::Vector::ZERO, half_extents).placed(&pose),
+            Core::Cylinder { pose, radius, half_length } => {
+                let up = pose.rotation.rotate(D::Vector::unit(1));
+                let sine = |axis| up.to_3d().cross(D::Vector::unit(axis).to_3d()).length();
+                Aabb::new(pose.position, up.abs() * half_length + D::Vector::from_fn(sine) * radius)
+            }
+            Core::Hull { pose, polytope } => {
+                let corners = polytope.vertices.iter().map(|&vertex| pose.transform_point(vertex));
+                Aabb::from_points(corners).expect("a polytope has vertices")
+            }
+            Core::Plane { .. } => Aabb::EVERYTHING,
+        };
+        core.grown(self.radius)
     }
 
     /// No point of the core is farther than this from `centre`. The rounding is left out, since turning it

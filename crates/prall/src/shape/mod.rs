@@ -1,7 +1,25 @@
 //! Shapes, and the convex parts that they are made of.
 
+mod assembly;
+mod constructors;
 mod convex;
+mod drawing;
+mod facets;
+mod geometry;
+mod handle;
+mod hull;
+mod mass;
+mod part;
+mod polygon;
 mod polytope;
+mod scale;
+mod site;
+mod surface;
+mod tree;
 
 pub(crate) use convex::{Convex, Core};
+pub use geometry::Geometry;
+pub use handle::Shape;
 pub(crate) use polytope::Polytope;
+pub use site::Site;
+pub(crate) use tree::Tree;

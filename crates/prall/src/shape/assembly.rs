@@ -1,0 +1,201 @@
+//! From a definition to convex parts, and all that is worked out from them once.
+
+use super::handle::Form;
+use super::mass::Mass;
+use super::part::Part;
+use super::{Geometry, Shape, Tree, hull, polygon, scale, surface};
+use crate::error::{self, Error};
+use crate::math::{Aabb, Dimension, Inertia, Pose, Vector};
+use crate::tolerance::MOST_PARTS;
+
+/// The data that the clones of a shape share. An invalid shape has no parts.
+pub(super) struct Assembly<D: Dimension> {
+    pub geometry: Geometry<D>,
+    pub error: Option<Error>,
+    pub parts: Vec<Part<D>>,
+    pub sources: Vec<u32>,
+    /// Whether it is or holds a contour, mesh, heightfield or plane.
+    pub has_surface: bool,
+    /// Empty for a lone part.
+    pub tree: Tree<D>,
+    pub bounds: Aabb<D>,
+    pub mass: Mass<D>,
+    pub unit_inertia_inverse: D::Inertia,
+    pub reach: f64,
+    pub reach_from_origin: f64,
+    pub least_thickness: f64,
+}
+
+/// Parts, each with the user's number of the segment, triangle or child that it came from.
+#[derive(Default)]
+pub(super) struct PartList<D: Dimension> {
+    pub parts: Vec<Part<D>>,
+    pub sources: Vec<u32>,
+}
+
+impl<D: Dimension> FromIterator<(Part<D>, u32)> for PartList<D> {
+    fn from_iter<I: IntoIterator<Item = (Part<D>, u32)>>(items: I) -> Self {
+        let (parts, sources) = items.into_iter().unzip();
+        Self { parts, sources }
+    }
+}
+
+impl<D: Dimension> Assembly<D> {
+    pub fn new(geometry: Geometry<D>) -> Self {
+        let (PartList { parts, sources }, error) = match split(&geometry) {
+            Ok(list) => (list, None),
+            Err(error) => (PartList::default(), Some(error)),
+        };
+        let has_surface = has_surface(&geometry);
+        let mass = if has_surface { Mass::NONE } else { Mass::of_parts(&parts) };
+        let boxes: Vec<_> = parts.iter().map(|part| part.convex().bounds()).collect();
+        let reach_from = |centre| {
+            parts.iter().map(Part::convex).map(|part| part.arm(centre) + part.radius).fold(0.0, f64::max)
+        };
+        let reach = reach_from(mass.centre);
+        let thicknesses = parts.iter().map(Part::thickness).filter(|&thickness| thickness > 0.0);
+        Self {
+            tree: if parts.len() > 1 { Tree::build(&boxes) } else { Tree::default() },
+            bounds: boxes.into_iter().reduce(Aabb::union).unwrap_or(Aabb::around(D::Vector::ZERO, 0.0)),
+            unit_inertia_inverse: if mass.volume > 0.0 {
+                mass.unit_inertia.inverted()
+            } else {
+                D::Inertia::NONE
+            },
+            reach,
+            reach_from_origin: if mass.centre == D::Vector::ZERO {
+                reach
+            } else {
+                reach_from(D::Vector::ZERO)
+            },
+            least_thickness: thicknesses.reduce(f64::min).unwrap_or(0.0),
+            geometry,
+            error,
+            parts,
+            sources,
+            has_surface,
+            mass,
+        }
+    }
+}
+
+impl<D: Dimension> Shape<D> {
+    fn stored_parts(&self) -> impl Iterator<Item = (Part<D>, u32)> {
+        (0..self.part_count() as usize).map(|index| match &self.0 {
+            Form::Ball(radius) => (Part::Point { centre: D::Vector::ZERO, radius: *radius }, 0),
+            Form::Shared(shared) => (shared.parts[index].clone(), shared.sources[index]),
+        })
+    }
+
+    fn has_surface(&self) -> bool {
+        matches!(&self.0, Form::Shared(shared) if shared.has_surface)
+    }
+}
+
+fn has_surface<D: Dimension>(geometry: &Geometry<D>) -> bool {
+    use Geometry::*;
+    match geometry {
+        Ball { .. } | Cuboid { .. } | Capsule { .. } | Cylinder { .. } | Hull { .. } | Polygon { .. } => {
+            false
+        }
+        Contour { .. } | Mesh { .. } | Plane { .. } | Heightfield { .. } => true,
+        Compound { parts } => parts.iter().any(|(_, shape)| shape.has_surface()),
+        Scaled { shape, .. } => shape.has_surface(),
+    }
+}
+
+/// Checks the definition and splits it into convex parts.
+fn split<D: Dimension>(geometry: &Geometry<D>) -> Result<PartList<D>, Error> {
+    let (origin, pose) = (D::Vector::ZERO, Pose::IDENTITY);
+    let lone = |part| Ok(PartList { parts: vec![part], sources: vec![0] });
+    match *geometry {
+        Geometry::Ball { radius } => {
+            lone(Part::Point { centre: origin, radius: error::positive("radius", radius)? })
+        }
+        Geometry::Cuboid { half_extents } => {
+            (0..D::AXES)
+                .try_for_each(|axis| error::positive("half_extents", half_extents[axis]).map(drop))?;
+            lone(Part::Box { pose, half_extents })
+        }
+        Geometry::Capsule { radius, half_length } => {
+            let radius = error::positive("radius", radius)?;
+            let top = D::Vector::unit(1) * error::not_negative("half_length", half_length)?;
+            lone(Part::segment(origin - top, top, radius))
+        }
+        Geometry::Cylinder { radius, half_length } => {
+            only_in::<D>(3, "cylinder", "box")?;
+            let radius = error::positive("radius", radius)?;
+            lone(Part::Cylinder { pose, radius, half_length: error::positive("half_length", half_length)? })
+        }
+        Geometry::Hull { ref points } => lone(hull::enclose(checked_points("points", points, 1)?)),
+        Geometry::Polygon { ref points } => {
+            only_in::<D>(2, "polygon", "hull or a mesh")?;
+            Ok(polygon::split(checked_points("points", points, 3)?)?
+                .into_iter()
+                .map(|part| (part, 0))
+                .collect())
+        }
+        Geometry::Contour { ref points, closed } => {
+            only_in::<D>(2, "contour", "mesh")?;
+            Ok(surface::contour(checked_points("points", points, 2)?, closed))
+        }
+        Geometry::Mesh { ref vertices, ref triangles } => {
+            only_in::<D>(3, "mesh", "contour or a polygon")?;
+            surface::mesh(checked_points("vertices", vertices, 1)?, triangles)
+        }
+        Geometry::Plane { normal } => {
+            lone(Part::Plane { point: origin, normal: error::direction("normal", normal)? })
+        }
+        Geometry::Heightfield { ref rows, spacing } => surface::heightfield(rows, spacing),
+        Geometry::Compound { ref parts } => flatten(parts),
+        Geometry::Scaled { ref shape, scale } => {
+            shape.validate()?;
+            scale::check(scale)?;
+            shape.stored_parts().map(|(part, source)| Ok((scale::apply(&part, scale)?, source))).collect()
+        }
+    }
+}
+
+fn flatten<D: Dimension>(children: &[(Pose<D>, Shape<D>)]) -> Result<PartList<D>, Error> {
+    for (index, (pose, shape)) in children.iter().enumerate() {
+        pose.checked().and_then(|_| shape.validate()).map_err(|error| match error {
+            Error::Invalid { name, reason } => Error::invalid(name, format!("{reason} (in part {index})")),
+            other => other,
+        })?;
+    }
+    let count =
+        children.iter().fold(0_usize, |sum, (_, shape)| sum.saturating_add(shape.part_count() as usize));
+    check_count("parts", count, 1)?;
+    let placed = children.iter().zip(0..).flat_map(|((pose, shape), child)| {
+        shape.stored_parts().map(move |(part, _)| (part.placed(pose), child))
+    });
+    Ok(placed.collect())
+}
+
+fn only_in<D: Dimension>(axes: usize, kind: &str, other: &str) -> Result<(), Error> {
+    if D::AXES == axes {
+        return Ok(());
+    }
+    Err(Error::invalid("shape", format!("cannot be a {kind} in {}D; use a {other}", D::AXES)))
+}
+
+pub(super) fn check_count(name: &'static str, count: usize, least: usize) -> Result<(), Error> {
+    match count {
+        0 if least == 1 => Err(Error::invalid(name, "must not be empty")),
+        _ if count < least => {
+            Err(Error::invalid(name, format!("must have at least {least} entries, but has {count}")))
+        }
+        ..=MOST_PARTS => Ok(()),
+        _ => Err(Error::invalid(name, format!("must have at most {MOST_PARTS} entries, but has {count}"))),
+    }
+}
+
+fn checked_points<'a, V: Vector>(
+    name: &'static str,
+    points: &'a [V],
+    least: usize,
+) -> Result<&'a [V], Error> {
+    check_count(name, points.len(), least)?;
+    points.iter().try_for_each(|&point| error::finite_vector(name, point).map(drop))?;
+    Ok(points)
+}

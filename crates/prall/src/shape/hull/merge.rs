@@ -1,0 +1,131 @@
+//! From a hull of triangles to one whose flat faces are whole polygons.
+
+use glam::DVec3;
+
+use super::spatial::Triangle;
+use crate::math::{Dimension, Vector};
+use crate::shape::polytope::{Edge, Face, Polytope};
+
+const NONE: usize = usize::MAX;
+
+/// A face while it is being put together.
+struct Patch {
+    normal: DVec3,
+    /// The points around it, each with the patch across the side that starts there.
+    rim: Vec<(usize, usize)>,
+}
+
+/// Joins triangles that lie within `slack` of one plane.
+pub(super) fn polytope<D: Dimension>(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Polytope<D> {
+    let mut patches = patches(points, triangles, slack);
+    drop_straight_corners(&mut patches, points.len());
+
+    let mut polytope =
+        Polytope { vertices: Vec::new(), faces: Vec::new(), corners: Vec::new(), edges: Vec::new() };
+    let mut numbers = vec![None; points.len()];
+    for (face, Patch { normal, rim }) in patches.iter().enumerate() {
+        let start = polytope.corners.len();
+        for &(point, _) in rim {
+            polytope.corners.push(*numbers[point].get_or_insert_with(|| {
+                polytope.vertices.push(D::Vector::from_3d(points[point]));
+                polytope.vertices.len() as u32 - 1
+            }));
+        }
+        for (side, &(_, across)) in rim.iter().enumerate().filter(|(_, (_, across))| face < *across) {
+            let vertices = [side, (side + 1) % rim.len()].map(|corner| polytope.corners[start + corner]);
+            polytope.edges.push(Edge { vertices, faces: [face as u32, across as u32] });
+        }
+        polytope.faces.push(Face {
+            normal: D::Vector::from_3d(*normal),
+            offset: rim.iter().map(|&(point, _)| normal.dot(points[point])).fold(f64::NEG_INFINITY, f64::max),
+            corners: start as u32..polytope.corners.len() as u32,
+        });
+    }
+    polytope
+}
+
+/// Grows each patch from the widest triangle left, whose normal is the most certain.
+fn patches(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Vec<Patch> {
+    let planes: Vec<_> =
+        triangles.iter().map(|triangle| normal_and_width(triangle.corners.map(|i| points[i]))).collect();
+    let mut seeds: Vec<usize> = (0..triangles.len()).filter(|&index| !triangles[index].is_buried).collect();
+    seeds.sort_by(|&a, &b| planes[b].1.total_cmp(&planes[a].1));
+
+    let mut owners = vec![NONE; triangles.len()];
+    let mut last_user = vec![NONE; points.len()];
+    let mut groups: Vec<(DVec3, Vec<usize>)> = Vec::new();
+    for seed in seeds {
+        if owners[seed] != NONE {
+            continue;
+        }
+        let (patch, anchor) = (groups.len(), points[triangles[seed].corners[0]]);
+        // A sliver's own normal is noise. Any plane that touches the hull along it will do.
+        let normal = match triangles[seed].neighbours.iter().find(|&&across| owners[across] != NONE) {
+            Some(&across) if planes[seed].1 <= slack => groups[owners[across]].0,
+            _ => planes[seed].0,
+        };
+        let (mut members, mut pending) = (Vec::new(), vec![seed]);
+        while let Some(index) = pending.pop() {
+            let Triangle { corners, neighbours, .. } = triangles[index];
+            let is_level = corners.iter().all(|&corner| (points[corner] - anchor).dot(normal).abs() <= slack)
+                && (planes[index].0.dot(normal) > 0.0 || planes[index].1 <= slack);
+            // The patch stays a disc unless a triangle joins it by one side and the opposite corner.
+            let shared_sides = neighbours.iter().filter(|&&across| owners[across] == patch).count();
+            let shared_corners = corners.iter().filter(|&&corner| last_user[corner] == patch).count();
+            if index == seed && members.is_empty()
+                || owners[index] == NONE && is_level && shared_corners == shared_sides + 1
+            {
+                owners[index] = patch;
+                corners.iter().for_each(|&corner| last_user[corner] = patch);
+                members.push(index);
+                pending.extend(neighbours);
+            }
+        }
+        groups.push((normal, members));
+    }
+
+    let mut onward = vec![(NONE, NONE); points.len()];
+    let trace = |(patch, (normal, members)): (usize, (DVec3, Vec<usize>))| {
+        let mut start = NONE;
+        for (triangle, side) in
+            members.iter().flat_map(|&index| (0..3).map(move |side| (&triangles[index], side)))
+        {
+            let ([from, to], across) = (triangle.side(side), owners[triangle.neighbours[side]]);
+            if across != patch {
+                onward[from] = (to, across);
+                start = start.min(from);
+            }
+        }
+        let around =
+            std::iter::successors(Some(start), |&point| Some(onward[point].0).filter(|&next| next != start));
+        Patch { normal, rim: around.map(|point| (point, onward[point].1)).collect() }
+    };
+    groups.into_iter().enumerate().map(trace).collect()
+}
+
+/// The unit normal and the least height.
+fn normal_and_width([a, b, c]: [DVec3; 3]) -> (DVec3, f64) {
+    let mut sides = [b - a, c - b, a - c];
+    let longest = (0..3).max_by(|&i, &j| sides[i].length_squared().total_cmp(&sides[j].length_squared()));
+    sides.rotate_left(longest.unwrap_or(0));
+    let along = sides[0].normalize_or_zero();
+    let across = sides[1] - along * sides[1].dot(along);
+    (along.cross(across).normalize_or(DVec3::X), across.length())
+}
+
+/// Removes the points where only two patches meet: they lie along an edge.
+fn drop_straight_corners(patches: &mut [Patch], point_count: usize) {
+    let mut users = vec![0_u32; point_count];
+    patches.iter().flat_map(|patch| &patch.rim).for_each(|&(point, _)| users[point] += 1);
+    let mut lengths: Vec<usize> = patches.iter().map(|patch| patch.rim.len()).collect();
+    for (index, patch) in patches.iter().enumerate() {
+        for &(point, across) in &patch.rim {
+            if users[point] == 2 && lengths[index] > 3 && lengths[across] > 3 {
+                users[point] = 0;
+                lengths[index] -= 1;
+                lengths[across] -= 1;
+            }
+        }
+    }
+    patches.iter_mut().for_each(|patch| patch.rim.retain(|&(point, _)| users[point] > 0));
+}
