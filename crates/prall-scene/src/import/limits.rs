@@ -4,20 +4,24 @@ use super::error::{Error, Result};
 
 /// Bytes in a file and its side files together: 1 GiB.
 pub const FILE_BYTES: usize = 1 << 30;
-/// Bytes that the compressed parts of a file may unpack to, together: 64 MiB.
+/// Bytes that a compressed SVG may unpack to, or that XML entities may add: 64 MiB.
 pub const UNPACKED_BYTES: usize = 64 << 20;
 /// Side files that one file may refer to: buffers, tilesets, templates and levels.
 pub const SIDE_FILES: usize = 10_000;
-/// Levels of elements, groups, nodes or references inside each other.
+/// Levels of XML elements or SVG references inside each other. JSON may nest 128 deep.
 pub const NESTING: usize = 100;
-/// Elements of an XML file; and SVG elements or glTF nodes and primitives, with every copy counted.
+/// SVG elements or glTF primitives, with every copy counted. An XML file may have ten times as many nodes.
 pub const ELEMENTS: usize = 2_000_000;
+/// Attributes of one XML element.
+pub const ATTRIBUTES: usize = 500;
 /// Triangles in a mesh, with every copy counted.
 pub const TRIANGLES: usize = 20_000_000;
-/// Corners of one OBJ face.
+/// Corners of one OBJ or STL face.
 pub const FACE_CORNERS: usize = 20_000;
 /// Points in a drawing, with curves flattened and every copy counted.
 pub const POINTS: usize = 4_000_000;
+/// Places where the edges of filled areas cross.
+pub const CROSSINGS: usize = 500_000;
 /// Cells in the tile or IntGrid layers that are read, together, empty or not.
 pub const CELLS: usize = 16 << 20;
 /// The size of a coordinate.
@@ -36,17 +40,13 @@ impl Budget {
         Self { limit, left: limit, what }
     }
 
-    pub(super) fn left(&self) -> usize {
-        self.left
-    }
-
     #[inline]
     pub(super) fn spend(&mut self, amount: usize) -> Result<()> {
         self.left = self.left.checked_sub(amount).ok_or_else(|| self.exceeded())?;
         Ok(())
     }
 
-    pub(super) fn exceeded(&self) -> Error {
+    fn exceeded(&self) -> Error {
         Error::new(format!("more than the limit of {} {}", self.limit, self.what))
             .fix("simplify the geometry, or split it into several files")
     }

@@ -10,13 +10,46 @@
 //! # Ok::<(), import::Error>(())
 //! ```
 
+// A build with only some of the formats leaves some shared helpers unused.
+#![cfg_attr(
+    not(all(
+        feature = "obj",
+        feature = "stl",
+        feature = "gltf",
+        feature = "svg",
+        feature = "tiled",
+        feature = "ldtk"
+    )),
+    allow(unused)
+)]
+
 mod error;
 mod files;
 mod format;
 mod level;
 pub mod limits;
 mod selection;
-mod text;
+pub(crate) mod text;
+
+#[cfg(any(feature = "svg", feature = "tiled"))]
+mod curves;
+#[cfg(any(feature = "obj", feature = "stl"))]
+mod face;
+#[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
+mod sketch;
+#[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
+mod solids;
+#[cfg(any(feature = "svg", feature = "tiled"))]
+mod unpack;
+#[cfg(any(feature = "svg", feature = "tiled"))]
+mod xml;
+
+#[cfg(feature = "obj")]
+mod obj;
+#[cfg(feature = "stl")]
+mod stl;
+#[cfg(feature = "svg")]
+mod svg;
 
 use std::io;
 use std::path::Path;
@@ -91,6 +124,18 @@ struct Context<'a> {
     warnings: Vec<String>,
 }
 
+impl Context<'_> {
+    /// Says a thing once, however often it is met.
+    fn warn(&mut self, warning: impl AsRef<str>) {
+        const MOST: usize = 20;
+        let warning =
+            if self.warnings.len() < MOST { warning.as_ref() } else { "further warnings are left out" };
+        if self.warnings.len() <= MOST && !self.warnings.iter().any(|earlier| earlier == warning) {
+            self.warnings.push(warning.to_owned());
+        }
+    }
+}
+
 fn read(
     path: &Path,
     bytes: &[u8],
@@ -131,8 +176,15 @@ fn read(
 }
 
 fn parse(format: Format, bytes: &[u8], context: &mut Context) -> Result<Content> {
-    let _ = (bytes, context);
-    let feature = format.to_string().to_lowercase();
-    Err(Error::new(format!("this build reads no {format} files"))
-        .fix(format!("enable the `{feature}` feature of prall-scene")))
+    match format {
+        #[cfg(feature = "obj")]
+        Format::Obj => obj::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "stl")]
+        Format::Stl => stl::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "svg")]
+        Format::Svg => svg::read(bytes, context).map(Content::Drawing),
+        #[allow(unreachable_patterns)]
+        _ => Err(Error::new(format!("this build reads no {format} files"))
+            .fix(format!("enable the `{}` feature of prall-scene", format.to_string().to_lowercase()))),
+    }
 }

@@ -4,6 +4,7 @@ use prall::glam::DVec2;
 use prall::{Aabb, D2};
 
 use super::WELD;
+use super::tree::{SegmentTree, cross};
 
 /// A free end nearer to another line than this share of the diagonal was probably meant to meet it.
 const NEAR: f64 = 0.01;
@@ -59,12 +60,6 @@ impl Segment {
             _ => (b, end),
         }
     }
-
-    fn crosses(&self, other: &Self) -> bool {
-        let splits =
-            |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
-        splits(self.ends, other.ends) && splits(other.ends, self.ends)
-    }
 }
 
 /// Examines lines, given as their points and whether they are closed. Pass the rings of solids as
@@ -98,7 +93,7 @@ pub fn contours<'a>(lines: impl IntoIterator<Item = (&'a [DVec2], bool)>) -> Con
         return report;
     }
 
-    let tree = Node::build(&mut segments);
+    let tree = SegmentTree::build(&mut segments, |segment| segment.ends);
     for (own, side) in ends {
         let from = own.ends[side];
         let mut nearest = (NEAR * diagonal, None);
@@ -109,7 +104,7 @@ pub fn contours<'a>(lines: impl IntoIterator<Item = (&'a [DVec2], bool)>) -> Con
             let way = (along - own.along[side]).abs();
             let is_other = other.contour != own.contour || way > 4.0 * distance + WELD * diagonal;
             if is_other && distance < nearest.0 {
-                nearest = (distance, Some((to, own.crosses(other))));
+                nearest = (distance, Some((to, cross(own.ends, other.ends))));
             }
             if nearest.0 <= WELD * diagonal { -1.0 } else { nearest.0 }
         });
@@ -129,43 +124,4 @@ pub fn contours<'a>(lines: impl IntoIterator<Item = (&'a [DVec2], bool)>) -> Con
     report.gaps.sort_by_key(key);
     report.gaps.dedup_by_key(|gap| key(gap));
     report
-}
-
-/// A binary tree of boxes over segments.
-struct Node<'a> {
-    bounds: Aabb<D2>,
-    segments: &'a [Segment],
-    children: Option<Box<[Node<'a>; 2]>>,
-}
-
-impl<'a> Node<'a> {
-    fn build(segments: &'a mut [Segment]) -> Self {
-        let bounds = Aabb::<D2>::from_points(segments.iter().flat_map(|segment| segment.ends))
-            .expect("no node is empty");
-        if segments.len() <= 8 {
-            return Self { bounds, segments, children: None };
-        }
-        let (axis, middle) = (bounds.half_extents().max_position(), segments.len() / 2);
-        let place = |segment: &Segment| segment.ends[0][axis] + segment.ends[1][axis];
-        segments.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
-        let (low, high) = segments.split_at_mut(middle);
-        Self { bounds, segments: &[], children: Some(Box::new([Self::build(low), Self::build(high)])) }
-    }
-
-    fn distance(&self, point: DVec2) -> f64 {
-        point.distance(point.clamp(self.bounds.min, self.bounds.max))
-    }
-
-    /// Visits the segments that may be within `reach`, nearest first. `visit` gives the new reach.
-    fn visit_near(&self, point: DVec2, mut reach: f64, visit: &mut impl FnMut(&Segment) -> f64) -> f64 {
-        if self.distance(point) > reach {
-            return reach;
-        }
-        if let Some([a, b]) = self.children.as_deref() {
-            let (near, far) = if a.distance(point) <= b.distance(point) { (a, b) } else { (b, a) };
-            reach = near.visit_near(point, reach, visit);
-            return far.visit_near(point, reach, visit);
-        }
-        self.segments.iter().fold(reach, |_, segment| visit(segment))
-    }
 }

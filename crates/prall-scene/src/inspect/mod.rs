@@ -12,6 +12,7 @@
 mod contours;
 mod mesh;
 mod sets;
+pub(crate) mod tree;
 mod weld;
 
 pub use contours::{ContourReport, Gap, contours};

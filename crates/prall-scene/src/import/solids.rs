@@ -1,0 +1,116 @@
+//! Filling, merging and splitting areas, exactly, on a fine grid of integers.
+
+use i_triangle::i_overlay::core::fill_rule::FillRule;
+use i_triangle::i_overlay::core::overlay::{Overlay, ShapeType};
+use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
+use i_triangle::i_overlay::i_float::int::point::IntPoint;
+use i_triangle::int::triangulatable::IntTriangulatable;
+use prall::glam::DVec2;
+
+use super::Solid;
+use super::error::Result;
+use super::limits::{Budget, CROSSINGS, POINTS};
+use crate::inspect::tree::{SegmentTree, cross};
+
+/// Which points are inside outlines that cross or contain each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Rule {
+    NonZero,
+    EvenOdd,
+}
+
+/// A power of two of steps per unit, so that whole and half pixels stay exact.
+#[derive(Clone, Copy)]
+struct Grid(f64);
+
+impl Grid {
+    /// Far finer than any editor writes, and coarse enough to close the gaps that round-off opens.
+    const BITS: i32 = 40;
+
+    fn over<'a>(points: impl Iterator<Item = &'a DVec2>) -> Self {
+        let largest = points.map(|point| point.abs().max_element()).fold(1e-100, f64::max);
+        Self(libm::scalbn(1.0, Self::BITS - libm::frexp(largest).1))
+    }
+
+    fn snap(self, ring: &[DVec2]) -> Vec<IntPoint<i64>> {
+        let steps = |value: f64| (value * self.0).round() as i64;
+        ring.iter().map(|point| IntPoint::new(steps(point.x), steps(point.y))).collect()
+    }
+
+    fn restore(self, ring: &[IntPoint<i64>]) -> Vec<DVec2> {
+        ring.iter().map(|point| DVec2::new(point.x as f64, point.y as f64) / self.0).collect()
+    }
+}
+
+/// Fills outlines, within limits that hold for a whole file.
+pub(super) struct Filler {
+    crossings: Budget,
+    near_pairs: Budget,
+}
+
+impl Filler {
+    pub(super) fn new() -> Self {
+        Self {
+            crossings: Budget::new(CROSSINGS, "crossings between the edges of filled areas"),
+            near_pairs: Budget::new(50 * POINTS, "pairs of edges that lie close together"),
+        }
+    }
+
+    pub(super) fn fill(&mut self, rings: &[Vec<DVec2>], rule: Rule) -> Result<Vec<Solid>> {
+        self.count_crossings(rings)?;
+        let grid = Grid::over(rings.iter().flatten());
+        let mut overlay = Overlay::<i64>::new(rings.iter().map(Vec::len).sum());
+        rings.iter().for_each(|ring| overlay.add_contour(&grid.snap(ring), ShapeType::Subject));
+        let rule = match rule {
+            Rule::NonZero => FillRule::NonZero,
+            Rule::EvenOdd => FillRule::EvenOdd,
+        };
+        let solids = overlay.overlay(OverlayRule::Subject, rule).into_iter().filter_map(|rings| {
+            let mut rings = rings.iter().map(|ring| grid.restore(ring));
+            Some(Solid { outline: rings.next()?, holes: rings.collect() })
+        });
+        Ok(solids.collect())
+    }
+
+    /// n edges can cross n²/2 times. Counting takes no memory, and stops at the limit.
+    fn count_crossings(&mut self, rings: &[Vec<DVec2>]) -> Result<()> {
+        let key = |point: &DVec2| point.to_array().map(f64::to_bits);
+        let mut edges = Vec::new();
+        for ring in rings {
+            let pairs = ring.iter().zip(ring.iter().cycle().skip(1));
+            edges.extend(pairs.map(|(a, b)| if key(a) < key(b) { [*a, *b] } else { [*b, *a] }));
+        }
+        edges.sort_unstable_by_key(|[a, b]| (key(a), key(b)));
+        edges.dedup();
+        if edges.len() <= 4 {
+            return Ok(());
+        }
+        let tree = SegmentTree::build(&mut edges, |edge| *edge);
+        tree.visit_pairs(&tree, &mut |these, those| {
+            self.near_pairs.spend(these.len() * those.len() / 2)?;
+            let count: usize = these.iter().map(|&a| those.iter().filter(|&&b| cross(a, b)).count()).sum();
+            self.crossings.spend(if std::ptr::eq(these, those) { count / 2 } else { count })
+        })
+    }
+}
+
+/// Convex polygons that tile the solid and meet corner to corner.
+pub(super) fn convex_parts(solid: &Solid) -> Vec<Vec<DVec2>> {
+    if solid.holes.is_empty() && is_convex(&solid.outline) {
+        return vec![solid.outline.clone()];
+    }
+    let rings = || std::iter::once(&solid.outline).chain(&solid.holes);
+    let grid = Grid::over(rings().flatten());
+    let shape: Vec<_> = rings().map(|ring| grid.snap(ring)).collect();
+    shape.triangulate().into_delaunay().to_convex_polygons().iter().map(|part| grid.restore(part)).collect()
+}
+
+/// Whether the ring turns the same way at every corner, and goes round once.
+pub(super) fn is_convex(ring: &[DVec2]) -> bool {
+    let edge = |index: usize| ring[(index + 1) % ring.len()] - ring[index % ring.len()];
+    let count =
+        |holds: fn(DVec2, DVec2) -> bool| (0..ring.len()).filter(|&i| holds(edge(i), edge(i + 1))).count();
+    let turns_one_way =
+        count(|a, b| a.perp_dot(b) > 0.0).max(count(|a, b| a.perp_dot(b) < 0.0)) == ring.len();
+    turns_one_way && count(|a, b| a.x <= 0.0 && b.x > 0.0) == 1
+}
