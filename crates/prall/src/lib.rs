@@ -2,6 +2,7 @@
 
 mod error;
 mod math;
+pub mod query;
 mod shape;
 mod tolerance;
 

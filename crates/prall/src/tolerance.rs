@@ -43,4 +43,41 @@ pub const SINGLE_LARGEST: f64 = 1e37;
 
 // Queries
 
+/// Below this share of their size, the line between two parts' nearest points has lost half its digits, and the
+/// normals of their faces are tried in its place.
+pub const NEAR_TOUCH: f64 = 1e-7;
+
+/// Steps of the distance search. Polytopes need under ten; two rims gain about one digit in four.
+pub const GJK_ITERATIONS: usize = 128;
+
+/// Steps of the distance search that may bring nothing before round-off is taken to have ended it.
+pub const GJK_STALLS: usize = 4;
+
+/// Points that the depth search may add. Only fine, round hulls with nearly the same centre need over fifty.
+pub const EPA_ITERATIONS: usize = 2048;
+
+/// The same with a cylinder, where the search need never end: about a shared axis, every direction is as good.
+pub const EPA_CURVED_ITERATIONS: usize = 120;
+
+/// A face is the contact if its gap is within this share of the smaller part's size of the widest. Any more
+/// would bend the normal of a true impact of two edges.
+pub const FACE_TIE: f64 = 1e-10;
+
+/// A lasting contact keeps to faces within 10° of its last normal.
+pub const KEPT_NORMAL_COSINE: f64 = 0.985;
+
+/// A face or edge whose outline along the normal is under this share of its size is seen edge-on. Heights on it
+/// would magnify round-off by the inverse.
+pub const LEAST_FACING: f64 = 0.05;
+
+/// Two round sides touch along a line while their axes stray by at most this share of their radii. The gap at
+/// the line's ends is then off by at most 2e-4 radii.
+pub const IN_LINE: f64 = 0.02;
+
+/// Contact points closer than this share of the shortest edge are one: a solver could not tell them apart.
+pub const SAME_POINT: f64 = 1e-6;
+
+/// A contact point within this share of the shortest edge of a corner is named after it. A stack sways by less.
+pub const SAME_CORNER: f64 = 0.05;
+
 // The step

@@ -1,0 +1,190 @@
+//! The distance of two cores that are apart, after Gilbert, Johnson and Keerthi (1988).
+//!
+//! The cores are as far apart as their difference b - a is from the origin. A simplex of points of that
+//! difference walks towards the origin.
+
+use super::pair::Axis;
+use super::separation::Separation;
+use super::simplex::{Foot, Triangle, on_segment};
+use crate::math::{Dimension, Vector};
+use crate::tolerance::{GJK_ITERATIONS, GJK_STALLS};
+
+/// A point of the difference, and the point of a that it came from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Vertex<V> {
+    pub point: V,
+    on_a: V,
+}
+
+impl<V: Vector> Vertex<V> {
+    #[inline]
+    pub fn new(on_a: V, on_b: V) -> Self {
+        Self { point: on_b - on_a, on_a }
+    }
+}
+
+/// Bounds on the distance from both sides.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds<V> {
+    /// The widest gap that was found.
+    pub axis: Axis<V>,
+    /// The least distance that was found, from `point_a` along `offset`.
+    pub distance: f64,
+    pub point_a: V,
+    pub offset: V,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Outcome {
+    /// The bounds have met, on a face of the difference.
+    Face,
+    /// The bounds have met, on an edge or a corner.
+    Ridge,
+    /// The bounds have not met: the distance was small enough, or round-off stopped the walk.
+    Open,
+    /// The cores overlap, and the upper bound says nothing.
+    Inside,
+}
+
+impl<V: Vector> Bounds<V> {
+    /// The points that were found, with the best normal that is known.
+    pub fn with_axis<D: Dimension<Vector = V>>(&self, axis: Axis<V>, noise: f64) -> Separation<D> {
+        let distance = if axis.gap >= self.distance - 2.0 * noise { axis.gap } else { self.distance };
+        Separation {
+            distance,
+            normal: axis.normal,
+            point_a: self.point_a,
+            point_b: self.point_a + self.offset,
+        }
+    }
+}
+
+/// Walks from the unit normal `guess` until the bounds meet or the distance is at most `enough`.
+/// `lowest` gives the point of the difference that is lowest along a normal.
+pub(super) fn walk<V: Vector>(
+    lowest: impl Fn(V) -> Vertex<V>,
+    guess: V,
+    enough: f64,
+    noise: f64,
+) -> Bounds<V> {
+    let first = lowest(guess);
+    let mut simplex = Simplex { vertices: [first; 3], count: 1, point_a: first.on_a, offset: first.point };
+    let mut distance = first.point.length();
+    let mut best = Bounds {
+        axis: Axis { normal: guess, gap: guess.dot(first.point) },
+        distance,
+        point_a: first.on_a,
+        offset: first.point,
+        outcome: Outcome::Open,
+    };
+    let mut stalls = 0;
+    for _ in 0..GJK_ITERATIONS {
+        if distance <= enough || stalls == GJK_STALLS {
+            break;
+        }
+        let normal = simplex.offset / distance;
+        let next = lowest(normal);
+        let axis = Axis { normal, gap: normal.dot(next.point) };
+        if axis.gap >= distance - noise {
+            let outcome = if simplex.count == V::AXES { Outcome::Face } else { Outcome::Ridge };
+            return Bounds { axis, distance, point_a: simplex.point_a, offset: simplex.offset, outcome };
+        }
+        if axis.gap > best.axis.gap {
+            best.axis = axis;
+        }
+        if !simplex.advance(next, best.axis.gap > noise, noise) {
+            best.outcome = Outcome::Inside;
+            break;
+        }
+        // A step can turn the normal by 1e-8 and shorten the distance by nothing, so a few such are allowed.
+        distance = simplex.offset.length();
+        if distance < best.distance {
+            (best.distance, best.point_a, best.offset) = (distance, simplex.point_a, simplex.offset);
+        } else {
+            stalls += 1;
+        }
+    }
+    best
+}
+
+/// The deepest points of cores whose least overlap is along `axis`: pulled just apart, those are the nearest.
+pub(super) fn deepest<D: Dimension>(
+    lowest: impl Fn(D::Vector) -> Vertex<D::Vector>,
+    axis: Axis<D::Vector>,
+    noise: f64,
+) -> Separation<D> {
+    let clearance = 4.0 * noise;
+    let pull = axis.normal * (clearance - axis.gap);
+    let pulled = |normal| {
+        let vertex = lowest(normal);
+        Vertex { point: vertex.point + pull, ..vertex }
+    };
+    Separation::from_a(walk(pulled, axis.normal, 2.0 * clearance, noise).point_a, axis.normal, axis.gap)
+}
+
+/// The vertices that span the point nearest to the origin so far.
+struct Simplex<V> {
+    vertices: [Vertex<V>; 3],
+    count: usize,
+    point_a: V,
+    offset: V,
+}
+
+impl<V: Vector> Simplex<V> {
+    /// Takes in a vertex and drops those no longer needed. False if the origin is now enclosed.
+    fn advance(&mut self, next: Vertex<V>, known_apart: bool, noise: f64) -> bool {
+        let [a, b, _] = self.vertices;
+        let (vertices, foot) = match self.count {
+            1 => {
+                let (share, offset) = on_segment(a.point, next.point);
+                ([a, next, next], Foot { weights: [1.0 - share, share, 0.0], offset })
+            }
+            2 => ([a, b, next], Triangle::new([a.point, b.point, next.point]).foot()),
+            _ => match self.nearest_side(next, known_apart, noise) {
+                Some(side) => side,
+                None => return false,
+            },
+        };
+        (self.count, self.point_a, self.offset) = (0, V::ZERO, foot.offset);
+        for (vertex, weight) in vertices.into_iter().zip(foot.weights) {
+            if weight > 0.0 {
+                self.vertices[self.count] = vertex;
+                self.count += 1;
+                self.point_a += vertex.on_a * weight;
+            }
+        }
+        self.count <= V::AXES
+    }
+
+    /// The nearest of the three new sides of the tetrahedron under `apex`, unless the origin is inside.
+    fn nearest_side(
+        &self,
+        apex: Vertex<V>,
+        known_apart: bool,
+        noise: f64,
+    ) -> Option<([Vertex<V>; 3], Foot<V>)> {
+        let [a, b, c] = self.vertices;
+        let sides = [(a, b, c), (b, c, a), (c, a, b)].map(|(first, second, opposite)| {
+            let triangle = Triangle::new([first.point, second.point, apex.point]);
+            let normal = triangle.normal();
+            let hides_origin = normal.dot(opposite.point - apex.point) * normal.dot(apex.point) < 0.0;
+            ([first, second, apex], triangle.foot(), hides_origin)
+        });
+        if !known_apart && sides.iter().all(|side| side.2) {
+            return None;
+        }
+        // Among sides that are equally near, the right one has no vertex in front of it.
+        let distances = sides.each_ref().map(|side| side.1.offset.length());
+        let least = distances[0].min(distances[1]).min(distances[2]);
+        let mut best = (0, f64::NEG_INFINITY);
+        for (index, (_, foot, _)) in sides.iter().enumerate() {
+            let heights = [a, b, c, apex].map(|vertex| foot.offset.dot(vertex.point - foot.offset));
+            let lead = heights.into_iter().fold(0.0, f64::min);
+            if distances[index] <= least + noise && lead > best.1 {
+                best = (index, lead);
+            }
+        }
+        Some((sides[best.0].0, sides[best.0].1))
+    }
+}

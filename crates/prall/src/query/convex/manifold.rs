@@ -1,0 +1,190 @@
+//! The patch in which two parts touch, as a normal and a few points.
+
+use super::clip::{self, Spot, Spots};
+use super::feature::{Feature, View, face_normal};
+use super::pair::{Axis, Pair, is_reversed};
+use super::separation::{Separation, of_cores, separation};
+use super::{boxes, reduce};
+use crate::math::{Dimension, Vector};
+use crate::shape::{Convex, Core};
+use crate::tolerance::{FACE_TIE, IN_LINE, KEPT_NORMAL_COSINE, ROUND_OFF};
+
+/// Asks for a lasting contact's normal to be kept: a face that points about the same way wins, if its gap is
+/// at most `slack` short of the widest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keep<D: Dimension> {
+    pub normal: D::Vector,
+    pub slack: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ManifoldPoint<D: Dimension> {
+    pub point_a: D::Vector,
+    pub point_b: D::Vector,
+    /// From `point_a` to `point_b` along the normal.
+    pub distance: f64,
+    /// Unique in its manifold, and the same while the same features touch.
+    pub id: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Manifold<D: Dimension> {
+    /// From a to b, of unit length.
+    pub normal: D::Vector,
+    points: [ManifoldPoint<D>; 4],
+    count: u8,
+}
+
+impl<D: Dimension> Manifold<D> {
+    /// At most two in 2D and four in 3D.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint<D>] {
+        &self.points[..usize::from(self.count)]
+    }
+
+    fn empty(normal: D::Vector) -> Self {
+        Self { normal, ..Self::default() }
+    }
+
+    fn single(Separation { distance, normal, point_a, point_b }: Separation<D>) -> Self {
+        let mut manifold = Self::empty(normal);
+        manifold.push(ManifoldPoint { point_a, point_b, distance, id: 0 });
+        manifold
+    }
+
+    #[inline]
+    fn push(&mut self, mut point: ManifoldPoint<D>) {
+        while self.points().iter().any(|other| other.id == point.id) {
+            point.id = point.id.wrapping_add(1 << 30);
+        }
+        self.points[usize::from(self.count)] = point;
+        self.count += 1;
+    }
+}
+
+/// The points at which the parts are at most `margin` apart. There are none only if the parts are farther apart.
+pub(crate) fn manifold<D: Dimension>(
+    a: &Convex<D>,
+    b: &Convex<D>,
+    margin: f64,
+    keep: Option<Keep<D>>,
+) -> Manifold<D> {
+    let has_ball = matches!(a.core, Core::Point(_)) || matches!(b.core, Core::Point(_));
+    if has_ball && keep.is_none() {
+        let nearest = separation(a, b);
+        return if nearest.distance > margin {
+            Manifold::empty(nearest.normal)
+        } else {
+            Manifold::single(nearest)
+        };
+    }
+    let contact = Contact { pair: Pair::new(&a.core, &b.core), radii: [a.radius, b.radius], margin, keep };
+    // Boxes in a stack need no nearest points: the patch on the best separating axis proves that axis right.
+    if let Some(axis) = separating_axis(&a.core, &b.core) {
+        if !contact.reaches(axis.gap) {
+            return Manifold::empty(axis.normal);
+        }
+        if let Some(manifold) = contact.patch(axis, None) {
+            return manifold;
+        }
+    }
+    let nearest = of_cores(&a.core, &b.core);
+    if !contact.reaches(nearest.distance) {
+        return Manifold::empty(nearest.normal);
+    }
+    let axis = Axis { normal: nearest.normal, gap: nearest.distance };
+    let patch = contact.patch(axis, Some(nearest.shifted(-contact.pair.origin)));
+    patch.unwrap_or_else(|| Manifold::single(nearest.rounded(a.radius, b.radius)))
+}
+
+#[inline]
+fn separating_axis<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Axis<D::Vector>> {
+    if is_reversed(a, b) {
+        boxes::widest_gap(b, a).map(|axis| Axis { normal: -axis.normal, ..axis })
+    } else {
+        boxes::widest_gap(a, b)
+    }
+}
+
+/// Gaps here are those of the cores.
+struct Contact<'a, D: Dimension> {
+    pair: Pair<'a, D>,
+    radii: [f64; 2],
+    margin: f64,
+    keep: Option<Keep<D>>,
+}
+
+impl<D: Dimension> Contact<'_, D> {
+    #[inline]
+    fn reaches(&self, gap: f64) -> bool {
+        gap - (self.radii[0] + self.radii[1]) <= self.margin
+    }
+
+    /// The patch on or near `best`. If it does not come as close as that axis promises, the `nearest` points
+    /// are added; without them there is then no patch.
+    fn patch(&self, best: Axis<D::Vector>, nearest: Option<Separation<D>>) -> Option<Manifold<D>> {
+        if best.gap == f64::NEG_INFINITY {
+            return None;
+        }
+        let noise = 2.0 * self.pair.noise();
+        let (axis, slack) = self.preferred(best);
+        let view = View::along(axis.normal);
+        let (a, b) = (Feature::of(&self.pair.a, &view, 1.0), Feature::of(&self.pair.b, &view, -1.0));
+        let mut spots = Spots::new();
+        clip::overlap(&a, &b, noise, IN_LINE * self.roundness(), &mut spots);
+        spots.retain(|spot| self.reaches(spot.gap()));
+        if !spots.iter().any(|spot| spot.gap() <= best.gap + slack + noise) {
+            let Separation { point_a, point_b, .. } = nearest?;
+            // A ball's contact stays under its centre, also when a face's normal is kept.
+            let ball_is_a = matches!(self.pair.a, Core::Point(_));
+            let seen = view.see(if ball_is_a { point_a } else { point_b });
+            let heights = if ball_is_a { [seen.z, seen.z + axis.gap] } else { [seen.z - axis.gap, seen.z] };
+            spots.push(Spot { at: seen.truncate(), heights, crossing: 0 });
+        }
+        let edges = a.edges().chain(b.edges());
+        let grain = edges.map(|(from, to)| from.at.distance_squared(to.at)).reduce(f64::min).unwrap_or(0.0);
+        reduce::reduce(&mut spots, 2 * (D::AXES - 1), grain, noise);
+        let mut manifold = Manifold::empty(axis.normal);
+        for spot in &spots {
+            let distance = (spot.gap().max(axis.gap) - (self.radii[0] + self.radii[1])).min(self.margin);
+            let point_a = view.restore(spot.at, spot.heights[0] + self.radii[0]) + self.pair.origin;
+            let id = if self.pair.has_point() { 0 } else { reduce::name(spot, [&a, &b], grain) };
+            manifold.push(ManifoldPoint { point_a, point_b: point_a + axis.normal * distance, distance, id });
+        }
+        Some(manifold)
+    }
+
+    /// The axis to use in place of `best`, and how much of a gap it was forgiven.
+    #[inline]
+    fn preferred(&self, best: Axis<D::Vector>) -> (Axis<D::Vector>, f64) {
+        let Pair { a, b, smaller, .. } = &self.pair;
+        if matches!(a, Core::Plane { .. }) || matches!(b, Core::Plane { .. }) {
+            return (best, 0.0);
+        }
+        let faces =
+            |normal: D::Vector| [face_normal(a, normal), face_normal(b, -normal).map(|normal| -normal)];
+        let widest = |faces: [Option<D::Vector>; 2], slack: f64| {
+            (faces.into_iter().flatten().map(|normal| self.pair.axis(normal)))
+                .reduce(|first, second| if second.gap > first.gap { second } else { first })
+                .filter(|face| face.gap >= best.gap - slack)
+                .map(|face| (face, slack))
+        };
+        let is_kept =
+            |normal: &D::Vector| self.keep.is_none_or(|keep| keep.normal.dot(*normal) >= KEPT_NORMAL_COSINE);
+        let nearby = faces(best.normal);
+        let is_face =
+            nearby.iter().flatten().any(|&face| (face - best.normal).abs().max_element() <= ROUND_OFF);
+        if is_face && is_kept(&best.normal) {
+            return (best, 0.0);
+        }
+        (self.keep.and_then(|keep| widest(faces(keep.normal).map(|face| face.filter(is_kept)), keep.slack)))
+            .or_else(|| if is_face { None } else { widest(nearby, FACE_TIE * smaller) })
+            .unwrap_or((best, 0.0))
+    }
+
+    /// The sum of the radii with which the two sides curve away from a line of contact.
+    fn roundness(&self) -> f64 {
+        let of = |core: &Core<D>| if let Core::Cylinder { radius, .. } = core { *radius } else { 0.0 };
+        self.radii[0] + self.radii[1] + of(&self.pair.a) + of(&self.pair.b)
+    }
+}

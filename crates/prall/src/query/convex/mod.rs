@@ -1,0 +1,26 @@
+//! Distance and contact between two convex parts that are given in the same frame.
+//!
+//! The *gap* along a unit normal is the room between two planes with that normal, one touching each part.
+//! The signed distance is the greatest gap over all normals, whether the parts overlap or not. So any normal
+//! gives a lower bound, and any pair of points an upper one.
+
+mod boxes;
+mod clip;
+mod closed;
+mod cylinder;
+mod epa;
+mod feature;
+mod general;
+mod gjk;
+mod manifold;
+mod pair;
+mod reduce;
+mod separation;
+mod sides;
+mod simplex;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use closed::nearest_point;
+pub(crate) use manifold::{Keep, Manifold, ManifoldPoint, manifold};
+pub(crate) use separation::{Separation, separation};

@@ -1,0 +1,156 @@
+//! Two cores as one problem: their order, their common origin and their round-off.
+
+use std::cmp::Ordering;
+
+use super::gjk::Vertex;
+use crate::math::{Dimension, Pose, Rotation, Vector};
+use crate::shape::Core;
+use crate::tolerance::ROUND_OFF;
+
+/// A unit normal from the first core to the second, and the gap along it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis<V> {
+    pub normal: V,
+    pub gap: f64,
+}
+
+/// Two cores, moved so that the first is at the origin. Far from it they would lose digits at every step.
+pub(super) struct Pair<'a, D: Dimension> {
+    pub a: Core<'a, D>,
+    pub b: Core<'a, D>,
+    /// What was taken off every position.
+    pub origin: D::Vector,
+    /// No point of the difference b - a is farther from the origin.
+    pub scale: f64,
+    /// The size of the smaller core.
+    pub smaller: f64,
+}
+
+impl<'a, D: Dimension> Pair<'a, D> {
+    #[inline]
+    pub fn new(a: &Core<'a, D>, b: &Core<'a, D>) -> Self {
+        let origin = anchor(a);
+        let sizes = [size(a), size(b)];
+        Self {
+            a: relative_to(a, origin),
+            b: relative_to(b, origin),
+            origin,
+            scale: sizes[0] + sizes[1] + (anchor(b) - origin).length(),
+            smaller: sizes[0].min(sizes[1]),
+        }
+    }
+
+    /// Lengths that differ by less than this cannot be told apart.
+    #[inline]
+    pub fn noise(&self) -> f64 {
+        ROUND_OFF * self.scale
+    }
+
+    /// The point of b - a that is lowest along `normal`.
+    #[inline]
+    pub fn lowest(&self, normal: D::Vector) -> Vertex<D::Vector> {
+        Vertex::new(self.a.support(normal), self.b.support(-normal))
+    }
+
+    #[inline]
+    pub fn axis(&self, normal: D::Vector) -> Axis<D::Vector> {
+        Axis { normal, gap: normal.dot(self.lowest(normal).point) }
+    }
+
+    pub fn is_curved(&self) -> bool {
+        matches!(self.a, Core::Cylinder { .. }) || matches!(self.b, Core::Cylinder { .. })
+    }
+
+    pub fn has_point(&self) -> bool {
+        matches!(self.a, Core::Point(_)) || matches!(self.b, Core::Point(_))
+    }
+
+    /// A first guess at the normal.
+    pub fn guess(&self) -> D::Vector {
+        anchor(&self.b).try_normalize().unwrap_or(D::Vector::unit(1))
+    }
+}
+
+/// Whether to solve for (b, a) and flip the answer. Either order of arguments then runs the same arithmetic.
+#[inline]
+pub(super) fn is_reversed<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
+    let order = rank(a).cmp(&rank(b)).then_with(|| compare(anchor(a), anchor(b)));
+    order.then_with(|| compare_forms(a, b)).is_gt()
+}
+
+fn rank<D: Dimension>(core: &Core<D>) -> u8 {
+    match core {
+        Core::Plane { .. } => 0,
+        Core::Cylinder { .. } => 1,
+        Core::Hull { .. } => 2,
+        Core::Box { .. } => 3,
+        Core::Triangle(_) => 4,
+        Core::Segment(_) => 5,
+        Core::Point(_) => 6,
+    }
+}
+
+#[inline]
+fn compare<V: Vector>(a: V, b: V) -> Ordering {
+    (0..V::AXES)
+        .map(|axis| a[axis].total_cmp(&b[axis]))
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
+}
+
+/// Orders cores of one kind and one anchor by their outermost points.
+#[cold]
+fn compare_forms<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Ordering {
+    if let (Core::Plane { normal: a, .. }, Core::Plane { normal: b, .. }) = (a, b) {
+        return compare(*a, *b);
+    }
+    (0..D::AXES)
+        .flat_map(|axis| [D::Vector::unit(axis), -D::Vector::unit(axis)])
+        .map(|direction| compare(a.support(direction), b.support(direction)))
+        .fold(Ordering::Equal, Ordering::then)
+}
+
+#[inline]
+fn anchor<D: Dimension>(core: &Core<D>) -> D::Vector {
+    match core {
+        Core::Point(point) | Core::Plane { point, .. } => *point,
+        Core::Segment([first, _]) | Core::Triangle([first, ..]) => *first,
+        Core::Box { pose, .. } | Core::Cylinder { pose, .. } | Core::Hull { pose, .. } => pose.position,
+    }
+}
+
+/// How far the core reaches from its anchor. A plane adds no round-off by its size.
+#[inline]
+fn size<D: Dimension>(core: &Core<D>) -> f64 {
+    let farthest = |points: &[D::Vector], from: D::Vector| {
+        points.iter().map(|&point| (point - from).length_squared()).fold(0.0, f64::max).sqrt()
+    };
+    match core {
+        Core::Point(_) | Core::Plane { .. } => 0.0,
+        Core::Segment([a, b]) => (*b - *a).length(),
+        Core::Triangle([a, others @ ..]) => farthest(others, *a),
+        Core::Box { half_extents, .. } => half_extents.length(),
+        Core::Cylinder { radius, half_length, .. } => radius + half_length,
+        Core::Hull { polytope, .. } => farthest(&polytope.vertices, D::Vector::ZERO),
+    }
+}
+
+#[inline]
+fn relative_to<'a, D: Dimension>(core: &Core<'a, D>, origin: D::Vector) -> Core<'a, D> {
+    let mut core = *core;
+    match &mut core {
+        Core::Point(point) | Core::Plane { point, .. } => *point -= origin,
+        Core::Segment(ends) => ends.iter_mut().for_each(|end| *end -= origin),
+        Core::Triangle(corners) => corners.iter_mut().for_each(|corner| *corner -= origin),
+        Core::Box { pose, .. } | Core::Cylinder { pose, .. } | Core::Hull { pose, .. } => {
+            pose.position -= origin;
+        }
+    }
+    core
+}
+
+/// One of the pose's own axes, in the outer frame.
+#[inline]
+pub(super) fn axis_of<D: Dimension>(pose: &Pose<D>, axis: usize) -> D::Vector {
+    pose.rotation.rotate(D::Vector::unit(axis))
+}

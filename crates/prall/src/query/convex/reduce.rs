@@ -1,0 +1,79 @@
+//! Choosing the few points that stand for a patch of contact, and naming them.
+
+use glam::DVec2;
+
+use super::clip::{Spot, Spots};
+use super::feature::Feature;
+use crate::tolerance::{SAME_CORNER, SAME_POINT};
+
+/// Leaves at most `most` spots (2 or 4): the deepest, and those that span the most with it.
+/// `grain` is the square of the shortest edge that took part.
+#[inline]
+pub(super) fn reduce(spots: &mut Spots, most: usize, grain: f64, noise: f64) {
+    merge(spots, SAME_POINT * SAME_POINT * grain + noise * noise);
+    if spots.len() <= most {
+        return;
+    }
+    // Of a level patch, the point farthest from the middle. In a symmetric patch the next is then its opposite.
+    let deepest = spots.iter().map(Spot::gap).fold(f64::INFINITY, f64::min);
+    let middle = spots.iter().map(|spot| spot.at).sum::<DVec2>() / spots.len() as f64;
+    let first = promote(spots, 0, |spot| {
+        if spot.gap() <= deepest + noise { spot.at.distance_squared(middle) } else { -1.0 }
+    });
+    let second = promote(spots, 1, |spot| spot.at.distance_squared(first));
+    if most > 2 {
+        // The slant breaks ties between points on a side parallel to the diagonal, oppositely on the two sides.
+        let diagonal = second - first;
+        let across = diagonal.perp() + diagonal * SAME_POINT;
+        let width = |point: DVec2| across.dot(point - first.midpoint(second));
+        let third = promote(spots, 2, |spot| width(spot.at).abs());
+        let side = width(third).signum();
+        promote(spots, 3, |spot| {
+            let beyond = |from: DVec2, to: DVec2| -side * (to - from).perp_dot(spot.at - from);
+            (-side * width(spot.at)).max(beyond(second, third)).max(beyond(third, first))
+        });
+    }
+    spots.truncate(most);
+}
+
+/// Moves the best of the spots from `place` on to that place.
+fn promote(spots: &mut [Spot], place: usize, score: impl Fn(&Spot) -> f64) -> DVec2 {
+    let scores = spots.iter().map(score).enumerate().skip(place);
+    let (best, _) =
+        scores.fold((place, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best });
+    spots.swap(place, best);
+    spots[place].at
+}
+
+/// Keeps the deeper of any two spots whose squared distance is at most `squared`.
+#[inline]
+fn merge(spots: &mut Spots, squared: f64) {
+    for index in (1..spots.len()).rev() {
+        let spot = spots[index];
+        if let Some(twin) =
+            spots[..index].iter_mut().find(|twin| twin.at.distance_squared(spot.at) <= squared)
+        {
+            if spot.gap() < twin.gap() {
+                *twin = spot;
+            }
+            spots.swap_remove(index);
+        }
+    }
+}
+
+/// A spot is named after a corner that is near, and only otherwise after the edges that cross there.
+/// When equal boxes are stacked, round-off decides whose corner or which crossing it is; the name stays.
+#[inline]
+pub(super) fn name(spot: &Spot, features: [&Feature; 2], grain: f64) -> u32 {
+    let near = SAME_CORNER * SAME_CORNER * grain;
+    let corner_of = |feature: &Feature| {
+        feature
+            .corners
+            .iter()
+            .find(|corner| corner.at.distance_squared(spot.at) <= near)
+            .map(|corner| corner.id)
+    };
+    (corner_of(features[0]).map(|id| id << 2 | 1))
+        .or_else(|| corner_of(features[1]).map(|id| id << 2 | 2))
+        .unwrap_or(spot.crossing << 2 | 3)
+}

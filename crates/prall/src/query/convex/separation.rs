@@ -1,0 +1,86 @@
+//! The signed distance of two parts, by the routine that suits their kinds.
+
+use super::pair::{Pair, is_reversed};
+use super::{boxes, closed, cylinder, general};
+use crate::math::{Dimension, Pose, Rotation};
+use crate::shape::{Convex, Core};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Separation<D: Dimension> {
+    /// Negative for the depth of an overlap. Minus infinity for planes that cross.
+    pub distance: f64,
+    /// From a to b, of unit length. At a touch it is a face's normal if one fits.
+    pub normal: D::Vector,
+    pub point_a: D::Vector,
+    /// `point_a + normal * distance`. A face that wins a tie may turn the normal from that line by up to 1e-7.
+    pub point_b: D::Vector,
+}
+
+impl<D: Dimension> Separation<D> {
+    #[inline]
+    pub(super) fn from_a(point_a: D::Vector, normal: D::Vector, distance: f64) -> Self {
+        Self { distance, normal, point_a, point_b: point_a + normal * distance }
+    }
+
+    #[inline]
+    pub(super) fn from_b(point_b: D::Vector, normal: D::Vector, distance: f64) -> Self {
+        Self { distance, normal, point_a: point_b - normal * distance, point_b }
+    }
+
+    /// With the roles of a and b exchanged.
+    #[inline]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, point_a: self.point_b, point_b: self.point_a, ..self }
+    }
+
+    /// After both parts have moved by `pose`.
+    #[inline]
+    pub fn placed(self, pose: &Pose<D>) -> Self {
+        Self {
+            distance: self.distance,
+            normal: pose.rotation.rotate(self.normal),
+            point_a: pose.transform_point(self.point_a),
+            point_b: pose.transform_point(self.point_b),
+        }
+    }
+
+    #[inline]
+    pub(super) fn shifted(self, by: D::Vector) -> Self {
+        Self { point_a: self.point_a + by, point_b: self.point_b + by, ..self }
+    }
+
+    #[inline]
+    pub(super) fn rounded(self, radius_a: f64, radius_b: f64) -> Self {
+        Self {
+            distance: self.distance - (radius_a + radius_b),
+            normal: self.normal,
+            point_a: self.point_a + self.normal * radius_a,
+            point_b: self.point_b - self.normal * radius_b,
+        }
+    }
+}
+
+/// The signed distance, with the nearest or deepest points. Exchanging the parts flips it, bit for bit.
+#[inline]
+pub(crate) fn separation<D: Dimension>(a: &Convex<D>, b: &Convex<D>) -> Separation<D> {
+    of_cores(&a.core, &b.core).rounded(a.radius, b.radius)
+}
+
+#[inline]
+pub(super) fn of_cores<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> {
+    if is_reversed(a, b) { in_order(b, a).flipped() } else { in_order(a, b) }
+}
+
+fn in_order<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> {
+    let closed_form = match (a, b) {
+        (Core::Plane { point, normal }, _) => Some(closed::plane(*point, *normal, b)),
+        (_, Core::Point(point)) => closed::point(a, *point),
+        (Core::Segment(a), Core::Segment(b)) => closed::segments(*a, *b),
+        _ => boxes::separation(a, b),
+    };
+    closed_form.unwrap_or_else(|| {
+        let pair = Pair::new(a, b);
+        if pair.is_curved() { cylinder::separation(&pair) } else { general::separation(&pair) }
+            .shifted(pair.origin)
+    })
+}

@@ -1,0 +1,134 @@
+use glam::{DQuat, DVec3};
+
+use super::parts::{Parts, STYLES, is_curved};
+use super::separations::outside_by;
+use crate::math::{D2, D3, Dimension, Pose, Rotation, Vector};
+use crate::query::convex::{Keep, Manifold, manifold, separation};
+use crate::shape::{Convex, Core};
+
+const ROUNDS: usize = 1500;
+
+fn random_pairs<D: Dimension>() {
+    for style in STYLES {
+        let mut parts = Parts::<D>::new(style);
+        for round in 0..ROUNDS {
+            let (a, b) = (parts.next(), parts.next());
+            let apart = separation(&a, &b);
+            let b = b.placed(&Pose::at(apart.normal * ([0.0, -0.01, 0.01, 0.2][round % 4] - apart.distance)));
+            let (nearest, margin) = (separation(&a, &b), [0.1, 1e-9, f64::INFINITY][round % 3]);
+            let found = manifold(&a, &b, margin, None);
+            let context = || format!("\n{a:?}\n{b:?}\n{nearest:?}\n{found:?}");
+            assert_eq!(found.points().is_empty(), nearest.distance > margin, "{}", context());
+            assert!(found.points().len() <= 2 * (D::AXES - 1));
+            let Some(least) = found.points().iter().map(|point| point.distance).reduce(f64::min) else {
+                continue;
+            };
+            let limit = if is_curved(&a) || is_curved(&b) { 1e-6 } else { 1e-9 };
+            assert!((least - nearest.distance).abs() < limit, "{}", context());
+            // Round sides that are nearly in line share a point between them. A preferred face may be overhung.
+            let stray = if a.radius + b.radius > 0.0 || limit > 1e-9 { 0.02 } else { 1e-5 };
+            for point in found.points() {
+                assert!(point.distance <= margin);
+                assert!(
+                    outside_by(&a, point.point_a).max(outside_by(&b, point.point_b)) < stray,
+                    "{}",
+                    context()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn random_pairs_agree_with_their_separation() {
+    random_pairs::<D2>();
+    random_pairs::<D3>();
+}
+
+fn part(core: Core<'static, D3>) -> Convex<'static, D3> {
+    Convex { core, radius: 0.0 }
+}
+
+fn cube(position: [f64; 3], turn: DVec3) -> Convex<'static, D3> {
+    part(Core::Box { pose: Pose::new(position, DQuat::from_turn(turn)), half_extents: DVec3::splat(0.5) })
+}
+
+fn cylinder(position: [f64; 3], turn: DVec3, radius: f64) -> Convex<'static, D3> {
+    part(Core::Cylinder { pose: Pose::new(position, DQuat::from_turn(turn)), radius, half_length: 0.5 })
+}
+
+fn middle(found: &Manifold<D3>) -> DVec3 {
+    found.points().iter().map(|point| point.point_a).sum::<DVec3>() / found.points().len() as f64
+}
+
+#[test]
+fn symmetric_patches_stay_symmetric() {
+    let below = [
+        cube([0.0, -0.5, 0.0], DVec3::ZERO),
+        cylinder([0.0, -0.5, 0.0], DVec3::ZERO, 0.5),
+        cylinder([0.0, -0.5, 0.0], DVec3::ZERO, 0.6),
+        part(Core::Plane { point: DVec3::ZERO, normal: DVec3::Y }),
+    ];
+    let lying = DVec3::Z * std::f64::consts::FRAC_PI_2;
+    for step in 0..48 {
+        let yaw = DVec3::Y * (f64::from(step) * std::f64::consts::PI / 24.0);
+        let capsule = Convex {
+            core: Core::Segment([DVec3::new(-2.0, 0.5, 0.0), DVec3::new(2.0, 0.5, 0.0)]),
+            radius: 0.5,
+        };
+        let above = [
+            (cube([0.0, 0.5, 0.0], DVec3::ZERO), 4),
+            (cylinder([0.0, 0.5, 0.0], DVec3::ZERO, 0.5), 4),
+            (cylinder([0.0, 0.5, 0.0], lying, 0.5), 2),
+            (capsule, 2),
+        ];
+        for (a, (b, count)) in below.iter().flat_map(|a| above.map(|b| (a, b))) {
+            let found = manifold(a, &b.placed(&Pose::new([0.0; 3], DQuat::from_turn(yaw))), 1e-9, None);
+            assert_eq!(found.points().len(), count, "{a:?}\n{b:?}\n{found:?}");
+            assert!(middle(&found).length() < 1e-12, "{step}\n{a:?}\n{b:?}\n{found:?}");
+            assert!((found.normal - DVec3::Y).length() < 1e-14);
+        }
+    }
+}
+
+#[test]
+fn a_small_box_stands_near_the_rim_of_a_wide_cylinder() {
+    let found = manifold(
+        &cylinder([0.0, -0.5, 0.0], DVec3::ZERO, 100.0),
+        &cube([91.0, 0.5, 38.0], DVec3::ZERO),
+        0.0,
+        None,
+    );
+    assert_eq!(found.points().len(), 4);
+}
+
+#[test]
+fn a_swaying_stack_keeps_its_ids() {
+    let mut random = crate::math::random::Random(1);
+    for offset in [0.0, 0.02, 0.5] {
+        let mut ids = || {
+            let sway: DVec3 = random.vector(1e-4);
+            let top = cube([offset + sway.x, 0.999, sway.z], random.vector(1e-4));
+            let keep = Keep { normal: DVec3::Y, slack: 0.01 };
+            let found = manifold(&cube([0.0; 3], random.vector(1e-4)), &top, 0.02, Some(keep));
+            let mut ids: Vec<u32> = found.points().iter().map(|point| point.id).collect();
+            ids.sort_unstable();
+            ids
+        };
+        let first = ids();
+        assert_eq!(first.len(), 4);
+        (0..500).for_each(|_| assert_eq!(ids(), first));
+    }
+}
+
+#[test]
+fn a_lasting_contact_keeps_its_normal_over_the_edge_of_a_tile() {
+    let (tile, sagging) = (cube([0.0; 3], DVec3::ZERO), cube([0.999, 0.995, 0.0], DVec3::ZERO));
+    assert_eq!(manifold(&tile, &sagging, 0.02, None).normal, DVec3::X);
+    let kept = manifold(&tile, &sagging, 0.02, Some(Keep { normal: DVec3::Y, slack: 0.01 }));
+    assert_eq!((kept.normal, kept.points().len()), (DVec3::Y, 4));
+    assert_eq!(
+        manifold(&tile, &sagging, 0.02, Some(Keep { normal: DVec3::Y, slack: 0.001 })).normal,
+        DVec3::X
+    );
+}

@@ -1,0 +1,3 @@
+//! Questions about shapes that need no world.
+
+pub(crate) mod convex;
