@@ -32,6 +32,12 @@ pub const STRAIGHT: f64 = 1e-9;
 /// The share by which the triangles of a polygon may miss its area before its outline counts as crossed.
 pub const AREA_MISMATCH: f64 = 1e-9;
 
+/// The most points that the fit of a sphere adds. Point sets need about ten; round parts are only approached.
+pub const SPHERE_FIT_ROUNDS: usize = 100;
+
+/// A fitted box is turned only if that shrinks it by this share, so round-off does not tilt a box that was right.
+pub const BOX_FIT_GAIN: f64 = 1e-7;
+
 /// The most convex parts in one shape. They take some 10 GB, and nested compounds could ask for far more.
 pub const MOST_PARTS: usize = 1 << 26;
 

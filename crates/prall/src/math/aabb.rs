@@ -3,6 +3,13 @@
 use super::{Dimension, IntoVector, Pose, Rotation, Vector};
 
 /// An axis-aligned box. Touching counts as overlap.
+///
+/// ```
+/// use prall::{Aabb, D2};
+///
+/// let tile = Aabb::<D2>::new([0.5, 0.5], [0.5, 0.5]);
+/// assert!(tile.overlaps(&Aabb::from_corners([1.0, 0.0], [2.0, 1.0])));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb<D: Dimension> {
     /// The least corner.
@@ -28,9 +35,16 @@ impl<D: Dimension> Aabb<D> {
         Self { min: centre - half_extents, max: centre + half_extents }
     }
 
-    /// The smallest box around the points, if there are any.
+    /// The smallest box around the points, unless there are none or one is not finite.
     pub fn from_points(points: impl IntoIterator<Item = impl IntoVector<D>>) -> Option<Self> {
-        points.into_iter().map(|point| Self::around(point.into_vector(), 0.0)).reduce(Self::union)
+        let mut bounds = Self { min: D::Vector::INFINITY, max: D::Vector::NEG_INFINITY };
+        for point in points.into_iter().map(IntoVector::into_vector) {
+            if !(0..D::AXES).all(|axis| point[axis].is_finite()) {
+                return None;
+            }
+            bounds = bounds.union(Self { min: point, max: point });
+        }
+        (bounds.min[0] <= bounds.max[0]).then_some(bounds)
     }
 
     #[inline]
@@ -53,7 +67,9 @@ impl<D: Dimension> Aabb<D> {
     /// Whether no axis separates the two.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..D::AXES).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        // No early exit: it would be mispredicted more often than it saves work.
+        let meet = |axis: usize| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
+        (0..D::AXES).fold(true, |all, axis| all & meet(axis))
     }
 
     /// Whether the point is inside or on the surface.
@@ -76,11 +92,15 @@ impl<D: Dimension> Aabb<D> {
     }
 
     /// The box around this one after it has moved by `pose`.
-    pub(crate) fn placed(&self, pose: &Pose<D>) -> Self {
+    #[inline]
+    pub fn placed(&self, pose: &Pose<D>) -> Self {
         if pose.rotation == D::Rotation::IDENTITY {
             return Self { min: self.min + pose.position, max: self.max + pose.position };
         }
         let half = self.half_extents();
+        if half.max_element() == f64::INFINITY {
+            return Self::EVERYTHING;
+        }
         let reach = (0..D::AXES)
             .map(|axis| pose.rotation.rotate(D::Vector::unit(axis)).abs() * half[axis])
             .fold(D::Vector::ZERO, |sum, edge| sum + edge);

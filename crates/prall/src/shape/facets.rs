@@ -8,7 +8,7 @@ use super::{Convex, Core};
 use crate::math::{Dimension, Vector};
 
 /// Points on the surface whose hull is the part, with `sides` (a multiple of 4) to a full circle. A plane has none.
-pub(super) fn corners<D: Dimension>(part: &Convex<D>, sides: usize) -> Vec<D::Vector> {
+pub(crate) fn corners<D: Dimension>(part: &Convex<D>, sides: usize) -> Vec<D::Vector> {
     match part.core {
         Core::Point(centre) => capsule([centre; 2], part.radius, sides),
         Core::Segment(ends) => capsule(ends, part.radius, sides),
@@ -50,7 +50,7 @@ fn capsule<V: Vector>([a, b]: [V; 2], radius: f64, sides: usize) -> Vec<V> {
 }
 
 /// Unit vectors across the unit vector `axis`, with first × second = axis. In 2D the second is zero.
-pub(super) fn tangents<V: Vector>(axis: V) -> [V; 2] {
+pub(crate) fn tangents<V: Vector>(axis: V) -> [V; 2] {
     let axis = axis.to_3d();
     let helper = if axis.z.abs() < 0.9 { DVec3::Z } else { DVec3::X };
     let first = axis.cross(helper).normalize();
@@ -58,7 +58,7 @@ pub(super) fn tangents<V: Vector>(axis: V) -> [V; 2] {
 }
 
 /// Of `step` in `steps` to a full turn; exact at the quarters.
-pub(super) fn sin_cos(step: usize, steps: usize) -> (f64, f64) {
+fn sin_cos(step: usize, steps: usize) -> (f64, f64) {
     let (sin, cos) = libm::sincos(TAU * step as f64 / steps as f64);
     if (4 * step).is_multiple_of(steps) { (sin.round(), cos.round()) } else { (sin, cos) }
 }

@@ -18,6 +18,7 @@ mod surface;
 mod tree;
 
 pub(crate) use convex::{Convex, Core};
+pub(crate) use facets::{corners, tangents};
 pub use geometry::Geometry;
 pub use handle::Shape;
 pub(crate) use polytope::Polytope;
