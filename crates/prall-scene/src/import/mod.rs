@@ -7,6 +7,7 @@
 //! for warning in &level.warnings {
 //!     eprintln!("{warning}");
 //! }
+//! let walls = level.shape::<prall::D2>()?;
 //! # Ok::<(), import::Error>(())
 //! ```
 
@@ -29,12 +30,15 @@ mod format;
 mod level;
 pub mod limits;
 mod selection;
+mod shape;
 pub(crate) mod text;
 
 #[cfg(any(feature = "svg", feature = "tiled"))]
 mod curves;
 #[cfg(any(feature = "obj", feature = "stl"))]
 mod face;
+#[cfg(any(feature = "gltf", feature = "tiled", feature = "ldtk"))]
+mod json;
 #[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
 mod sketch;
 #[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
@@ -44,12 +48,18 @@ mod unpack;
 #[cfg(any(feature = "svg", feature = "tiled"))]
 mod xml;
 
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 #[cfg(feature = "obj")]
 mod obj;
 #[cfg(feature = "stl")]
 mod stl;
 #[cfg(feature = "svg")]
 mod svg;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::io;
 use std::path::Path;
@@ -61,6 +71,7 @@ pub use files::read_file;
 pub use format::Format;
 pub use level::{Content, Contour, Drawing, Level, Mesh, Solid};
 use selection::Selection;
+pub use shape::Fit;
 
 /// Which parts of a file to take, and how. By default: everything, with SVG outlines as contours.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -183,6 +194,12 @@ fn parse(format: Format, bytes: &[u8], context: &mut Context) -> Result<Content>
         Format::Stl => stl::read(bytes, context).map(Content::Mesh),
         #[cfg(feature = "svg")]
         Format::Svg => svg::read(bytes, context).map(Content::Drawing),
+        #[cfg(feature = "gltf")]
+        Format::Gltf => gltf::read(bytes, context).map(Content::Mesh),
+        #[cfg(feature = "tiled")]
+        Format::Tiled => tiled::read(bytes, context).map(Content::Drawing),
+        #[cfg(feature = "ldtk")]
+        Format::Ldtk => ldtk::read(bytes, context).map(Content::Drawing),
         #[allow(unreachable_patterns)]
         _ => Err(Error::new(format!("this build reads no {format} files"))
             .fix(format!("enable the `{}` feature of prall-scene", format.to_string().to_lowercase()))),
