@@ -86,4 +86,29 @@ pub const SAME_POINT: f64 = 1e-6;
 /// A contact point within this share of the shortest edge of a corner is named after it. A stack sways by less.
 pub const SAME_CORNER: f64 = 0.05;
 
+/// Moves tried in the search for a way out of a solid of many parts. A point 50 tiles deep needs about 8,000.
+pub const ESCAPE_STEPS: usize = 1 << 14;
+
+/// That search tries the axes between edges only for parts with at most this many pairs of them.
+pub const MOST_EDGE_PAIRS: usize = 256;
+
+/// So many of the nearest contacts may hide seams behind them. A corner has three walls; more only cost time.
+pub const HIDING_CONTACTS: usize = 16;
+
+/// A cast counts an overlap from this share of the thinner shape's thickness. It is far above the precision of a
+/// time of impact, so a shape that was moved to a hit can slide on.
+pub const CAST_SLACK: f64 = 1e-10;
+
+/// A turning shape of many parts is searched anew after this many radians, to keep the swept boxes small.
+pub const CAST_SLICE_TURN: f64 = 0.1;
+
+/// The most such slices in one cast; beyond that they get longer.
+pub const CAST_SLICES: usize = 256;
+
+/// How often one cast resumes a search that ran out of iterations. It bounds a cast to about a second.
+pub const CAST_LOOKS: usize = 20_000;
+
+/// Halvings of the step back from a tiny overlap to the touch. Only a graze needs any.
+pub const CAST_HALVINGS: usize = 40;
+
 // The step

@@ -1,7 +1,22 @@
 //! Questions about shapes that need no world.
+//!
+//! Each works for every kind of shape, in 2D and 3D. Exchanging `a` and `b` mirrors the answer.
 
+mod contacts;
 pub(crate) mod convex;
+
+mod distance;
+mod escape;
+mod pairing;
+mod point;
 mod ray;
 
+pub(crate) use contacts::contacts_within;
+pub use contacts::{Contact, ContactPoint, contacts};
+pub use distance::{Distance, distance, overlap};
+pub(crate) use distance::{are_within, distance_within};
+pub(crate) use pairing::Placed;
+pub(crate) use point::holds;
+pub use point::{Nearest, contains, nearest_point};
 pub(crate) use ray::first_ray_hit;
 pub use ray::{Ray, RayHit, ray};

@@ -47,6 +47,9 @@ pub(super) enum Form<D: Dimension> {
 const _: () = assert!(size_of::<Shape<crate::math::D3>>() <= 16);
 
 impl<D: Dimension> Shape<D> {
+    /// The origin alone, for questions about a point.
+    pub(crate) const POINT: Self = Self(Form::Ball(0.0));
+
     /// A circle or sphere about the origin. Its radius is positive.
     #[inline]
     pub fn ball(radius: f64) -> Self {
@@ -207,6 +210,12 @@ impl<D: Dimension> Shape<D> {
         self.either(|radius| radius, |shared| shared.reach_from_origin)
     }
 
+    /// [`reach_from_origin`](Self::reach_from_origin) as a measure of round-off: zero if it is infinite.
+    #[inline]
+    pub(crate) fn finite_reach(&self) -> f64 {
+        Some(self.reach_from_origin()).filter(|reach| reach.is_finite()).unwrap_or(0.0)
+    }
+
     /// The radius of a ball that fits inside the part: at least half the largest. Zero if the part is flat, and
     /// infinite for a plane.
     #[inline]
@@ -246,6 +255,23 @@ impl<D: Dimension> Shape<D> {
             }
             _ if until >= 0.0 => _ = visit(0),
             _ => {}
+        }
+    }
+
+    /// [`sweep_parts`](Self::sweep_parts) for a moving box.
+    #[inline]
+    pub(crate) fn sweep_box_parts(
+        &self,
+        start: &Aabb<D>,
+        velocity: D::Vector,
+        until: f64,
+        mut visit: impl FnMut(u32) -> f64,
+    ) {
+        match &self.0 {
+            Form::Shared(shared) if shared.parts.len() != 1 => {
+                shared.tree.sweep_box(start, velocity, until, visit);
+            }
+            _ => _ = visit(0),
         }
     }
 

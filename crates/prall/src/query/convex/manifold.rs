@@ -2,9 +2,9 @@
 
 use super::clip::{self, Spot, Spots};
 use super::feature::{Feature, View, face_normal};
-use super::pair::{Axis, Pair, is_reversed};
-use super::separation::{Separation, of_cores, separation};
-use super::{boxes, reduce};
+use super::pair::{Axis, Pair};
+use super::reduce;
+use super::separation::{Separation, of_cores, separating_axis, separation};
 use crate::math::{Dimension, Vector};
 use crate::shape::{Convex, Core};
 use crate::tolerance::{FACE_TIE, IN_LINE, KEPT_NORMAL_COSINE, ROUND_OFF};
@@ -95,15 +95,6 @@ pub(crate) fn manifold<D: Dimension>(
     let axis = Axis { normal: nearest.normal, gap: nearest.distance };
     let patch = contact.patch(axis, Some(nearest.shifted(-contact.pair.origin)));
     patch.unwrap_or_else(|| Manifold::single(nearest.rounded(a.radius, b.radius)))
-}
-
-#[inline]
-fn separating_axis<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Axis<D::Vector>> {
-    if is_reversed(a, b) {
-        boxes::widest_gap(b, a).map(|axis| Axis { normal: -axis.normal, ..axis })
-    } else {
-        boxes::widest_gap(a, b)
-    }
 }
 
 /// Gaps here are those of the cores.

@@ -4,6 +4,7 @@
 //! The signed distance is the greatest gap over all normals, whether the parts overlap or not. So any normal
 //! gives a lower bound, and any pair of points an upper one.
 
+mod axes;
 mod boxes;
 mod clip;
 mod closed;
@@ -21,6 +22,7 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use axes::{for_each_axis, gap_along};
 pub(crate) use closed::nearest_point;
 pub(crate) use manifold::{Keep, Manifold, ManifoldPoint, manifold};
-pub(crate) use separation::{Separation, separation};
+pub(crate) use separation::{Separation, are_within, separation};

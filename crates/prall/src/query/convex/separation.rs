@@ -1,6 +1,6 @@
 //! The signed distance of two parts, by the routine that suits their kinds.
 
-use super::pair::{Pair, is_reversed};
+use super::pair::{Axis, Pair, is_reversed};
 use super::{boxes, closed, cylinder, general};
 use crate::math::{Dimension, Pose, Rotation};
 use crate::shape::{Convex, Core};
@@ -64,6 +64,26 @@ impl<D: Dimension> Separation<D> {
 #[inline]
 pub(crate) fn separation<D: Dimension>(a: &Convex<D>, b: &Convex<D>) -> Separation<D> {
     of_cores(&a.core, &b.core).rounded(a.radius, b.radius)
+}
+
+/// Whether the parts are at most `gap` apart, which is not negative.
+#[inline]
+pub(crate) fn are_within<D: Dimension>(a: &Convex<D>, b: &Convex<D>, gap: f64) -> bool {
+    match separating_axis(&a.core, &b.core) {
+        Some(axis) if axis.gap <= 0.0 => true,
+        Some(axis) if axis.gap > gap + a.radius + b.radius => false,
+        _ => separation(a, b).distance <= gap,
+    }
+}
+
+/// The widest gap among the faces of the difference, for the kinds of core that have few.
+#[inline]
+pub(super) fn separating_axis<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Axis<D::Vector>> {
+    if is_reversed(a, b) {
+        boxes::widest_gap(b, a).map(|axis| Axis { normal: -axis.normal, ..axis })
+    } else {
+        boxes::widest_gap(a, b)
+    }
 }
 
 #[inline]

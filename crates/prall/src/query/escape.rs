@@ -1,0 +1,127 @@
+//! The depth of an overlap whose nearest way out leads through a seam.
+//!
+//! The wanted move is the shortest that parts every pair of parts. A pair is parted by any one of its separating
+//! axes, and each axis confines the move to a half-space. So the search branches on the axes of a pair that
+//! still overlaps, and always goes on from the shortest move so far. The first that is free is the answer.
+
+use std::collections::BTreeMap;
+
+use glam::{DMat3, DVec3};
+use smallvec::SmallVec;
+
+use super::convex::{self, Separation};
+use super::pairing::{Pairing, PartPair};
+use crate::math::{Aabb, Dimension, Rotation, Vector};
+use crate::shape::{Convex, Shape};
+use crate::tolerance::{ESCAPE_STEPS, ROUND_OFF};
+
+pub(super) enum Escape<D: Dimension> {
+    /// The deepest pair's own way out is open.
+    Direct,
+    Around(PartPair<D>),
+    /// The search reached its limit.
+    Unknown,
+}
+
+#[inline]
+pub(super) fn search<D: Dimension>(pairing: &Pairing<D>, deepest: &PartPair<D>) -> Escape<D> {
+    let has_seams = pairing.host.part_count() > 1 && deepest.separation.distance.is_finite();
+    if has_seams { search_among_parts(pairing, deepest) } else { Escape::Direct }
+}
+
+fn search_among_parts<D: Dimension>(pairing: &Pairing<D>, deepest: &PartPair<D>) -> Escape<D> {
+    let (Separation { distance, normal, point_a, point_b }, pose) = (deepest.separation, &pairing.pose);
+    let radius = pairing.guest.as_ball();
+    let has_volume = pairing.host.least_thickness() > 0.0 || pairing.guest.part_count() > 1;
+    if !has_volume {
+        return Escape::Direct;
+    }
+    let weld = pairing.weld(deepest.parts);
+    let on_guest = (pose.inverse_transform_point(point_b), pose.rotation.unrotate(-normal));
+    if distance + radius.unwrap_or(0.0) > 0.25 * weld
+        || !(is_buried(pairing.host, deepest.parts[0], point_a + normal * weld, weld)
+            || is_buried(pairing.guest, deepest.parts[1], on_guest.0 + on_guest.1 * weld, weld))
+    {
+        return Escape::Direct;
+    }
+    let point = Shape::POINT;
+    let pairing = if radius.is_some() { Pairing { guest: &point, ..*pairing } } else { *pairing };
+    let Some((way, last)) = shortest_way(&pairing, weld) else { return Escape::Unknown };
+    let Some(freed) = pairing.shifted(way).nearest(f64::INFINITY) else { return Escape::Unknown };
+    let (normal, point_a) = (way.try_normalize().unwrap_or(last), freed.separation.point_a);
+    let distance = -way.length() - radius.unwrap_or(0.0);
+    let separation = Separation { distance, normal, point_a, point_b: point_a + normal * distance };
+    Escape::Around(PartPair { parts: freed.parts, separation })
+}
+
+/// Whether a point that is `weld` outside its own part is in another one.
+fn is_buried<D: Dimension>(shape: &Shape<D>, own: u32, point: D::Vector, weld: f64) -> bool {
+    let mut found = false;
+    shape.for_each_part_in(&Aabb::around(point, weld), |other| {
+        found = found
+            || (other != own
+                && shape.thickness(other) > 0.0
+                && convex::are_within(&shape.part(other), &Convex::ball(point, 0.0), 0.5 * weld));
+    });
+    found
+}
+
+/// The moves x with normal · x ≥ depth.
+#[derive(Clone, Copy)]
+struct Wall {
+    normal: DVec3,
+    depth: f64,
+}
+
+/// At most three. The shortest move that they allow lies on all of them.
+type Walls = SmallVec<[Wall; 4]>;
+
+/// The move, and the normal of the last wall that shaped it. Parts are kept `weld` apart, which closes the seams.
+fn shortest_way<D: Dimension>(pairing: &Pairing<D>, weld: f64) -> Option<(D::Vector, D::Vector)> {
+    // Lengths are not negative, so their bits sort as they do. Equal moves are searched once.
+    let key = |way: DVec3| (way.length_squared().to_bits(), way.to_array().map(f64::to_bits));
+    let mut open = BTreeMap::from([(key(DVec3::ZERO), (DVec3::ZERO, Walls::new()))]);
+    for _ in 0..ESCAPE_STEPS {
+        let (passed, (way, walls)) = open.pop_first()?;
+        let Some(blocking) = pairing.shifted(D::Vector::from_3d(way)).nearest(0.5 * weld) else {
+            let exact = meet(&walls, 0.0).map_or(way, |(way, _)| way);
+            return Some((D::Vector::from_3d(exact), D::Vector::from_3d(walls.last()?.normal)));
+        };
+        let [host, guest] = pairing.convexes(blocking.parts);
+        let local = [blocking.separation.normal, convex::separation(&host, &guest).normal];
+        convex::for_each_axis(&host, &guest, &local, |normal, gap| {
+            let wall = Wall { normal: normal.to_3d(), depth: -gap };
+            if let Some(next) = tighten(&walls, wall, weld).filter(|next| key(next.0) > passed) {
+                open.entry(key(next.0)).or_insert(next);
+            }
+        });
+    }
+    None
+}
+
+/// The shortest move that `walls` and `new` allow, with the walls that it lies on.
+fn tighten(walls: &[Wall], new: Wall, weld: f64) -> Option<(DVec3, Walls)> {
+    (0..1 << walls.len()).find_map(|subset: usize| {
+        let chosen = walls.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1);
+        let active: Walls = chosen.map(|(_, wall)| *wall).chain([new]).collect();
+        let (way, forces) = meet(&active, weld)?;
+        let is_allowed = walls.iter().all(|wall| wall.normal.dot(way) >= wall.depth + 0.75 * weld);
+        (is_allowed && forces.min_element() >= 0.0).then_some((way, active))
+    })
+}
+
+/// The shortest move that is `clearance` beyond every wall, and how much of each normal is in it.
+fn meet(walls: &[Wall], clearance: f64) -> Option<(DVec3, DVec3)> {
+    let (mut gram, mut depths) = (DMat3::IDENTITY, DVec3::ZERO);
+    if walls.len() > 3 {
+        return None;
+    }
+    for (row, wall) in walls.iter().enumerate() {
+        depths[row] = wall.depth + clearance;
+        for (column, other) in walls.iter().enumerate() {
+            gram.col_mut(column)[row] = wall.normal.dot(other.normal);
+        }
+    }
+    let forces = (gram.determinant() > ROUND_OFF).then(|| gram.inverse() * depths)?;
+    Some((walls.iter().zip(forces.to_array()).map(|(wall, force)| wall.normal * force).sum(), forces))
+}
