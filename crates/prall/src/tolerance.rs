@@ -89,6 +89,9 @@ pub const SAME_CORNER: f64 = 0.05;
 /// Moves tried in the search for a way out of a solid of many parts. A point 50 tiles deep needs about 8,000.
 pub const ESCAPE_STEPS: usize = 1 << 14;
 
+/// Rounds in which that move slides along round surfaces to get shorter. Most need under ten.
+pub const ESCAPE_REFINEMENTS: usize = 100;
+
 /// That search tries the axes between edges only for parts with at most this many pairs of them.
 pub const MOST_EDGE_PAIRS: usize = 256;
 

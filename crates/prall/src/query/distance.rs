@@ -56,8 +56,8 @@ pub fn overlap<D: Dimension>(
 ///
 /// The depth of an overlap is that of the two convex parts that are deepest in each other. Where their way out
 /// leads through a seam, into more of the same polygon or compound, it is the shortest move that frees the
-/// whole shapes instead; for a ball, that frees its centre, plus its radius. That move is exact for flat sides
-/// and may be too long among round parts.
+/// whole shapes instead; for a ball, that frees its centre, plus its radius. Among round parts
+/// and fine hulls, that move may be the shortest only in its neighbourhood.
 ///
 /// ```
 /// use prall::{Pose, Shape, Site, query};

@@ -11,9 +11,9 @@ use smallvec::SmallVec;
 
 use super::convex::{self, Separation};
 use super::pairing::{Pairing, PartPair};
-use crate::math::{Aabb, Dimension, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 use crate::shape::{Convex, Shape};
-use crate::tolerance::{ESCAPE_STEPS, ROUND_OFF};
+use crate::tolerance::{ESCAPE_REFINEMENTS, ESCAPE_STEPS, ROUND_OFF};
 
 pub(super) enum Escape<D: Dimension> {
     /// The deepest pair's own way out is open.
@@ -76,20 +76,45 @@ struct Wall {
 /// At most three. The shortest move that they allow lies on all of them.
 type Walls = SmallVec<[Wall; 4]>;
 
-/// The move, and the normal of the last wall that shaped it. Parts are kept `weld` apart, which closes the seams.
+/// The move, and the normal of the last wall that shaped it.
 fn shortest_way<D: Dimension>(pairing: &Pairing<D>, weld: f64) -> Option<(D::Vector, D::Vector)> {
+    let mut best = first_free(pairing, weld, |host, guest, blocking, visit| {
+        convex::for_each_axis(host, guest, &[blocking, convex::separation(host, guest).normal], visit);
+    })?;
+    // A round surface was stood in for by a few of its tangents. Those that face the free move fit it better.
+    for _ in 0..ESCAPE_REFINEMENTS {
+        let free = Pose::at(D::Vector::from_3d(best.0));
+        let better = first_free(pairing, weld, |host, guest, _, visit| {
+            let normal = convex::separation(host, &guest.placed(&free)).normal;
+            visit(normal, convex::gap_along(host, guest, normal));
+        });
+        match better {
+            Some(better) if better.0.length() < best.0.length() - weld => best = better,
+            _ => break,
+        }
+    }
+    let (way, walls) = best;
+    let exact = meet(&walls, 0.0).map_or(way, |(way, _)| way);
+    Some((D::Vector::from_3d(exact), D::Vector::from_3d(walls.last()?.normal)))
+}
+
+/// The shortest move that leaves all parts `weld` apart, which closes the seams. `axes` gives the normals and
+/// gaps to try for two unmoved parts, and is told their normal at the move that they block.
+fn first_free<D: Dimension>(
+    pairing: &Pairing<D>,
+    weld: f64,
+    axes: impl Fn(&Convex<D>, &Convex<D>, D::Vector, &mut dyn FnMut(D::Vector, f64)),
+) -> Option<(DVec3, Walls)> {
     // Lengths are not negative, so their bits sort as they do. Equal moves are searched once.
     let key = |way: DVec3| (way.length_squared().to_bits(), way.to_array().map(f64::to_bits));
     let mut open = BTreeMap::from([(key(DVec3::ZERO), (DVec3::ZERO, Walls::new()))]);
     for _ in 0..ESCAPE_STEPS {
         let (passed, (way, walls)) = open.pop_first()?;
         let Some(blocking) = pairing.shifted(D::Vector::from_3d(way)).nearest(0.5 * weld) else {
-            let exact = meet(&walls, 0.0).map_or(way, |(way, _)| way);
-            return Some((D::Vector::from_3d(exact), D::Vector::from_3d(walls.last()?.normal)));
+            return Some((way, walls));
         };
         let [host, guest] = pairing.convexes(blocking.parts);
-        let local = [blocking.separation.normal, convex::separation(&host, &guest).normal];
-        convex::for_each_axis(&host, &guest, &local, |normal, gap| {
+        axes(&host, &guest, blocking.separation.normal, &mut |normal, gap| {
             let wall = Wall { normal: normal.to_3d(), depth: -gap };
             if let Some(next) = tighten(&walls, wall, weld).filter(|next| key(next.0) > passed) {
                 open.entry(key(next.0)).or_insert(next);
