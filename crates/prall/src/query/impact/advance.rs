@@ -1,0 +1,129 @@
+//! Conservative advancement, for the pairs that have no closed form.
+//!
+//! The classic step is the time that the parts need to close the gap along today's normal, with spin
+//! counted at its worst. Near a touch that step vanishes, so longer ones are tried, and kept if the two
+//! ends prove that nothing happened between them.
+
+use super::roots::fall_time;
+use super::{Finding, Moving, Search};
+use crate::math::{Dimension, Vector};
+use crate::query::convex::separation;
+use crate::query::path::Path;
+use crate::tolerance::{ADVANCE_ITERATIONS, ADVANCE_PRECISION, GRAZE, ROUND_OFF};
+
+#[derive(Clone, Copy)]
+struct Sample<D: Dimension> {
+    delay: f64,
+    gap: f64,
+    /// From `a` to `b`.
+    normal: D::Vector,
+    /// How fast the nearest points part.
+    rate: f64,
+}
+
+struct Pair<'a, D: Dimension> {
+    a: Moving<'a, D>,
+    b: Moving<'a, D>,
+    /// Of `b`'s pivot as seen from `a`'s, which keeps the numbers small far from the origin.
+    path: Path<D>,
+    depth: f64,
+    /// The most that turning adds to the relative speed of any two points.
+    swing: f64,
+    /// The most that any two points accelerate against each other.
+    bend: f64,
+}
+
+pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Search) -> Option<Finding> {
+    let path = b.flight.path.relative_to(&a.flight.path, search.start);
+    let (end, horizon) = (search.end - search.start, search.horizon.next_up() - search.start);
+    let mut pair = Pair { a, b, path, depth: search.depth, swing: 0.0, bend: path.acceleration.length() };
+
+    let arms = [a, b].map(|side| side.part.arm(side.flight.pivot));
+    let mut fastest_turn = 0.0_f64;
+    for (side, arm, other_arm) in [(a, arms[0], arms[1]), (b, arms[1], arms[0])] {
+        if side.turns() {
+            // Of an endless plane, only the piece near the other part matters.
+            let arm = if arm.is_finite() { arm } else { path.position.length() + path.top_speed(end) * end + other_arm };
+            let (speed, acceleration) = side.flight.turn_bounds();
+            pair.swing += speed * arm;
+            pair.bend += acceleration * arm;
+            fastest_turn = fastest_turn.max(speed);
+        }
+    }
+    let extent = arms.iter().filter(|arm| arm.is_finite()).sum::<f64>() + path.position.length();
+    let precision = ADVANCE_PRECISION * search.size + ROUND_OFF * extent;
+    let graze = precision + GRAZE * search.size;
+
+    let found = |delay: f64| Some(path.time_after(delay)).filter(|&time| delay <= end && time <= search.horizon);
+    let mut last = pair.sample(0.0);
+    // Parts that start in touch meet when they get deeper. Which of several touching points decides that,
+    // no single rate can say.
+    let mut level = (last.gap - 4.0 * precision).min(0.0);
+    let mut stride = 0.5 / fastest_turn;
+    for _ in 0..ADVANCE_ITERATIONS {
+        let clearance = last.gap - level;
+        let newton = if last.rate < 0.0 { clearance / -last.rate } else { f64::INFINITY };
+        if clearance <= precision {
+            let polish = if pair.top_speed(last.delay, last.delay) * newton.abs() <= graze { newton } else { 0.0 };
+            return found((last.delay + polish).max(0.0)).map(Finding::At);
+        }
+        let speed = path.velocity_after(last.delay).dot(last.normal) - pair.swing;
+        let safe = fall_time(clearance, speed, path.acceleration.dot(last.normal))?;
+        if last.delay + safe > end.min(horizon + graze / pair.top_speed(last.delay, last.delay)) {
+            return None;
+        }
+        let step = if pair.swing == 0.0 { safe } else { newton.min(stride).min(end - last.delay).max(safe) };
+        let next = pair.sample(last.delay + step);
+        if step == safe || (next.gap >= level - precision && pair.least_gap(&last, &next) >= level - graze) {
+            stride = (3.0 * step).min(0.5 / fastest_turn);
+            last = next;
+            if last.gap > 4.0 * precision {
+                level = 0.0;
+            }
+        } else if next.gap < level - precision {
+            // Aim by the secant, but at least bisect when the last aim was that already.
+            let most = if step == newton { 1.0 } else { 0.5 };
+            stride = step * (clearance / (last.gap - next.gap)).clamp(0.25, most);
+        } else {
+            stride = 0.5 * step;
+        }
+    }
+    found(last.delay).map(Finding::NotBefore)
+}
+
+impl<D: Dimension> Pair<'_, D> {
+    fn sample(&self, delay: f64) -> Sample<D> {
+        let offset = self.path.position_after(delay);
+        let [(a, spin_a), (b, spin_b)] = [(self.a, D::Vector::ZERO), (self.b, offset)].map(|(side, position)| {
+            let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
+            (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
+        });
+        let found = separation(&a, &b);
+        let swing = D::swing(spin_b, found.point_b - offset) - D::swing(spin_a, found.point_a);
+        let rate = (self.path.velocity_after(delay) + swing).dot(found.normal);
+        Sample { delay, gap: found.distance + self.depth, normal: found.normal, rate }
+    }
+
+    fn top_speed(&self, from: f64, to: f64) -> f64 {
+        let [from, to] = [from, to].map(|delay| self.path.velocity_after(delay).length_squared());
+        from.max(to).sqrt() + self.swing
+    }
+
+    /// A lower bound on the gap between two samples.
+    ///
+    /// Let the axis n run linearly from the first normal to the second. The distance of any two points along
+    /// it has a second derivative of at most 2·|n'|·speed + acceleration, and at both ends it is at least
+    /// the gap. So it sags below the chord between the two gaps by no more than a parabola.
+    fn least_gap(&self, from: &Sample<D>, to: &Sample<D>) -> f64 {
+        let span = to.delay - from.delay;
+        let travel = self.top_speed(from.delay, to.delay) * span;
+        let by_speed = 0.5 * (from.gap + to.gap - travel);
+        if from.normal.dot(to.normal) < 0.7 {
+            return by_speed;
+        }
+        let sag = (to.normal - from.normal).length() * travel + 0.5 * self.bend * span * span;
+        let rise = to.gap - from.gap;
+        let lowest = (0.5 - 0.5 * rise / sag).clamp(0.0, 1.0);
+        by_speed.max(from.gap + lowest * (rise - sag * (1.0 - lowest)))
+    }
+}

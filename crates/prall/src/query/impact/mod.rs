@@ -1,0 +1,101 @@
+//! When two moving convex parts meet.
+//!
+//! The rule is that of Bannerman et al. (2014): the impact is the first moment at which the gap is at most
+//! zero and shrinking. An answer depends on the two paths alone. The horizon only saves work.
+
+mod advance;
+mod parting;
+mod roots;
+mod round;
+
+pub(crate) use parting::first_parting;
+pub(crate) use roots::fall_time;
+pub(crate) use round::point_entry;
+
+use super::path::{Flight, Path};
+use crate::math::{Dimension, Rotation, Vector};
+use crate::shape::{Convex, Core};
+
+/// A convex part, in its shape's frame, and the motion of that shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Moving<'a, D: Dimension> {
+    pub flight: &'a Flight<'a, D>,
+    pub part: &'a Convex<'a, D>,
+}
+
+/// The terms of a search for an impact. Times are on the paths' clock.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Search {
+    /// Where the search begins; not before either base time.
+    pub start: f64,
+    /// Where one of the two paths ends. Finite if a part spins.
+    pub end: f64,
+    /// Nothing later than this is of interest.
+    pub horizon: f64,
+    /// How deep the two may overlap before it counts.
+    pub depth: f64,
+    /// The length that tolerances are shares of: the thickness of the thinner part.
+    pub size: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Finding {
+    /// It happens at this time.
+    At(f64),
+    /// The iterations ran out. Nothing happens before this time; look again from there.
+    NotBefore(f64),
+}
+
+/// The first impact of two parts, if there is one up to the horizon.
+pub(crate) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Search) -> Option<Finding> {
+    let radius = a.part.radius + b.part.radius - search.depth;
+    for (ball, other) in [(a, b), (b, a)] {
+        if let Core::Point(centre) = ball.part.core
+            && radius > 0.0
+            && matches!(other.part.core, Core::Point(_) | Core::Segment(_) | Core::Triangle(_) | Core::Plane { .. })
+            && !ball.turns()
+            && !other.turns()
+        {
+            let path = path_in_frame_of(other.flight, ball.flight, centre, search.start);
+            return ball_impact(&path, &other.part.core, radius, search.horizon.min(search.end)).map(Finding::At);
+        }
+    }
+    advance::first_impact(a, b, search)
+}
+
+/// When a point on `path` comes within `radius` of a point, segment, triangle or plane.
+#[inline]
+pub(crate) fn ball_impact<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, horizon: f64) -> Option<f64> {
+    // One tick more, since the time is rounded down.
+    let delay = round::entry(path, core, radius, horizon.next_up() - path.time)?;
+    Some(path.time_after(delay)).filter(|&time| time <= horizon)
+}
+
+/// The path of `point` of `flight`'s shape in the frame of `frame`'s shape, while neither turns.
+#[inline]
+pub(crate) fn path_in_frame_of<D: Dimension>(
+    frame: &Flight<D>,
+    flight: &Flight<D>,
+    point: D::Vector,
+    time: f64,
+) -> Path<D> {
+    let mut path = flight.path.relative_to(&frame.path, time);
+    if point != flight.pivot {
+        path.position += flight.rotation.rotate(point - flight.pivot);
+    }
+    if frame.rotation != D::Rotation::IDENTITY {
+        for vector in [&mut path.position, &mut path.velocity, &mut path.acceleration] {
+            *vector = frame.rotation.unrotate(*vector);
+        }
+    }
+    path.position += frame.pivot;
+    path
+}
+
+impl<D: Dimension> Moving<'_, D> {
+    /// Whether spin moves the part's surface. A ball's own spin does not.
+    fn turns(&self) -> bool {
+        self.flight.spins()
+            && !matches!(self.part.core, Core::Point(centre) if (centre - self.flight.pivot).length_squared() == 0.0)
+    }
+}

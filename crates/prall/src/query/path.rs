@@ -1,0 +1,118 @@
+//! Where a body is at any time: a parabola for its centre, and a turn about it.
+
+use super::tumble::tumble;
+use crate::math::{Angular, Dimension, Pose, Rotation, Vector};
+use crate::shape::Shape;
+
+/// A parabola, on its own clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Path<D: Dimension> {
+    /// The base time, at which position and velocity hold.
+    pub time: f64,
+    pub position: D::Vector,
+    pub velocity: D::Vector,
+    pub acceleration: D::Vector,
+}
+
+impl<D: Dimension> Path<D> {
+    #[inline(always)]
+    pub fn position_after(&self, delay: f64) -> D::Vector {
+        self.position + (self.velocity + self.acceleration * (0.5 * delay)) * delay
+    }
+
+    #[inline(always)]
+    pub fn velocity_after(&self, delay: f64) -> D::Vector {
+        self.velocity + self.acceleration * delay
+    }
+
+    /// The same parabola with another base time.
+    #[inline(always)]
+    pub fn at(&self, time: f64) -> Self {
+        let delay = time - self.time;
+        Self { time, position: self.position_after(delay), velocity: self.velocity_after(delay), ..*self }
+    }
+
+    /// This path as seen from `other`, based at `time`.
+    #[inline(always)]
+    pub fn relative_to(&self, other: &Self, time: f64) -> Self {
+        let (this, other) = (self.at(time), other.at(time));
+        Self {
+            time,
+            position: this.position - other.position,
+            velocity: this.velocity - other.velocity,
+            acceleration: this.acceleration - other.acceleration,
+        }
+    }
+
+    /// The time `delay` after the base time, rounded down: at any speed, the clock's round-off then stops a
+    /// body short of a wall and never behind it.
+    #[inline(always)]
+    pub fn time_after(&self, delay: f64) -> f64 {
+        let time = self.time + delay;
+        if time - self.time > delay { time.next_down() } else { time }
+    }
+
+    /// The highest speed between the base time and `delay` after it.
+    pub fn top_speed(&self, delay: f64) -> f64 {
+        self.velocity.length_squared().max(self.velocity_after(delay).length_squared()).sqrt()
+    }
+}
+
+/// The whole motion of a shape along one segment of its path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flight<'a, D: Dimension> {
+    /// Of the pivot.
+    pub path: Path<D>,
+    /// At the path's base time.
+    pub rotation: D::Rotation,
+    /// At the path's base time.
+    pub spin: D::Spin,
+    /// The point that the shape turns about, in its own frame.
+    pub pivot: D::Vector,
+    /// The shape whose inertia makes the spin wander. Without one the spin is steady.
+    pub tumbling: Option<&'a Shape<D>>,
+}
+
+impl<D: Dimension> Flight<'_, D> {
+    /// Steady motion about the shape's origin, from time zero.
+    pub fn steady(pose: &Pose<D>, velocity: D::Vector, spin: D::Spin) -> Self {
+        let path = Path { position: pose.position, velocity, ..Path::default() };
+        Self { path, rotation: pose.rotation, spin, pivot: D::Vector::ZERO, tumbling: None }
+    }
+
+    #[inline]
+    pub fn spins(&self) -> bool {
+        self.spin != D::Spin::NONE
+    }
+
+    /// Rotation and spin at `delay` after the base time.
+    #[inline]
+    pub fn turn_after(&self, delay: f64) -> (D::Rotation, D::Spin) {
+        match self.tumbling {
+            _ if delay == 0.0 || !self.spins() => (self.rotation, self.spin),
+            Some(shape) if D::AXES == 3 => tumble(shape, self.rotation, self.spin, delay),
+            _ => (D::Rotation::from_turn(self.spin * delay).after(self.rotation), self.spin),
+        }
+    }
+
+    /// The shape's pose when its pivot is at `position`.
+    #[inline]
+    pub fn pose_with(&self, position: D::Vector, rotation: D::Rotation) -> Pose<D> {
+        Pose { position: position - rotation.rotate(self.pivot), rotation }
+    }
+
+    #[inline]
+    pub fn pose_at(&self, time: f64) -> Pose<D> {
+        let delay = time - self.path.time;
+        self.pose_with(self.path.position_after(delay), self.turn_after(delay).0)
+    }
+
+    /// Bounds on the speed and on the acceleration that turning gives a point at unit distance.
+    ///
+    /// Euler's equations change a tumbling spin by at most ω²/√3 per unit of time, so it grows by under a
+    /// third within a segment.
+    pub fn turn_bounds(&self) -> (f64, f64) {
+        let spin = self.spin.magnitude();
+        if self.tumbling.is_some() { (1.35 * spin, 3.0 * spin * spin) } else { (spin, spin * spin) }
+    }
+}

@@ -1,0 +1,46 @@
+//! A rigid body as impulses see it.
+
+use crate::math::{Angular, Dimension, Inertia, Vector};
+
+/// Velocity and spin, and how impulses change them. Both inverses are zero for what nothing can push.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mover<D: Dimension> {
+    pub velocity: D::Vector,
+    pub spin: D::Spin,
+    pub inverse_mass: f64,
+    /// In world axes.
+    pub inverse_inertia: D::Inertia,
+}
+
+impl<D: Dimension> Mover<D> {
+    /// Of the point at `arm` from the centre of mass.
+    #[inline(always)]
+    pub fn velocity_at(&self, arm: D::Vector) -> D::Vector {
+        self.velocity + D::swing(self.spin, arm)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, impulse: D::Vector, arm: D::Vector) {
+        self.velocity += impulse * self.inverse_mass;
+        self.twist(D::cross(arm, impulse));
+    }
+
+    #[inline(always)]
+    pub fn twist(&mut self, angular_impulse: D::Spin) {
+        self.spin += self.inverse_inertia.times(angular_impulse);
+    }
+
+    /// The speed along `direction` that a unit impulse along it gives the point at `arm`.
+    #[inline(always)]
+    pub fn mobility(&self, arm: D::Vector, direction: D::Vector) -> f64 {
+        let lever = D::cross(arm, direction);
+        self.inverse_mass + lever.inner(self.inverse_inertia.times(lever))
+    }
+
+    /// Twice the kinetic energy that an impulse and an angular impulse would give the body at rest.
+    #[inline]
+    pub fn response(&self, impulse: D::Vector, angular_impulse: D::Spin) -> f64 {
+        self.inverse_mass * impulse.length_squared()
+            + angular_impulse.inner(self.inverse_inertia.times(angular_impulse))
+    }
+}

@@ -1,0 +1,111 @@
+//! An impact of two rigid bodies at several points at once, with friction.
+
+use super::{Mover, impulse, split};
+use crate::math::{Angular, Dimension, Vector};
+use crate::tolerance::{PATCH_ITERATIONS, ROUND_OFF};
+
+/// One point of an impact.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch<D: Dimension> {
+    /// From each body's centre of mass to the point.
+    pub arms: [D::Vector; 2],
+    /// From the first body to the second.
+    pub normal: D::Vector,
+    /// The answer: what the second body gets along the normal.
+    pub impulse: f64,
+    /// The answer: what the second body gets across it.
+    pub friction: D::Vector,
+}
+
+impl<D: Dimension> Touch<D> {
+    pub fn new(arms: [D::Vector; 2], normal: D::Vector) -> Self {
+        Self { arms, normal, impulse: 0.0, friction: D::Vector::ZERO }
+    }
+
+    /// Of the second body's point against the first's.
+    #[inline]
+    pub fn velocity(&self, [a, b]: &[Mover<D>; 2]) -> D::Vector {
+        b.velocity_at(self.arms[1]) - a.velocity_at(self.arms[0])
+    }
+
+    #[inline]
+    pub fn closing_speed(&self, movers: &[Mover<D>; 2]) -> f64 {
+        -self.velocity(movers).dot(self.normal)
+    }
+
+    fn mobility(&self, [a, b]: &[Mover<D>; 2], direction: D::Vector) -> f64 {
+        a.mobility(self.arms[0], direction) + b.mobility(self.arms[1], direction)
+    }
+
+    fn apply(&self, [a, b]: &mut [Mover<D>; 2], impulse: D::Vector) {
+        a.push(-impulse, self.arms[0]);
+        b.push(impulse, self.arms[1]);
+    }
+}
+
+/// Changes the two bodies' motion, and notes each point's impulses.
+///
+/// The impact has two phases. Compression finds the impulses that stop every point from closing, within
+/// Coulomb's cone. Expansion gives the normal ones again, times the restitution (Poisson's rule), and
+/// friction goes on acting with what is left of its cone.
+pub(crate) fn resolve<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>], restitution: f64, friction: f64) {
+    let before = *movers;
+    let fastest = touches.iter().map(|touch| touch.velocity(movers).length()).fold(0.0, f64::max);
+    let converge = |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= ROUND_OFF * fastest);
+
+    converge(&mut || compress(movers, touches).max(rub(movers, touches, friction)));
+    if restitution > 0.0 {
+        for touch in touches.iter_mut() {
+            touch.apply(movers, touch.normal * (restitution * touch.impulse));
+            touch.impulse *= 1.0 + restitution;
+        }
+        converge(&mut || rub(movers, touches, friction));
+    }
+
+    // Scaled by s, these impulses change the energy by s·work + s²·response/2. That is zero at the elastic
+    // scale, so using it keeps energy exactly even where the iterations ran out, and caps what friction adds.
+    let (mut total, mut torques, mut work) = (D::Vector::ZERO, [D::Spin::NONE; 2], 0.0);
+    for touch in touches.iter() {
+        let impulse = touch.normal * touch.impulse + touch.friction;
+        total += impulse;
+        torques = [0, 1].map(|side| torques[side] + D::cross(touch.arms[side], impulse));
+        work += impulse.dot(touch.velocity(&before));
+    }
+    let response = before[0].response(total, torques[0]) + before[1].response(total, torques[1]);
+    let elastic = impulse(-work, response, restitution.max(1.0)).max(0.0);
+    let scale = if restitution >= 1.0 && friction == 0.0 { elastic } else { elastic.min(1.0) };
+    *movers = before;
+    for touch in touches {
+        touch.impulse *= scale;
+        touch.friction *= scale;
+        touch.apply(movers, touch.normal * touch.impulse + touch.friction);
+    }
+}
+
+/// One Gauss-Seidel sweep along the normals. Gives the largest change of speed.
+fn compress<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>]) -> f64 {
+    touches.iter_mut().fold(0.0, |largest: f64, touch| {
+        let mobility = touch.mobility(movers, touch.normal);
+        let change = impulse(touch.closing_speed(movers), mobility, 0.0).max(-touch.impulse);
+        touch.impulse += change;
+        touch.apply(movers, touch.normal * change);
+        largest.max(change.abs() * mobility)
+    })
+}
+
+/// One sweep across them.
+fn rub<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
+    if friction == 0.0 {
+        return 0.0;
+    }
+    touches.iter_mut().fold(0.0, |largest: f64, touch| {
+        let slip = split(touch.velocity(movers), touch.normal).1;
+        let mobility = touch.mobility(movers, slip.try_normalize().unwrap_or(touch.normal));
+        let wanted = touch.friction - slip / mobility;
+        let (limit, size) = (friction * touch.impulse, wanted.length());
+        let change = if size > limit { wanted * (limit / size) } else { wanted } - touch.friction;
+        touch.friction += change;
+        touch.apply(movers, change);
+        largest.max(change.length() * mobility)
+    })
+}
