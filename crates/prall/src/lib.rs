@@ -1,14 +1,22 @@
 //! A collision engine for 2D and 3D in which nothing tunnels and energy is conserved.
 
+mod body;
 mod broad;
 mod error;
 mod math;
 pub mod query;
+pub mod response;
+mod reuse;
 mod shape;
+mod step;
 mod tolerance;
 mod volume;
+mod world;
 
+pub use body::{Body, BodyId, BodyState, Combine, Motion};
 pub use broad::PairFinder;
+pub use step::{Collision, Event, Impact, Report};
+pub use world::{World, World2, World3};
 pub use error::Error;
 pub use glam;
 pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};

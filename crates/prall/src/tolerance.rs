@@ -115,3 +115,126 @@ pub const CAST_LOOKS: usize = 20_000;
 pub const CAST_HALVINGS: usize = 40;
 
 // The step
+
+// Here r is the size of a pair: the smaller radius, or the thinner part's thickness. dt is the inner step.
+
+/// A gap below this share of r is a touch. It is far above round-off and far below anything visible.
+pub const TOUCH: f64 = 1e-10;
+
+/// Newton's method needs about five; bisection, its fallback, at most this many for all the bits of an `f64`.
+pub const ROOT_ITERATIONS: usize = 128;
+
+/// Conservative advancement stops this near to the impact, as a share of r, and then takes one Newton step.
+pub const ADVANCE_PRECISION: f64 = 1e-11;
+
+/// A turning pair that dips into overlap by less than this share of r, and leaves again, may go unnoticed.
+/// Proving a smaller bound costs steps as its inverse square root.
+pub const GRAZE: f64 = 1e-6;
+
+/// Samples in one search for an impact. Then the search is queued to go on later.
+pub const ADVANCE_ITERATIONS: usize = 256;
+
+/// The shortest stride, as a share of r, and the most samples, of a search for two bodies' parting.
+pub const PARTING_STRIDE: f64 = 0.1;
+pub const PARTING_SAMPLES: usize = 64;
+
+/// The angle in radians after which a tumbling body's path is renewed. Its orientation then errs by about 1 %
+/// of its wobble, and its energy and angular momentum not at all.
+pub const TUMBLE_ANGLE: f64 = 0.4;
+
+/// The same for steady spin, where it only bounds the searches.
+pub const STEADY_ANGLE: f64 = 1.0;
+
+/// Damping rate × the length of a segment. The position then errs by its square over 12.
+pub const DAMPING_SEGMENT: f64 = 0.02;
+
+/// Steady spin and damping cut a step into no more segments than this, which is within a body's own events.
+pub const SEGMENTS_PER_STEP: f64 = 32.0;
+
+/// Sweeps over the points of one impact. Energy holds even if they run out.
+pub const PATCH_ITERATIONS: usize = 200;
+
+/// Points within this share of r of the first to touch land together with it.
+pub const FLAT_LANDING: f64 = 1e-6;
+
+/// A point this share of r in front of a tangent plane is still on it: seams of `f32` models are that rough.
+pub const SEAM: f64 = 1e-4;
+
+/// Two unit normals with at least this dot product are the same, to within 1e-7 radians.
+pub const SAME_NORMAL: f64 = 1.0 - 5e-15;
+
+/// A one-way surface that faces its direction at least this well (45°) blocks however a body arrives.
+pub const ONE_WAY_FACING: f64 = 0.7;
+
+/// A pair is slow if closing speed × dt is below this share of r. Only slow pairs come to rest.
+pub const SLOW: f64 = 0.01;
+
+/// Below this share, a pair is not closing at all.
+pub const NEGLIGIBLE: f64 = 1e-9;
+
+/// A pair that is pressed together rests when its next hop would last less than this share of dt.
+pub const SHORTEST_HOP: f64 = 1.0 / 32.0;
+
+/// A contact is dropped at a gap of this share of r.
+pub const CONTACT_GAP: f64 = 0.04;
+
+/// The queue lets a resting pair overlap by this share of r, so no centre ever reaches a thin wall.
+pub const CORE: f64 = 0.5;
+
+/// Slow hits of its core that a chord takes before it is stopped for the step.
+pub const DEFLECTIONS: u8 = 8;
+
+/// The restitution between deflected chords. Without any, round-off would bring the same hit again.
+pub const DEFLECTION_REBOUND: f64 = 0.05;
+
+/// The events after which a lossy impact no longer frees a body from its resting pairs.
+pub const RELEASES: u32 = 8;
+
+/// The events that every body may have in a step, and those that all share beyond that. One ball in an acute
+/// corner can need 50,000.
+pub const EVENTS_PER_BODY: u32 = 64;
+pub const EVENT_POOL: u32 = 200_000;
+
+/// The events of a body that reached the limit in the step before. A jammed ball must not drain every pool.
+pub const EVENTS_AFTER_STALL: u32 = 1024;
+
+/// Acceleration × dt² may be this share of a resting body's thickness. Beyond, the step is divided.
+pub const SAG: f64 = 0.1;
+pub const MOST_INNER_STEPS: u32 = 32;
+
+/// The solver takes enough substeps for the most loaded contact to sink by about this share of r.
+pub const LOADED_OVERLAP: f64 = 0.05;
+pub const SUBSTEPS: std::ops::RangeInclusive<u8> = 4..=64;
+
+/// A contact's angular frequency × the substep: a quarter of an oscillation, above which stacks jitter.
+pub const CONTACT_PHASE: f64 = std::f64::consts::FRAC_PI_2;
+
+/// A contact's damping ratio. It is high, so that overlap is undone without a bounce.
+pub const CONTACT_DAMPING: f64 = 10.0;
+
+/// Overlap is undone by at most this share of r per step.
+pub const PUSH_OUT: f64 = 0.1;
+
+/// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
+/// it down, so it must be all but still.
+pub const SLEEP_SPEED: f64 = 5e-3;
+pub const SLEEP_SPEED_SMOOTH: f64 = 5e-5;
+
+/// It sleeps after being calm for this many √(r/g), half a second for that ball, and for this many steps.
+pub const SLEEP_TIME: f64 = 2.0;
+pub const SLEEP_STEPS: f64 = 8.0;
+
+/// Two bodies with this many contacts each get no more from being placed in overlap.
+pub const MOST_OVERLAPS: usize = 64;
+
+/// The queue's order packs a body's index into 30 bits.
+pub const MOST_BODIES: usize = 1 << 30;
+
+/// Cells are this much wider than their bodies, to cover round-off in the times at which they are left.
+pub const CELL_MARGIN: f64 = 1.001;
+
+/// The cells that a body may cross in one step before it moves to larger ones.
+pub const CROSSINGS_PER_LEVEL: u8 = 24;
+
+/// Beyond this many tables in the grid, new filters share one.
+pub const MOST_TABLES: usize = 24;

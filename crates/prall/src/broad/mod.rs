@@ -1,5 +1,18 @@
 //! Which bodies are near one another: a grid for those that move, a tree for those that do not.
 
+mod filter;
+mod grid;
+mod index;
 mod pairs;
+mod sift;
+mod table;
+mod tuning;
 
+pub(crate) use filter::{Relation, relation};
+pub(crate) use grid::Grid;
+pub(crate) use index::BodyIndex;
 pub use pairs::PairFinder;
+pub(crate) use sift::sift;
+
+/// The end of a list of bodies.
+pub(crate) const NONE: u32 = u32::MAX;

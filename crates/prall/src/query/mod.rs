@@ -7,6 +7,9 @@ pub(crate) mod convex;
 
 mod distance;
 mod escape;
+pub(crate) mod impact;
+pub(crate) mod path;
+pub(crate) mod tumble;
 mod pairing;
 mod point;
 mod ray;

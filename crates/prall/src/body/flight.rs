@@ -1,0 +1,212 @@
+//! How a body moves along its path, and how a new path begins.
+
+use super::{BodyState, Flags};
+use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
+use crate::query::path::Flight;
+use crate::response::Mover;
+use crate::tolerance::{DAMPING_SEGMENT, ROUND_OFF, SEGMENTS_PER_STEP, STEADY_ANGLE, TUMBLE_ANGLE};
+
+impl<D: Dimension> BodyState<D> {
+    #[inline]
+    pub(crate) fn flight(&self) -> Flight<'_, D> {
+        Flight {
+            path: self.path,
+            rotation: self.rotation,
+            spin: self.spin,
+            pivot: if self.flags.has(Flags::OFF_CENTRE) { self.shape.centre_of_mass() } else { D::Vector::ZERO },
+            tumbling: self.flags.has(Flags::TUMBLING).then_some(&self.shape),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn centre_at(&self, time: f64) -> D::Vector {
+        self.path.position_after(time - self.path.time)
+    }
+
+    #[inline(always)]
+    pub(crate) fn position_at(&self, time: f64) -> D::Vector {
+        if self.flags.has(Flags::OFF_CENTRE) { self.flight().pose_at(time).position } else { self.centre_at(time) }
+    }
+
+    /// The true velocity of the pivot, which on a chord is not the path's.
+    #[inline]
+    pub(crate) fn velocity_at(&self, time: f64) -> D::Vector {
+        match &self.support {
+            Some(support) if self.flags.has(Flags::CHORD) => support.velocity,
+            _ => self.path.velocity_after(time - self.path.time),
+        }
+    }
+
+    /// The rotation and the true spin.
+    #[inline]
+    pub(crate) fn turn_at(&self, time: f64) -> (D::Rotation, D::Spin) {
+        let delay = time - self.path.time;
+        let still = delay == 0.0 || self.spin == D::Spin::NONE;
+        let (rotation, spin) = if still { (self.rotation, self.spin) } else { self.flight().turn_after(delay) };
+        let damping = self.options().spin_damping;
+        match &self.support {
+            Some(support) if self.flags.has(Flags::CHORD) => {
+                // A spin that turns with the body keeps its energy, whatever the inertia.
+                let carried = D::AXES == 3 && !still && !self.flags.has(Flags::ROUND);
+                let turn = rotation.after(self.rotation.inverse());
+                (rotation, if carried { turn.rotate_spin(support.spin) } else { support.spin })
+            }
+            _ if damping > 0.0 && self.is_dynamic() => (rotation, spin * libm::exp(-damping * delay)),
+            _ => (rotation, spin),
+        }
+    }
+
+    /// The body's true motion, for impulses to act on.
+    #[inline]
+    pub(crate) fn mover_at(&self, time: f64) -> Mover<D> {
+        let (rotation, spin) = self.turn_at(time);
+        let inverse_inertia = self.inverse_inertia(rotation);
+        Mover { velocity: self.velocity_at(time), spin, inverse_mass: 1.0 / self.mass, inverse_inertia }
+    }
+
+    /// Whether spin moves the surface along this path.
+    #[inline(always)]
+    pub(crate) fn turns(&self) -> bool {
+        !self.flags.has(Flags::ROUND) && self.spin != D::Spin::NONE
+    }
+
+    /// The most that turning adds to the speed of any point of the surface.
+    #[inline]
+    pub(crate) fn swing(&self) -> f64 {
+        if self.turns() { self.flight().turn_bounds().0 * f64::from(self.reach) } else { 0.0 }
+    }
+
+    /// What gravity and the user's force do to a dynamic body.
+    #[inline]
+    pub(crate) fn free_acceleration(&self, gravity: D::Vector) -> D::Vector {
+        let weight = gravity * self.options().gravity_scale;
+        match &self.support {
+            Some(support) if self.flags.has(Flags::DRIVEN) => weight + support.force / self.mass,
+            _ => weight,
+        }
+    }
+
+    /// Sets the pose at the path's base time.
+    pub(crate) fn place(&mut self, pose: &Pose<D>) {
+        self.rotation = pose.rotation;
+        self.path.position = pose.transform_point(self.flight().pivot);
+    }
+
+    /// Sets the velocity of the shape's origin, and the spin, at the path's base time.
+    #[inline]
+    pub(crate) fn set_motion(&mut self, velocity: D::Vector, spin: D::Spin) {
+        self.spin = spin;
+        self.path.velocity = velocity;
+        if self.flags.has(Flags::OFF_CENTRE) {
+            self.path.velocity += D::swing(spin, self.rotation.rotate(self.shape.centre_of_mass()));
+        }
+    }
+
+    /// Moves the base time along the path, and so makes every event of this body stale.
+    #[inline]
+    pub(crate) fn rebase(&mut self, time: f64) {
+        self.stamp = self.stamp.wrapping_add(1);
+        if time == self.path.time {
+            return;
+        }
+        if self.spin != D::Spin::NONE {
+            let (rotation, spin) = self.turn_at(time);
+            self.rotation = rotation.normalized();
+            *(if self.flags.has(Flags::CHORD) { &mut self.support_mut().spin } else { &mut self.spin }) = spin;
+        }
+        self.path = self.path.at(time);
+    }
+
+    /// Rebases, and makes the true motion the path's again. [`Self::launch`] completes the new path.
+    #[inline]
+    pub(crate) fn take_off(&mut self, time: f64, gravity: D::Vector) {
+        self.rebase(time);
+        if self.flags.has(Flags::CHORD) {
+            self.bend_chord(D::Vector::ZERO, D::Spin::NONE, gravity);
+            let support = self.support_mut();
+            (self.path.velocity, self.spin) = (support.velocity, support.spin);
+            self.flags.set(Flags::CHORD | Flags::HELD, false);
+        }
+    }
+
+    /// Begins free flight at the base time. `step` is the step's length.
+    #[inline]
+    pub(crate) fn launch(&mut self, gravity: D::Vector, step: f64) {
+        let mut span = f64::INFINITY;
+        if self.is_dynamic() {
+            self.path.acceleration = self.free_acceleration(gravity);
+            if self.options.is_some() {
+                span = self.damp(step);
+            }
+        }
+        let tumbling = self.turns() && self.wobbles();
+        self.flags.set(Flags::TUMBLING, tumbling);
+        if tumbling {
+            span = span.min(TUMBLE_ANGLE / self.spin.magnitude());
+        } else if self.turns() {
+            span = span.min((STEADY_ANGLE / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP));
+        }
+        self.until = self.path.time + span;
+    }
+
+    /// Whether angular momentum and spin point different ways.
+    pub(crate) fn wobbles(&self) -> bool {
+        if D::AXES == 2 || !self.is_dynamic() {
+            return false;
+        }
+        let spin = self.rotation.inverse().rotate_spin(self.spin);
+        let [spin, momentum] = [spin, self.shape.unit_inertia().times(spin)].map(Angular::to_axis);
+        momentum.cross(spin).length() > ROUND_OFF * momentum.dot(spin)
+    }
+
+    /// Replaces damping by a constant acceleration that gives the exact velocity at the segment's end.
+    /// Gives the segment's length.
+    fn damp(&mut self, step: f64) -> f64 {
+        let (damping, spin_damping) = (self.options().damping, self.options().spin_damping);
+        // What is left of the way is speed / rate. Once that is round-off, the chain of segments can end.
+        if self.path.velocity.length() < ROUND_OFF * damping * f64::from(self.reach) {
+            self.path.velocity = D::Vector::ZERO;
+        }
+        if self.spin.magnitude() < ROUND_OFF * spin_damping {
+            self.spin = D::Spin::NONE;
+        }
+        let moves = self.path.velocity != D::Vector::ZERO || self.path.acceleration != D::Vector::ZERO;
+        let linear = if moves { damping } else { 0.0 };
+        let rate = linear.max(if self.spin == D::Spin::NONE { 0.0 } else { spin_damping });
+        let span = (DAMPING_SEGMENT / rate).max(step / SEGMENTS_PER_STEP);
+        if linear > 0.0 {
+            let share = -libm::expm1(-damping * span) / (damping * span);
+            self.path.acceleration = (self.path.acceleration - self.path.velocity * damping) * share;
+        }
+        span
+    }
+
+    /// Makes the path a chord from the base time to `until`, and sets the true motion aside.
+    pub(crate) fn begin_chord(&mut self, until: f64) {
+        if self.flags.raise(Flags::CHORD) {
+            let motion = (self.path.velocity, self.spin);
+            let support = self.support_mut();
+            (support.velocity, support.spin, support.deflections) = (motion.0, motion.1, 0);
+            self.path.acceleration = D::Vector::ZERO;
+            self.flags.set(Flags::TUMBLING, false);
+            self.until = until;
+        }
+    }
+
+    /// Gives the rest of the chord, from the base time, another velocity and spin.
+    ///
+    /// The true velocity holds the whole step's gain already. Whatever descent the body now misses, it has
+    /// not earned, and it gives that energy back.
+    pub(crate) fn bend_chord(&mut self, velocity: D::Vector, spin: D::Spin, gravity: D::Vector) {
+        let missed = (self.path.velocity - velocity) * (self.until - self.path.time);
+        let unearned = self.mass * self.free_acceleration(gravity).dot(missed);
+        (self.path.velocity, self.spin) = (velocity, spin);
+        if unearned > 0.0 {
+            let time = self.path.time;
+            let energy = self.energy_of(self.velocity_at(time), self.rotation, self.turn_at(time).1);
+            let scale = (1.0 - unearned / energy).max(0.0).sqrt();
+            let support = self.support_mut();
+            (support.velocity, support.spin) = (support.velocity * scale, support.spin * scale);
+        }
+    }
+}

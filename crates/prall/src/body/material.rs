@@ -1,0 +1,47 @@
+//! What two surfaces make together.
+
+use super::BodyState;
+use crate::math::Dimension;
+
+/// A rule for combining two restitutions.
+///
+/// A body that states a rule beats one that does not. Of two rules, the later in this list wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Combine {
+    /// Half the sum.
+    Mean,
+    /// The smaller, as when no rule is stated.
+    Min,
+    /// The product.
+    Product,
+    /// The larger, so that a bumper kicks any ball.
+    Max,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Material {
+    pub restitution: f64,
+    pub friction: f64,
+    pub rolling_friction: f64,
+    pub twist_friction: f64,
+}
+
+impl Material {
+    #[inline]
+    pub fn between<D: Dimension>(a: &BodyState<D>, b: &BodyState<D>) -> Self {
+        let options = [a.options(), b.options()];
+        let restitution = match options[0].combine.max(options[1].combine).unwrap_or(Combine::Min) {
+            Combine::Mean => 0.5 * (a.restitution + b.restitution),
+            Combine::Min => a.restitution.min(b.restitution),
+            Combine::Product => a.restitution * b.restitution,
+            Combine::Max => a.restitution.max(b.restitution),
+        };
+        Self {
+            restitution,
+            friction: a.friction.max(b.friction),
+            rolling_friction: options[0].rolling_friction.max(options[1].rolling_friction),
+            twist_friction: options[0].twist_friction.max(options[1].twist_friction),
+        }
+    }
+}

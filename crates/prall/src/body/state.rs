@@ -1,0 +1,360 @@
+//! The record of a body in a world.
+
+use std::fmt;
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use super::builder::check_motion;
+use super::store::Clock;
+use super::{Body, Motion, Options};
+use crate::error::Error;
+use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
+use crate::query::path::Path;
+use crate::reuse::clone_by_field;
+use crate::shape::Shape;
+
+/// A body as it is now. `world[id]` gives it.
+// What a neighbour's prediction reads comes first, on one cache line in 2D and two in 3D.
+#[repr(C, align(64))]
+pub struct BodyState<D: Dimension> {
+    /// Of the pivot: the centre of mass of a dynamic body, the origin of any other.
+    pub(crate) path: Path<D>,
+    /// The radius of the bounding sphere about the pivot, rounded up.
+    pub(crate) reach: f32,
+    pub(crate) flags: Flags,
+    pub(crate) motion: Motion,
+
+    pub(super) clock: Arc<Clock>,
+    pub(crate) shape: Shape<D>,
+    /// When the path ends.
+    pub(crate) until: f64,
+    pub(crate) layers: u64,
+    pub(crate) hits: u64,
+    pub(crate) options: Option<Arc<Options<D>>>,
+    pub(crate) support: Option<Box<Support<D>>>,
+    /// Counts changes of path, to tell stale events.
+    pub(crate) stamp: u32,
+    pub(crate) generation: u32,
+
+    pub(crate) mass: f64,
+    pub(crate) restitution: f64,
+    pub(crate) friction: f64,
+    pub(crate) last_impact: f64,
+    /// The number of events that the body has had in the step `tallied_in`.
+    pub(crate) tally: u32,
+    pub(crate) tallied_in: u32,
+    pub(crate) user_data: u64,
+    /// At the path's base time.
+    pub(crate) spin: D::Spin,
+    /// At the path's base time.
+    pub(crate) rotation: D::Rotation,
+}
+
+const _: () = assert!(size_of::<BodyState<crate::math::D3>>() <= 320);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Flags(u16);
+
+impl Flags {
+    /// The slot holds a body.
+    pub const PRESENT: Self = Self(1);
+    /// The shape is a ball, so spin does not move its surface.
+    pub const ROUND: Self = Self(1 << 1);
+    /// The pivot is not the shape's origin.
+    pub const OFF_CENTRE: Self = Self(1 << 2);
+    pub const LOCKED: Self = Self(1 << 3);
+    pub const SENSOR: Self = Self(1 << 4);
+    /// The spin wanders along this path.
+    pub const TUMBLING: Self = Self(1 << 5);
+    /// The path is a straight chord to the step's end, and the true motion is in [`Support`].
+    pub const CHORD: Self = Self(1 << 6);
+    pub const ASLEEP: Self = Self(1 << 7);
+    /// The chord stands still, and stops whatever reaches it.
+    pub const HELD: Self = Self(1 << 8);
+    /// The body reached the work limit in this step or the last.
+    pub const STALLED: Self = Self(1 << 9);
+    /// Listed for the contact solver.
+    pub const TOUCHING: Self = Self(1 << 10);
+    /// Listed for a new prediction.
+    pub const CHANGED: Self = Self(1 << 11);
+    /// Put somewhere by the user, so it may overlap others.
+    pub const PLACED: Self = Self(1 << 12);
+    /// Listed for a force or a goal that ends with the step.
+    pub const DRIVEN: Self = Self(1 << 13);
+
+    /// Whether any of them is set.
+    #[inline(always)]
+    pub fn has(self, flags: Self) -> bool {
+        self.0 & flags.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, flags: Self, on: bool) {
+        self.0 = if on { self.0 | flags.0 } else { self.0 & !flags.0 };
+    }
+
+    /// Sets the flag, and says whether that is new.
+    #[inline]
+    pub fn raise(&mut self, flag: Self) -> bool {
+        let new = !self.has(flag);
+        self.set(flag, true);
+        new
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// What a body needs once something has touched, held or driven it. A gas never does.
+#[derive(Debug, Default)]
+pub(crate) struct Support<D: Dimension> {
+    /// Sorted by the other body, and then by parts.
+    pub links: Vec<Link>,
+    /// The true velocity while the path is a chord.
+    pub velocity: D::Vector,
+    /// The true spin while the path is a chord, at its base time.
+    pub spin: D::Spin,
+    /// Acts on the centre of mass during the coming step.
+    pub force: D::Vector,
+    /// Acts during the coming step.
+    pub torque: D::Spin,
+    /// Where a kinematic body is to be after the coming step.
+    pub goal: Option<Pose<D>>,
+    /// How long the body has been slow enough to sleep.
+    pub calm: f64,
+    /// The solver's last choice for this body's island.
+    pub substeps: u8,
+    /// How often cores have deflected this chord.
+    pub deflections: u8,
+}
+
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, calm, substeps, deflections });
+
+/// A moving body's entry for one of its contacts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub other: u32,
+    pub contact: u32,
+}
+
+impl<D: Dimension> BodyState<D> {
+    /// The position of the shape's origin.
+    #[inline]
+    pub fn position(&self) -> D::Vector {
+        self.position_at(self.clock.now())
+    }
+
+    /// The rotation: [`Rotation2`](crate::Rotation2) or a quaternion.
+    #[inline]
+    pub fn rotation(&self) -> D::Rotation {
+        self.pose().rotation
+    }
+
+    /// Position and rotation together.
+    #[inline]
+    pub fn pose(&self) -> Pose<D> {
+        self.flight().pose_at(self.clock.now())
+    }
+
+    /// The centre of mass of a dynamic body, and the origin of any other.
+    #[inline]
+    pub fn centre(&self) -> D::Vector {
+        self.centre_at(self.clock.now())
+    }
+
+    /// The velocity of the shape's origin.
+    #[inline]
+    pub fn velocity(&self) -> D::Vector {
+        if self.flags.has(Flags::OFF_CENTRE) {
+            self.velocity_at_point(self.position())
+        } else {
+            self.velocity_at(self.clock.now())
+        }
+    }
+
+    /// The velocity of the body's point that is now at `point`.
+    pub fn velocity_at_point(&self, point: impl crate::math::IntoVector<D>) -> D::Vector {
+        self.velocity_at(self.clock.now()) + D::swing(self.spin(), point.into_vector() - self.centre())
+    }
+
+    /// Radians per unit of time, in world axes.
+    #[inline]
+    pub fn spin(&self) -> D::Spin {
+        self.turn_at(self.clock.now()).1
+    }
+
+    /// The mass. Infinite unless the body is dynamic.
+    pub fn mass(&self) -> f64 {
+        self.mass
+    }
+
+    /// The energy of motion and spin. Zero unless the body is dynamic.
+    pub fn kinetic_energy(&self) -> f64 {
+        let now = self.clock.now();
+        let (rotation, spin) = self.turn_at(now);
+        if self.is_dynamic() { self.energy_of(self.velocity_at(now), rotation, spin) } else { 0.0 }
+    }
+
+    /// The shape.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.shape
+    }
+
+    /// What moves the body.
+    pub fn motion(&self) -> Motion {
+        self.motion
+    }
+
+    /// The layers that the body is on.
+    pub fn layers(&self) -> u64 {
+        self.layers
+    }
+
+    /// The game's own number for this body.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    /// Whether the body has come to rest and costs nothing until something wakes it.
+    pub fn is_asleep(&self) -> bool {
+        self.flags.has(Flags::ASLEEP)
+    }
+
+    /// Whether the body only reports what enters and leaves it.
+    pub fn is_sensor(&self) -> bool {
+        self.flags.has(Flags::SENSOR)
+    }
+}
+
+impl<D: Dimension> BodyState<D> {
+    /// The path has no acceleration yet.
+    pub(super) fn new(body: Body<D>, mass: f64, clock: Arc<Clock>) -> Self {
+        let dynamic = body.motion == Motion::Dynamic;
+        let reach = if dynamic { body.shape.reach() } else { body.shape.reach_from_origin() };
+        let mut flags = Flags::PRESENT;
+        flags.set(Flags::ROUND, body.shape.as_ball().is_some());
+        flags.set(Flags::OFF_CENTRE, dynamic && body.shape.centre_of_mass() != D::Vector::ZERO);
+        flags.set(Flags::LOCKED, body.locked);
+        flags.set(Flags::SENSOR, body.sensor);
+        let mut state = Self {
+            path: Path { time: clock.now(), ..Path::default() },
+            reach: (reach as f32).next_up().next_up(),
+            flags,
+            motion: body.motion,
+            clock,
+            shape: body.shape,
+            until: f64::INFINITY,
+            layers: body.layers,
+            hits: body.hits,
+            options: (body.options != Options::DEFAULT).then(|| Arc::new(body.options)),
+            support: None,
+            stamp: 0,
+            generation: 0,
+            mass,
+            restitution: body.restitution,
+            friction: body.friction,
+            last_impact: f64::NEG_INFINITY,
+            tally: 0,
+            tallied_in: 0,
+            user_data: body.user_data,
+            spin: body.spin,
+            rotation: body.pose.rotation,
+        };
+        state.place(&body.pose);
+        state.set_motion(body.velocity, body.spin);
+        state
+    }
+
+    /// The same body on another world's clock.
+    pub(super) fn duplicate(&self, clock: &Arc<Clock>) -> Self {
+        let (shape, options, support) = (self.shape.clone(), self.options.clone(), self.support.clone());
+        Self { clock: Arc::clone(clock), shape, options, support, ..*self }
+    }
+
+    /// Becomes `source`, but keeps its own clock and memory.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        macro_rules! copy {
+            ($($field:ident),*) => {
+                // Naming every field makes a new one a compile error here.
+                let Self { $($field,)* clock: _, shape: _, options: _, support: _ } = *source;
+                $(self.$field = $field;)*
+            };
+        }
+        copy!(
+            path, reach, flags, motion, until, layers, hits, stamp, generation, mass, restitution, friction,
+            last_impact, tally, tallied_in, user_data, spin, rotation
+        );
+        self.shape.clone_from(&source.shape);
+        self.support.clone_from(&source.support);
+        if self.options.as_ref().map(Arc::as_ptr) != source.options.as_ref().map(Arc::as_ptr) {
+            self.options.clone_from(&source.options);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_dynamic(&self) -> bool {
+        self.motion == Motion::Dynamic
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.motion == Motion::Fixed
+    }
+
+    #[inline(always)]
+    pub(crate) fn options(&self) -> &Options<D> {
+        self.options.as_deref().unwrap_or(const { &Options::DEFAULT })
+    }
+
+    pub(crate) fn options_mut(&mut self) -> &mut Options<D> {
+        Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(Options::DEFAULT)))
+    }
+
+    #[inline]
+    pub(crate) fn support_mut(&mut self) -> &mut Support<D> {
+        self.support.get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn links(&self) -> &[Link] {
+        self.support.as_ref().map_or(&[], |support| &support.links)
+    }
+
+    /// In world axes. Zero if nothing can turn the body.
+    #[inline]
+    pub(crate) fn inverse_inertia(&self, rotation: D::Rotation) -> D::Inertia {
+        if !self.is_dynamic() || self.flags.has(Flags::LOCKED) {
+            return D::Inertia::NONE;
+        }
+        let inverse = self.shape.unit_inertia_inverse() * (1.0 / self.mass);
+        if self.flags.has(Flags::ROUND) { inverse } else { inverse.rotated(rotation) }
+    }
+
+    /// The kinetic energy that the body would have.
+    pub(crate) fn energy_of(&self, velocity: D::Vector, rotation: D::Rotation, spin: D::Spin) -> f64 {
+        let spin = if self.flags.has(Flags::ROUND) { spin } else { rotation.inverse().rotate_spin(spin) };
+        0.5 * self.mass * (velocity.length_squared() + spin.inner(self.shape.unit_inertia().times(spin)))
+    }
+
+    /// Whether the user may give the body this motion.
+    pub(crate) fn check_motion(&self, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
+        check_motion::<D>(self.motion, self.flags.has(Flags::LOCKED), velocity, spin)
+    }
+}
+
+impl<D: Dimension> fmt::Debug for BodyState<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BodyState")
+            .field("motion", &self.motion)
+            .field("pose", &self.pose())
+            .field("velocity", &self.velocity())
+            .field("spin", &self.spin())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,155 @@
+//! The bodies of a world, and the handles that name them.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Body, BodyState, Flags};
+use crate::error::Error;
+use crate::math::Dimension;
+use crate::reuse::grow_gently;
+use crate::shape::Shape;
+use crate::tolerance::MOST_BODIES;
+
+/// Names a body in its world, and in copies of that world. It never names a later body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+impl BodyId {
+    /// A small number for indexing the game's own tables. Bodies count up from 0 as they are added, and a
+    /// removed body's number is used again.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The handle as one number, to store or send.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) made this number from.
+    pub fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
+/// The world's time. Its bodies share it, so each knows where it is now though a step touches only those
+/// that have an event.
+#[derive(Debug, Default)]
+pub(super) struct Clock(AtomicU64);
+
+impl Clock {
+    #[inline(always)]
+    pub fn now(&self) -> f64 {
+        f64::from_bits(self.0.load(Ordering::Relaxed))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bodies<D: Dimension> {
+    slots: Vec<BodyState<D>>,
+    /// Empty slots. The last is used first.
+    free: Vec<u32>,
+    clock: Arc<Clock>,
+}
+
+impl<D: Dimension> Bodies<D> {
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.clock.now()
+    }
+
+    pub fn set_time(&mut self, time: f64) {
+        self.clock.0.store(time.to_bits(), Ordering::Relaxed);
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// Empty ones included.
+    #[inline]
+    pub fn slots(&self) -> &[BodyState<D>] {
+        &self.slots
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &BodyState<D>)> + Clone {
+        self.slots.iter().zip(0..).filter(|(body, _)| body.flags.has(Flags::PRESENT)).map(|(body, index)| (index, body))
+    }
+
+    #[inline]
+    pub fn id(&self, index: u32) -> BodyId {
+        BodyId { index, generation: self[index].generation }
+    }
+
+    #[inline]
+    pub fn get(&self, id: BodyId) -> Option<&BodyState<D>> {
+        self.slots.get(id.index()).filter(|body| body.generation == id.generation && body.flags.has(Flags::PRESENT))
+    }
+
+    #[inline]
+    pub fn find(&self, id: BodyId) -> Result<u32, Error> {
+        self.get(id).map(|_| id.index).ok_or(Error::StaleHandle)
+    }
+
+    pub fn add(&mut self, body: Body<D>) -> Result<u32, Error> {
+        let mass = body.checked_mass()?;
+        if self.count() >= MOST_BODIES {
+            return Err(Error::invalid("body", format!("is one too many: a world holds {MOST_BODIES}")));
+        }
+        let mut state = BodyState::new(body, mass, Arc::clone(&self.clock));
+        let Some(index) = self.free.pop() else {
+            grow_gently(&mut self.slots);
+            self.slots.push(state);
+            return Ok(self.slots.len() as u32 - 1);
+        };
+        (state.stamp, state.generation) = (self[index].stamp, self[index].generation);
+        self[index] = state;
+        Ok(index)
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        let body = &mut self[index];
+        body.flags = Flags::default();
+        body.stamp = body.stamp.wrapping_add(1);
+        body.generation = body.generation.wrapping_add(1);
+        (body.shape, body.options, body.support) = (Shape::ball(1.0), None, None);
+        self.free.push(index);
+    }
+}
+
+impl<D: Dimension> Index<u32> for Bodies<D> {
+    type Output = BodyState<D>;
+
+    #[inline(always)]
+    fn index(&self, index: u32) -> &BodyState<D> {
+        &self.slots[index as usize]
+    }
+}
+
+impl<D: Dimension> IndexMut<u32> for Bodies<D> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u32) -> &mut BodyState<D> {
+        &mut self.slots[index as usize]
+    }
+}
+
+impl<D: Dimension> Clone for Bodies<D> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.set_time(source.time());
+        self.free.clone_from(&source.free);
+        self.slots.truncate(source.slots.len());
+        let (common, further) = source.slots.split_at(self.slots.len());
+        self.slots.iter_mut().zip(common).for_each(|(slot, body)| slot.copy_from(body));
+        self.slots.extend(further.iter().map(|body| body.duplicate(&self.clock)));
+    }
+}

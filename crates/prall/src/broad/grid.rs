@@ -1,0 +1,272 @@
+//! The sectors in which moving bodies find their neighbours.
+//!
+//! A body is listed in the cell of its pivot, in a table whose cells are at least as wide as the body.
+//! Bodies with different filters have different tables, so bullets never look at bullets.
+
+use super::NONE;
+use super::table::{Block, Cell, EVERYWHERE, Table};
+use crate::body::BodyState;
+use crate::math::{Aabb, Dimension, Vector};
+use crate::query::impact::fall_time;
+use crate::reuse::{clone_by_field, grow_gently};
+use crate::tolerance::{CELL_MARGIN, CROSSINGS_PER_LEVEL, MOST_TABLES};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    pub cell: Cell,
+    /// When the body leaves its cell.
+    exit_time: f64,
+    pub previous: u32,
+    pub table: u16,
+    /// Twice the axis along which it leaves, plus one if upwards.
+    exit_side: u8,
+    /// Cells left in this step, at this level.
+    crossings: u8,
+    /// The step that `crossings` counts.
+    step: u32,
+}
+
+const UNLISTED: u16 = u16::MAX;
+
+impl Member {
+    const ABSENT: Self = Self {
+        cell: [0; 3],
+        exit_time: f64::INFINITY,
+        previous: NONE,
+        table: UNLISTED,
+        exit_side: 0,
+        crossings: 0,
+        step: 0,
+    };
+
+    pub fn is_listed(&self) -> bool {
+        self.table != UNLISTED
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Grid<D: Dimension> {
+    pub(super) origin: D::Vector,
+    /// Of the finest cells. Zero puts every body in one cell.
+    pub(super) size: D::Vector,
+    /// Whether the user has chosen origin and size.
+    pub(super) stated: bool,
+    pub(super) tables: Vec<Table>,
+    pub(super) members: Vec<Member>,
+    /// The next body in the same slot. Apart from `members`, since searches read nothing else.
+    pub(super) next: Vec<u32>,
+    pub(super) listed: usize,
+    /// Since the last review: candidates found, and how many bodies were listed then.
+    pub(super) work: usize,
+    pub(super) listed_at_review: usize,
+}
+
+clone_by_field!(Grid<D> { origin, size, stated, tables, members, next, listed, work, listed_at_review });
+
+impl<D: Dimension> Grid<D> {
+    /// Makes room for the body with this index.
+    pub fn admit(&mut self, index: u32) {
+        while self.members.len() <= index as usize {
+            grow_gently(&mut self.members);
+            grow_gently(&mut self.next);
+            self.members.push(Member::ABSENT);
+            self.next.push(NONE);
+        }
+    }
+
+    #[inline]
+    pub fn is_listed(&self, index: u32) -> bool {
+        self.members[index as usize].is_listed()
+    }
+
+    /// When the body leaves its cell, as of its last [`Self::place`] or [`Self::cross`].
+    #[inline]
+    pub fn exit_time(&self, index: u32) -> f64 {
+        self.members[index as usize].exit_time
+    }
+
+    /// Lists the body where it is at `time`.
+    #[inline]
+    pub fn place(&mut self, index: u32, body: &BodyState<D>, time: f64) {
+        self.place_from(0, index, body, time);
+    }
+
+    fn place_from(&mut self, least_level: u8, index: u32, body: &BodyState<D>, time: f64) {
+        let scaled = (body.centre_at(time) - self.origin) / self.size;
+        let width = 2.0 * CELL_MARGIN * f64::from(body.reach) / self.size.min_element();
+        // Far out, small cells would have coordinates that an f64 cannot tell apart.
+        let distance = scaled.abs().max_element();
+        let need = width.max(distance / scale(EVERYWHERE));
+        let level = match distance < scale(60) {
+            true => (least_level..EVERYWHERE).find(|&level| need <= scale(level)).unwrap_or(EVERYWHERE),
+            false => EVERYWHERE,
+        };
+        let mut cell = [0; 3];
+        if level < EVERYWHERE {
+            (0..D::AXES).for_each(|axis| cell[axis] = floor(scaled[axis]) >> level);
+        }
+
+        let member = &self.members[index as usize];
+        let filter = [body.layers, body.hits];
+        let table = match self.tables.get(usize::from(member.table)) {
+            Some(table) if table.level == level && table.filter == filter => member.table,
+            _ => self.table_for(level, filter),
+        };
+        let member = &mut self.members[index as usize];
+        member.crossings = 0;
+        if member.table != table || member.cell != cell {
+            self.remove(index);
+            self.link(index, table, cell);
+        }
+        self.plan_exit(index, body, time);
+    }
+
+    fn table_for(&mut self, level: u8, filter: [u64; 2]) -> u16 {
+        // Every search looks at every table, so a world with very many filters shares one that passes all.
+        let crowded = self.tables.len() >= MOST_TABLES;
+        let suits = |table: &Table| table.level == level && (table.filter == filter || crowded && table.filter == [u64::MAX; 2]);
+        self.tables.iter().position(suits).unwrap_or_else(|| {
+            self.tables.push(Table::new(level, if crowded { [u64::MAX; 2] } else { filter }));
+            self.tables.len() - 1
+        }) as u16
+    }
+
+    #[inline]
+    pub(super) fn link(&mut self, index: u32, table: u16, cell: Cell) {
+        let first = std::mem::replace(self.tables[usize::from(table)].head_mut(cell), index);
+        self.tables[usize::from(table)].count += 1;
+        self.listed += 1;
+        self.next[index as usize] = first;
+        if first != NONE {
+            self.members[first as usize].previous = index;
+        }
+        let member = &mut self.members[index as usize];
+        (member.table, member.cell, member.previous) = (table, cell, NONE);
+    }
+
+    /// Takes the body out, if it is listed.
+    #[inline]
+    pub fn remove(&mut self, index: u32) {
+        let Member { cell, previous, table, .. } = self.members[index as usize];
+        let Some(table) = self.tables.get_mut(usize::from(table)) else { return };
+        let next = self.next[index as usize];
+        *(if previous == NONE { table.head_mut(cell) } else { &mut self.next[previous as usize] }) = next;
+        if next != NONE {
+            self.members[next as usize].previous = previous;
+        }
+        table.count -= 1;
+        self.listed -= 1;
+        let member = &mut self.members[index as usize];
+        (member.table, member.exit_time) = (UNLISTED, f64::INFINITY);
+    }
+
+    #[inline]
+    fn plan_exit(&mut self, index: u32, body: &BodyState<D>, time: f64) {
+        let member = &mut self.members[index as usize];
+        let level = self.tables[usize::from(member.table)].level;
+        let path = body.path.at(time);
+        let mut first = (f64::INFINITY, 0);
+        for axis in 0..if level < EVERYWHERE { D::AXES } else { 0 } {
+            let size = self.size[axis] * scale(level);
+            let inside = path.position[axis] - self.origin[axis] - member.cell[axis] as f64 * size;
+            let (speed, acceleration) = (path.velocity[axis], path.acceleration[axis]);
+            let (delay, upwards) = if acceleration == 0.0 {
+                let ahead = if speed > 0.0 { size - inside } else { inside };
+                (if speed == 0.0 { f64::INFINITY } else { ahead.max(0.0) / speed.abs() }, speed > 0.0)
+            } else {
+                let [down, up] = [fall_time(inside, speed, acceleration), fall_time(size - inside, -speed, -acceleration)]
+                    .map(|delay| delay.unwrap_or(f64::INFINITY));
+                (down.min(up), up < down)
+            };
+            if delay < first.0 {
+                first = (delay, 2 * axis as u8 + u8::from(upwards));
+            }
+        }
+        (member.exit_time, member.exit_side) = (path.time_after(first.0), first.1);
+    }
+
+    /// Moves the body on to its next cell, and finds the bodies that this makes its neighbours.
+    #[inline]
+    pub fn cross<'a>(&mut self, index: u32, body: &BodyState<D>, time: f64, step: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+        let member = &mut self.members[index as usize];
+        let level = self.tables[usize::from(member.table)].level;
+        let fresh = std::mem::replace(&mut member.step, step) != step;
+        member.crossings = if fresh { 1 } else { member.crossings + 1 };
+        // Larger cells bound the work on a very fast body. It tries smaller ones again in the next step.
+        let raised = level > 0 && 4.0 * f64::from(body.reach) * CELL_MARGIN <= self.size.min_element() * scale(level);
+        if member.crossings > CROSSINGS_PER_LEVEL || (fresh && raised) {
+            self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, time);
+            return self.neighbours(index, found);
+        }
+
+        let Member { cell: from, table, exit_side, .. } = *member;
+        let (axis, upwards) = (usize::from(exit_side / 2), exit_side % 2 == 1);
+        let mut to = from;
+        to[axis] += if upwards { 1 } else { -1 };
+        self.remove(index);
+        self.link(index, table, to);
+        self.plan_exit(index, body, time);
+        self.gather(Some(table), found, |other| {
+            let (before, mut block) = (other.neighbourhood(from, level), other.neighbourhood(to, level));
+            if upwards {
+                block[0][axis] = before[1][axis] + 1;
+            } else {
+                block[1][axis] = before[0][axis] - 1;
+            }
+            block
+        })
+    }
+
+    /// Every body that this one could touch while both stay in their cells, and some more. It may find itself.
+    #[inline]
+    pub fn neighbours<'a>(&mut self, index: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+        let Member { cell, table, .. } = self.members[index as usize];
+        let Some(level) = self.tables.get(usize::from(table)).map(|table| table.level) else { return &mut [] };
+        self.gather(Some(table), found, |other| other.neighbourhood(cell, level))
+    }
+
+    /// Every body that could reach into `region`, and some more.
+    pub fn near<'a>(&mut self, region: &Aabb<D>, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+        let corners = [region.min, region.max].map(|corner| ((corner - self.origin) / self.size).to_3d());
+        let finite = corners.iter().all(|corner| corner.abs().cmplt(Vector::splat(scale(60))).all());
+        self.gather(None, found, |table| match finite {
+            true => [0, 1].map(|end| corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)),
+            false => table.neighbourhood([0; 3], EVERYWHERE),
+        })
+    }
+
+    #[inline(always)]
+    fn gather<'a>(&mut self, own: Option<u16>, found: &'a mut Vec<u32>, block: impl Fn(&Table) -> Block) -> &'a mut [u32] {
+        if found.len() <= self.listed {
+            found.resize(self.listed + 1, NONE);
+        }
+        let own = own.map(|table| &self.tables[usize::from(table)]);
+        let mut length = 0;
+        for table in self.tables.iter().filter(|table| own.is_none_or(|own| table.matters_to(own))) {
+            length = table.heads_in(block(table), found, length);
+        }
+        // Each body found adds its successor, again without a branch.
+        let mut done = 0;
+        while done < length {
+            let next = self.next[found[done] as usize];
+            found[length] = next;
+            length += usize::from(next != NONE);
+            done += 1;
+        }
+        self.work += length + 1;
+        &mut found[..length]
+    }
+}
+
+/// 2^level
+#[inline(always)]
+fn scale(level: u8) -> f64 {
+    (1_i64 << level) as f64
+}
+
+/// `f64::floor` is a library call on the baseline x86-64.
+#[inline(always)]
+fn floor(value: f64) -> i64 {
+    let whole = value as i64;
+    whole - i64::from(whole as f64 > value)
+}

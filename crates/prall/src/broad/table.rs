@@ -1,0 +1,108 @@
+//! The cells of one size: a dense table whose indices wrap, so it needs no bounds.
+//!
+//! Distant cells may share a slot. That adds candidates and never hides one.
+
+use super::NONE;
+use crate::reuse::clone_by_field;
+
+/// Whole coordinates at a table's own cell size. The third is 0 in 2D.
+pub(super) type Cell = [i64; 3];
+
+/// The least and the greatest cell of a box of cells.
+pub(super) type Block = [Cell; 2];
+
+/// The level whose one cell is all of space.
+pub(super) const EVERYWHERE: u8 = 41;
+
+#[derive(Debug)]
+pub(super) struct Table {
+    /// Its cells are 2^level times the size of the grid's finest.
+    pub level: u8,
+    /// The members' layers and the layers that they hit.
+    pub filter: [u64; 2],
+    pub count: u32,
+    /// The slots per axis, as powers of two.
+    bits: [u32; 3],
+    /// The first body in each slot.
+    heads: Vec<u32>,
+}
+
+clone_by_field!(Table { level, filter, count, bits, heads });
+
+impl Table {
+    pub fn new(level: u8, filter: [u64; 2]) -> Self {
+        Self { level, filter, count: 0, bits: [0; 3], heads: vec![NONE] }
+    }
+
+    /// Whether there are members here that those of `other` could meet.
+    #[inline]
+    pub fn matters_to(&self, other: &Self) -> bool {
+        self.count > 0 && self.filter[0] & other.filter[1] != 0 && other.filter[0] & self.filter[1] != 0
+    }
+
+    /// Empties the table, and gives it a few slots per member, most of them along the axes on which the
+    /// members take the most different coordinates.
+    pub fn reshape(&mut self, spread: [u32; 3]) {
+        self.bits = [0; 3];
+        let total = if self.count <= 4 { 0 } else { (2 * self.count).next_power_of_two().ilog2() };
+        for _ in 0..total {
+            let axes = (0..3).filter(|&axis| spread[axis] > 1);
+            let Some(axis) = axes.max_by_key(|&axis| (u64::from(spread[axis]) << 32) >> self.bits[axis]) else { break };
+            self.bits[axis] += 1;
+        }
+        self.heads.clear();
+        self.heads.resize(1 << self.bits.iter().sum::<u32>(), NONE);
+    }
+
+    #[inline(always)]
+    fn offset(&self, axis: usize, coordinate: i64) -> usize {
+        let wrapped = (coordinate & ((1 << self.bits[axis]) - 1)) as usize;
+        wrapped << [0, self.bits[0], self.bits[0] + self.bits[1]][axis]
+    }
+
+    #[inline(always)]
+    pub fn head_mut(&mut self, cell: Cell) -> &mut u32 {
+        let slot = self.offset(0, cell[0]) + self.offset(1, cell[1]) + self.offset(2, cell[2]);
+        &mut self.heads[slot]
+    }
+
+    /// The cells here whose bodies could touch one in `cell` at `level`.
+    ///
+    /// A body is no wider than its cell, so those are the cells within half of each size. The relation is
+    /// symmetric, which is why it is enough for the body that moves to look.
+    #[inline(always)]
+    pub fn neighbourhood(&self, cell: Cell, level: u8) -> Block {
+        if level == self.level {
+            return [cell.map(|at| at - 1), cell.map(|at| at + 1)];
+        }
+        if level.max(self.level) == EVERYWHERE {
+            return [[0; 3], [i64::from(u32::MAX); 3]];
+        }
+        let shift = level.abs_diff(self.level);
+        let reach = (1 << (shift - 1)) + 1;
+        if level < self.level {
+            [cell.map(|at| (at - reach) >> shift), cell.map(|at| (at + reach) >> shift)]
+        } else {
+            [cell.map(|at| (at << shift) - reach), cell.map(|at| ((at + 1) << shift) - 1 + reach)]
+        }
+    }
+
+    /// Writes the first body of each slot of `block` to `found`, from `length` on, and gives the new length.
+    /// There must be room for every member and one more.
+    #[inline(always)]
+    pub fn heads_in(&self, [low, high]: Block, found: &mut [u32], mut length: usize) -> usize {
+        let ends = [0, 1, 2].map(|axis| low[axis] + (high[axis] - low[axis] + 1).min(1 << self.bits[axis]));
+        for z in low[2]..ends[2] {
+            for y in low[1]..ends[1] {
+                let row = self.offset(2, z) + self.offset(1, y);
+                for x in low[0]..ends[0] {
+                    // Without a branch: whether a slot is empty is a coin toss.
+                    let head = self.heads[row + self.offset(0, x)];
+                    found[length] = head;
+                    length += usize::from(head != NONE);
+                }
+            }
+        }
+        length
+    }
+}

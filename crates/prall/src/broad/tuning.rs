@@ -1,0 +1,120 @@
+//! The choice of cell size. It changes the cost of a step and never its result.
+//!
+//! Small cells mean many crossings, large ones many candidates. The grid aims at a number of candidates per
+//! body, and measures it on the bodies themselves, so clumps, outliers and filters need no rules of their own.
+
+use super::Grid;
+use crate::body::Bodies;
+use crate::math::{Aabb, Dimension, Vector};
+use crate::tolerance::CELL_MARGIN;
+
+/// Candidates per search at which a gas runs fastest, in 2D and 3D.
+const CROWDING: [f64; 2] = [9.0, 16.0];
+/// The cost varies little within this factor of the aim, and a new size means predicting everything anew.
+const BAND: f64 = 1.6;
+/// A review costs about as much as a few candidates per body. It comes after this many.
+const WORK_PER_REVIEW: usize = 200;
+const SAMPLES: usize = 128;
+
+impl<D: Dimension> Grid<D> {
+    /// Fixes the finest cells, or leaves them to the grid again. Every body must then be predicted anew.
+    pub fn state(&mut self, cells: Option<(D::Vector, D::Vector)>, bodies: &Bodies<D>) {
+        self.stated = cells.is_some();
+        (self.origin, self.size) = cells.unwrap_or_default();
+        self.relist(bodies);
+        self.listed_at_review = 0;
+    }
+
+    /// Adapts the grid to its bodies, if that is due. If it says true, every body must be predicted anew.
+    pub fn review(&mut self, bodies: &Bodies<D>, found: &mut Vec<u32>) -> bool {
+        if self.listed <= 2 * self.listed_at_review && self.work < WORK_PER_REVIEW * (self.listed + SAMPLES) {
+            return false;
+        }
+        self.reshape();
+        let before = self.size;
+        for _ in 0..if self.stated { 0 } else { 24 } {
+            let Some(size) = self.better_size(bodies, found) else { break };
+            self.size = D::Vector::splat(size);
+            self.relist(bodies);
+        }
+        (self.work, self.listed_at_review) = (0, self.listed);
+        self.size != before
+    }
+
+    fn listed_indices(&self) -> impl Iterator<Item = u32> + Clone + use<'_, D> {
+        self.members.iter().zip(0..).filter(|(member, _)| member.is_listed()).map(|(_, index)| index)
+    }
+
+    fn better_size(&mut self, bodies: &Bodies<D>, found: &mut Vec<u32>) -> Option<f64> {
+        let (aim, size) = (CROWDING[D::AXES - 2], self.size[0]);
+        if self.listed as f64 <= aim * BAND {
+            return (size != 0.0).then_some(0.0);
+        }
+        let crowding = if size == 0.0 { self.listed as f64 } else { self.crowding(aim, found) };
+        if (aim / BAND..=aim * BAND).contains(&crowding) {
+            return None;
+        }
+
+        let centres = self.listed_indices().map(|index| bodies[index].centre());
+        let extent = 2.0 * Aabb::<D>::from_points(centres)?.half_extents().max_element();
+        let factor = libm::pow(aim / crowding.max(0.1), 1.0 / D::AXES as f64);
+        let wanted = (factor * if size == 0.0 { extent / 3.0 } else { size }).min(extent);
+
+        // Cells a little too narrow would send bodies to a level twice as wide, so they fit the bodies.
+        let widths = self.listed_indices().map(|index| 2.0 * CELL_MARGIN * CELL_MARGIN * f64::from(bodies[index].reach));
+        let wanted = wanted.max(widths.clone().fold(f64::INFINITY, f64::min));
+        let fitted = widths.filter(|&width| width < 2.0 * wanted).fold(wanted, f64::max);
+        (fitted.is_finite() && (fitted / size - 1.0).abs() > 0.1).then_some(fitted)
+    }
+
+    /// The mean number of candidates, over a sample. A few huge bodies, which see many, must not decide it.
+    fn crowding(&mut self, aim: f64, found: &mut Vec<u32>) -> f64 {
+        let mut counts = [0; SAMPLES];
+        let mut sample = [0; SAMPLES];
+        let chosen = self.listed_indices().step_by(self.listed.div_ceil(SAMPLES));
+        let taken = sample.iter_mut().zip(chosen).map(|(slot, index)| *slot = index).count();
+        for (count, &index) in counts.iter_mut().zip(&sample[..taken]) {
+            *count = self.neighbours(index, found).len();
+        }
+        let counts = &mut counts[..taken];
+        counts.sort_unstable();
+        let cap = (counts[taken * 9 / 10] as f64).max(4.0 * aim);
+        counts.iter().map(|&count| (count as f64).min(cap)).sum::<f64>() / taken as f64
+    }
+
+    /// Lists every body anew, after a change of size.
+    fn relist(&mut self, bodies: &Bodies<D>) {
+        for index in 0..self.members.len() as u32 {
+            if self.is_listed(index) {
+                self.place(index, &bodies[index], bodies.time());
+            }
+        }
+        self.reshape();
+    }
+
+    /// Drops the empty tables, and fits the others' slots to their members. No body changes its cell.
+    fn reshape(&mut self) {
+        for table in (0..self.tables.len()).rev() {
+            let (number, last) = (table as u16, self.tables.len() as u16 - 1);
+            if self.tables[table].count == 0 {
+                self.tables.swap_remove(table);
+                self.members.iter_mut().filter(|member| member.table == last).for_each(|member| member.table = number);
+                continue;
+            }
+            // One bit for each coordinate that occurs, wrapped like the table's own.
+            let mut seen = [[0_u64; 256]; 3];
+            for member in self.members.iter().filter(|member| member.table == number) {
+                for (seen, at) in seen.iter_mut().zip(member.cell) {
+                    seen[(at >> 6 & 255) as usize] |= 1 << (at & 63);
+                }
+            }
+            self.tables[table].reshape(seen.map(|words| words.iter().map(|word| word.count_ones()).sum()));
+            self.listed -= std::mem::take(&mut self.tables[table].count) as usize;
+            for index in 0..self.members.len() {
+                if self.members[index].table == number {
+                    self.link(index as u32, number, self.members[index].cell);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Copies that reuse memory. A derived `Clone` does not pass `clone_from` on to the fields.
+
+use std::ops::{Deref, DerefMut};
+
+/// Implements `Clone` field by field, `clone_from` included.
+macro_rules! clone_by_field {
+    ($type:ident $(<$d:ident>)? { $($field:ident),* $(,)? }) => {
+        impl $(<$d: $crate::math::Dimension>)? Clone for $type $(<$d>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)*
+            }
+        }
+    };
+}
+pub(crate) use clone_by_field;
+
+/// Working memory, which means nothing between uses and is therefore not copied.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch<T>(T);
+
+impl<T: Default> Clone for Scratch<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+impl<T> Deref for Scratch<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Scratch<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+/// Makes room for one more in a list with an entry per body. Doubling would waste up to half of it.
+pub(crate) fn grow_gently<T>(list: &mut Vec<T>) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 8 + 4);
+    }
+}

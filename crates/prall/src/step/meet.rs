@@ -1,0 +1,311 @@
+//! What happens when two parts meet: they bounce, come to rest, or turn out to be a seam.
+
+use super::calendar::Kind;
+use super::contact::{Contact, Pair, Role};
+use super::patch::{Patch, placed_parts};
+use super::{Collision, Engine, Event, Handler, Impact};
+use crate::body::{Flags, Material};
+use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
+use crate::query::convex::separation;
+use crate::response::{Mover, Touch, resolve};
+use crate::shape::{Convex, Core, Site};
+use crate::tolerance::{
+    CORE, EVENTS_PER_BODY, FLAT_LANDING, LARGEST, NEGLIGIBLE, RELEASES, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, SLOW,
+};
+
+impl<D: Dimension> Engine<D> {
+    /// Serves an event of a solid pair. Says whether the two now part for good, as long as their paths hold.
+    pub(super) fn meet(&mut self, kind: Kind, pair: Pair, handler: &mut Option<Handler>) -> bool {
+        if self.out_of_work(pair) {
+            return false;
+        }
+        if kind == Kind::Look {
+            self.renew(pair.bodies[0]);
+            return false;
+        }
+        let mut patches = std::mem::take(&mut self.scratch.patches);
+        let mut touches = std::mem::take(&mut self.scratch.touches);
+        let parts_for_good = self.meet_with(pair, &mut patches, &mut touches, handler);
+        (self.scratch.patches, self.scratch.touches) = (patches, touches);
+        parts_for_good
+    }
+
+    fn meet_with(&mut self, pair: Pair, patches: &mut Vec<Patch<D>>, touches: &mut Vec<Touch<D>>, handler: &mut Option<Handler>) -> bool {
+        let patch = self.patch_of_impact(pair, patches);
+        let contact = self.contacts.find(&self.bodies, pair);
+        let guarded = contact.is_some_and(|contact| self.contacts[contact].is_guarded());
+        if !guarded && patch.is_ghost(patches, &self.bodies) {
+            self.record(&patch, Role::Muted);
+            return false;
+        }
+        let movers = self.movers(pair);
+        touches.clear();
+        self.add_touches(&patch, pair, touches);
+        if !guarded && self.passes_one_way(&patch, touches[0].velocity(&movers)) {
+            self.let_pass(pair);
+            return false;
+        }
+
+        let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
+        let approach = closing * self.step / patch.size;
+        if guarded && approach < SLOW {
+            self.deflect(&patch, touches);
+            return false;
+        }
+        let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
+        let rests = approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution);
+        if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
+            self.rest(&patch);
+            return false;
+        }
+
+        // A body that lands across a seam lands on both sides of it at once.
+        if !self.bodies[pair.bodies[0]].flags.has(Flags::ROUND) {
+            let joins = |other: &&Patch<D>| {
+                let coplanar = other.manifold.normal.dot(patch.manifold.normal) >= SAME_NORMAL;
+                other.pair != pair && (coplanar || other.pair.bodies == pair.bodies) && !other.is_ghost(patches, &self.bodies)
+            };
+            patches.iter().filter(joins).for_each(|other| self.add_touches(other, pair, touches));
+        }
+        self.collide(&patch, touches, movers, material, rests, handler)
+    }
+
+    /// The pair's own patch. Where there may be a seam, `around` gets all that its subject touches nearby.
+    #[inline]
+    fn patch_of_impact(&self, pair: Pair, around: &mut Vec<Patch<D>>) -> Patch<D> {
+        let parts = placed_parts(&self.bodies, pair, self.now);
+        let size = pair.size(&self.bodies);
+        let [subject, ground] = pair.bodies.map(|index| &self.bodies[index]);
+        let round = subject.flags.has(Flags::ROUND);
+
+        // The clock's round-off can leave a fast pair short of touching.
+        let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * subject.path.position.abs().max_element();
+        let mut patch = Patch::new(pair, &parts, size, if round { f64::INFINITY } else { slack }, None);
+        if patch.gap == f64::INFINITY {
+            patch = Patch::new(pair, &parts, size, 1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack, None);
+        }
+        if patch.gap == f64::INFINITY {
+            patch = Patch::new(pair, &parts, size, f64::INFINITY, None);
+        }
+
+        around.clear();
+        let one_piece = !ground.is_fixed() && ground.shape.part_count() == 1 && subject.shape.part_count() == 1;
+        if !(one_piece || round && is_face(&parts[1], patch.manifold.normal)) {
+            self.patches_around(pair, patch.gap.max(0.0) + slack, around);
+        }
+        patch
+    }
+
+    #[inline]
+    pub(super) fn movers(&self, pair: Pair) -> [Mover<D>; 2] {
+        pair.bodies.map(|index| self.bodies[index].mover_at(self.now))
+    }
+
+    /// With arms from the pivots of `pair`.
+    #[inline]
+    pub(super) fn add_touches(&self, patch: &Patch<D>, pair: Pair, touches: &mut Vec<Touch<D>>) {
+        let pivots = pair.bodies.map(|index| self.bodies[index].centre_at(self.now));
+        for point in patch.manifold.points() {
+            let middle = (point.point_a + point.point_b) * 0.5;
+            touches.push(Touch::new(pivots.map(|pivot| middle - pivot), patch.manifold.normal));
+        }
+    }
+
+    /// Whether a slow pair is handed to the solver. No rule uses a fixed speed, so a slow gas stays elastic.
+    fn comes_to_rest(&self, patch: &Patch<D>, closing: f64, restitution: f64) -> bool {
+        let [a, b] = patch.pair.bodies.map(|index| &self.bodies[index]);
+        let press = (a.path.acceleration - b.path.acceleration).dot(patch.manifold.normal);
+        let settled = [a, b].iter().all(|body| {
+            !body.is_dynamic() || body.flags.has(Flags::TOUCHING | Flags::ASLEEP) || self.now - body.last_impact < self.step
+        });
+        let busy = patch.pair.bodies.iter().any(|&index| self.tally(index) >= EVENTS_PER_BODY);
+        // Turning bodies can graze without closing, and fly on. That must not cost them their energy.
+        let grazes = restitution >= 1.0 && (a.turns() || b.turns());
+        busy || (closing * self.step < NEGLIGIBLE * patch.size && !grazes)
+            || (press > 0.0 && 2.0 * restitution * closing < press * self.step * SHORTEST_HOP)
+            || (restitution < 1.0 && settled)
+    }
+
+    /// Works out the impact, lets the game have its say, and carries it out. A pair that comes to rest gets
+    /// no impulse here: the solver takes up its little speed.
+    fn collide(
+        &mut self,
+        patch: &Patch<D>,
+        touches: &mut [Touch<D>],
+        mut before: [Mover<D>; 2],
+        material: Material,
+        rests: bool,
+        handler: &mut Option<Handler>,
+    ) -> bool {
+        let pair = patch.pair;
+        if !rests && self.take_off(pair) {
+            before = self.movers(pair);
+        }
+        for (mover, index) in before.iter_mut().zip(pair.bodies) {
+            // Round-off in the normal would give a smooth ball spin.
+            if material.friction == 0.0 && self.bodies[index].flags.has(Flags::ROUND) {
+                mover.inverse_inertia = D::Inertia::NONE;
+            }
+        }
+        let mut restitution = if rests { 0.0 } else { material.restitution };
+        if restitution > 1.0 && restitution * touches[0].velocity(&before).length() > LARGEST {
+            restitution = 1.0;
+            self.log.runaways += 1;
+        }
+        let mut after = before;
+        resolve(&mut after, touches, restitution, material.friction);
+
+        let (mut bounces, mut removed) = (!rests, [false; 2]);
+        let mut parts_for_good = restitution * touches[0].closing_speed(&before) * self.step > SLOW * patch.size;
+        if let Some(impact) = self.impact(patch, touches) {
+            if let Some(handler) = handler {
+                let mut collision = Collision::new(impact, &self.bodies, pair, self.now, [before, after]);
+                handler(&mut collision);
+                (after, removed) = (collision.after, collision.removed);
+                bounces |= collision.steered;
+                // Velocities that still close would meet again at once, for ever.
+                let closes = |touch: &Touch<D>| touch.closing_speed(&after) * self.step > SLOW * patch.size;
+                if collision.passes || (collision.steered && touches.iter().any(closes)) {
+                    self.let_pass(pair.whole());
+                }
+                parts_for_good &= !collision.steered && removed == [false; 2];
+                if collision.passes && !collision.steered {
+                    pair.bodies.into_iter().for_each(|index| self.launch_dynamic(index));
+                    self.remove_marked(pair, removed);
+                    return false;
+                }
+            }
+            self.log.events.push(Event::Impact(impact));
+        }
+
+        if bounces {
+            self.bounce(pair, after, restitution, rests);
+        } else {
+            self.rest(patch);
+        }
+        self.remove_marked(pair, removed);
+        let [a, b] = pair.bodies.map(|index| &self.bodies[index]);
+        let steady = |body: &crate::body::BodyState<D>| !body.turns() && body.shape.part_count() == 1;
+        parts_for_good && !b.is_fixed() && steady(a) && steady(b) && a.path.acceleration == b.path.acceleration
+    }
+
+    fn remove_marked(&mut self, pair: Pair, removed: [bool; 2]) {
+        (0..2).filter(|&side| removed[side]).for_each(|side| self.remove(pair.bodies[side]));
+    }
+
+    fn launch_dynamic(&mut self, index: u32) {
+        if self.bodies[index].is_dynamic() {
+            self.renew(index);
+        }
+    }
+
+    /// Rebases the pair's dynamic bodies in flight. Says whether one left a chord, which can cost it speed.
+    #[inline]
+    fn take_off(&mut self, pair: Pair) -> bool {
+        let mut from_chord = false;
+        for index in pair.bodies {
+            if self.bodies[index].is_dynamic() {
+                self.wake(index);
+                from_chord |= self.bodies[index].flags.has(Flags::CHORD);
+                self.bodies[index].take_off(self.now, self.gravity);
+            }
+        }
+        from_chord
+    }
+
+    #[inline]
+    fn bounce(&mut self, pair: Pair, after: [Mover<D>; 2], restitution: f64, still_grounded: bool) {
+        if still_grounded {
+            self.take_off(pair);
+        }
+        let releases = if restitution >= 1.0 { EVENTS_PER_BODY } else { RELEASES };
+        for (index, mover) in pair.bodies.into_iter().zip(after) {
+            let body = &mut self.bodies[index];
+            if body.is_dynamic() {
+                (body.path.velocity, body.spin, body.last_impact) = (mover.velocity, mover.spin, self.now);
+                // Releasing every time would make a bullet into a pile dear. Past the limit, cores take the blow.
+                if self.tally(index) <= releases {
+                    self.loosen(index);
+                }
+                self.launch(index);
+            }
+        }
+    }
+
+    fn rest(&mut self, patch: &Patch<D>) {
+        self.record(patch, Role::Resting);
+        for index in patch.pair.bodies {
+            if self.bodies[index].is_dynamic() && !self.bodies[index].flags.has(Flags::CHORD) {
+                self.renew(index);
+            }
+        }
+    }
+
+    /// Makes or changes the patch's contact, and lists its bodies for the solver.
+    pub(super) fn record(&mut self, patch: &Patch<D>, role: Role) -> u32 {
+        let pair = patch.pair;
+        let index = self.contacts.find(&self.bodies, pair).unwrap_or_else(|| {
+            let contact = Contact { pair, core: CORE * patch.size, ..Contact::default() };
+            self.contacts.insert(&mut self.bodies, contact)
+        });
+        let contact = &mut self.contacts[index];
+        (contact.normal, contact.gap, contact.measured) = (patch.manifold.normal, patch.gap, self.now);
+        self.set_role(index, role);
+        for body in pair.bodies {
+            if self.bodies[body].is_dynamic() {
+                self.wake(body);
+                self.list_touching(body);
+            }
+        }
+        index
+    }
+
+    /// The record of an impact, unless nothing was closing after all.
+    #[inline]
+    fn impact(&self, patch: &Patch<D>, touches: &[Touch<D>]) -> Option<Impact<D>> {
+        let impulse: f64 = touches.iter().map(|touch| touch.impulse).sum();
+        if impulse <= 0.0 {
+            return None;
+        }
+        let Pair { bodies: indices, parts } = patch.pair;
+        let bodies = indices.map(|index| &self.bodies[index]);
+        let points = patch.manifold.points();
+        let mean = |side: usize| {
+            let sum = points.iter().fold(D::Vector::ZERO, |sum, point| sum + [point.point_a, point.point_b][side]);
+            sum / points.len() as f64
+        };
+        let [a, b] = if indices[0] < indices[1] { [0, 1] } else { [1, 0] };
+        let outward = [patch.manifold.normal, -patch.manifold.normal];
+
+        let described = if bodies[1].is_fixed() { 1 } else { a };
+        let site = if bodies[described].flags.has(Flags::ROUND) {
+            Site::Convex
+        } else {
+            let pose = bodies[described].flight().pose_at(self.now);
+            let point = pose.inverse_transform_point(mean(described));
+            bodies[described].shape.site(parts[described], point, pose.rotation.unrotate(outward[described]))
+        };
+        Some(Impact {
+            time: self.now,
+            a: self.bodies.id(indices[a]),
+            b: self.bodies.id(indices[b]),
+            point: mean(1),
+            normal: outward[a],
+            impulse,
+            site,
+            part_a: bodies[a].shape.source_index(parts[a]),
+            part_b: bodies[b].shape.source_index(parts[b]),
+        })
+    }
+}
+
+/// Whether a ball touches the part's flat face, which is never a seam.
+fn is_face<D: Dimension>(part: &Convex<D>, normal: D::Vector) -> bool {
+    let flat = |edge: D::Vector| edge.dot(normal).abs() <= 1e3 * ROUND_OFF * edge.length();
+    match part.core {
+        Core::Plane { .. } => true,
+        Core::Segment([a, b]) => D::AXES == 2 && flat(b - a),
+        Core::Triangle([a, b, c]) => flat(b - a) && flat(c - a) && D::cross(b - a, c - a) != D::Spin::NONE,
+        _ => false,
+    }
+}

@@ -1,0 +1,207 @@
+//! The step: one event queue moves everything, and a contact solver proposes paths for what lies still.
+//!
+//! | Part | Modules |
+//! |---|---|
+//! | The queue | `calendar`, `predict`, `corridor` |
+//! | Its events | `meet`, `guard`, `pass`, `collision` |
+//! | Lasting contact | `contact`, `patch`, `refresh`, `island`, `solver` |
+//! | Between steps | `edit`, `report` |
+
+mod calendar;
+mod collision;
+mod contact;
+mod corridor;
+mod edit;
+mod guard;
+mod island;
+mod meet;
+mod pass;
+mod patch;
+mod predict;
+mod refresh;
+mod report;
+mod solver;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use collision::Collision;
+pub use report::{Event, Impact, Report};
+
+use self::calendar::{Calendar, Kind};
+use self::contact::{Contacts, Pair};
+use crate::body::{Bodies, Flags};
+use crate::broad::{BodyIndex, Grid, NONE, Relation, relation};
+use crate::math::{D2, D3, Dimension, Vector};
+use crate::response::Touch;
+use crate::reuse::{Scratch, clone_by_field};
+use crate::tolerance::{EVENT_POOL, MOST_INNER_STEPS, SAG};
+
+/// The game's say in an impact. Its argument is a [`Collision`], without the type, so that the step is not
+/// generic and is compiled in this crate whatever the profile of the caller's.
+pub(crate) type Handler<'a> = &'a mut dyn FnMut(&mut dyn Any);
+
+#[derive(Debug, Default)]
+pub(crate) struct Engine<D: Dimension> {
+    // What the world is. Everything that decides a result is here.
+    pub bodies: Bodies<D>,
+    pub contacts: Contacts<D>,
+    pub gravity: D::Vector,
+    pub never_sleep: bool,
+    /// Counts steps, and wraps.
+    pub tick: u32,
+    /// The bodies with the flags of these names.
+    pub changed: Vec<u32>,
+    pub touching: Vec<u32>,
+    pub driven: Vec<u32>,
+
+    // What follows from it. Any of this can be built anew without changing a result.
+    pub grid: Grid<D>,
+    pub fixed: Arc<BodyIndex<D>>,
+    calendar: Calendar,
+
+    // The step under way.
+    now: f64,
+    /// The length and the end of the inner step.
+    step: f64,
+    step_end: f64,
+    /// The events left for bodies that have used their own.
+    pool: u32,
+    /// Sensors and passing pairs reached the work limit, and wait for the next step.
+    blind: bool,
+    /// What has happened since the last step ended.
+    pub log: Report<D>,
+    scratch: Scratch<Workspace<D>>,
+}
+
+clone_by_field!(Engine<D> {
+    bodies, contacts, gravity, never_sleep, tick, changed, touching, driven, grid, fixed, calendar, now, step,
+    step_end, pool, blind, log, scratch,
+});
+
+#[derive(Debug, Default)]
+struct Workspace<D: Dimension> {
+    candidates: Vec<u32>,
+    stack: Vec<u32>,
+    patches: Vec<patch::Patch<D>>,
+    touches: Vec<Touch<D>>,
+    solver: solver::Solver<D>,
+    island: island::Island,
+}
+
+#[inline(never)]
+fn step_2d(engine: &mut Engine<D2>, dt: f64, handler: Option<Handler>) {
+    engine.advance(dt, handler);
+}
+
+#[inline(never)]
+fn step_3d(engine: &mut Engine<D3>, dt: f64, handler: Option<Handler>) {
+    engine.advance(dt, handler);
+}
+
+impl<D: Dimension> Engine<D> {
+    pub fn step(&mut self, dt: f64, handler: Option<Handler>) {
+        let engine: &mut dyn Any = self;
+        if let Some(engine) = engine.downcast_mut() {
+            step_2d(engine, dt, handler);
+        } else if let Some(engine) = engine.downcast_mut() {
+            step_3d(engine, dt, handler);
+        }
+    }
+
+    fn advance(&mut self, dt: f64, mut handler: Option<Handler>) {
+        let start = self.bodies.time();
+        (self.now, self.step, self.step_end) = (start, dt, start);
+        (self.tick, self.pool) = (self.tick.wrapping_add(1), EVENT_POOL);
+        self.calendar.prepare(start, dt);
+        self.take_up_edits();
+
+        let count = self.inner_steps(dt);
+        for inner in 1..=count {
+            self.step_end = if inner == count { start + dt } else { start + dt * f64::from(inner) / f64::from(count) };
+            self.step = dt / f64::from(count);
+            self.refresh_contacts();
+            self.solve_islands();
+            self.predict_changed(NONE);
+            while let Some((index, time)) = self.calendar.pop(self.step_end) {
+                self.now = time;
+                self.process(index, &mut handler);
+            }
+            self.now = self.step_end;
+            self.bodies.set_time(self.now);
+        }
+        self.end_drives();
+        if std::mem::take(&mut self.blind) {
+            self.renew_all();
+        }
+    }
+
+    /// Resting bodies must not sink far within one step, so small ones in strong gravity take several.
+    fn inner_steps(&self, dt: f64) -> u32 {
+        let urgency = self.touching.iter().map(|&index| &self.bodies[index]).filter(|body| body.is_dynamic());
+        let urgency = urgency.map(|body| body.free_acceleration(self.gravity).length() / body.shape.least_thickness());
+        ((dt * (urgency.fold(0.0, f64::max) / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
+    }
+
+    #[inline]
+    fn process(&mut self, index: u32, handler: &mut Option<Handler>) {
+        if self.calendar.crosses_first(index) {
+            return self.cross(index);
+        }
+        let due = self.calendar.due(index);
+        let mut parted = NONE;
+        match due.kind {
+            Kind::PathEnd => {
+                let spent = self.bodies[index].is_dynamic() && self.charge(index);
+                if spent { self.hold(index) } else { self.renew(index) }
+            }
+            _ if due.kind == Kind::Recheck || due.stamp != self.bodies[due.other].stamp => self.mark(index),
+            kind => {
+                let pair = Pair::new(&self.bodies, [index, due.other], due.parts);
+                let senses = relation(&self.bodies, index, due.other) == Relation::Sense;
+                pair.bodies.into_iter().for_each(|body| self.mark_moving(body));
+                if senses || matches!(kind, Kind::Parting | Kind::PartingLook) {
+                    self.pass_event(kind, pair);
+                } else if self.meet(kind, pair, handler) {
+                    parted = pair.bodies[1];
+                }
+            }
+        }
+        self.predict_changed(parted);
+    }
+
+    /// Lists the body for a new prediction.
+    #[inline]
+    pub fn mark(&mut self, index: u32) {
+        if self.bodies[index].flags.raise(Flags::CHANGED) {
+            self.changed.push(index);
+        }
+    }
+
+    #[inline]
+    fn mark_moving(&mut self, index: u32) {
+        if !self.bodies[index].is_fixed() {
+            self.mark(index);
+        }
+    }
+
+    /// Begins a new segment of the same motion.
+    fn renew(&mut self, index: u32) {
+        self.bodies[index].rebase(self.now);
+        self.mark(index);
+        if !self.bodies[index].flags.has(Flags::CHORD | Flags::ASLEEP) {
+            self.launch(index);
+        }
+    }
+
+    fn renew_all(&mut self) {
+        for index in self.moving_bodies() {
+            self.renew(index);
+        }
+    }
+
+    /// For the rare passes over all of them.
+    fn moving_bodies(&self) -> Vec<u32> {
+        self.bodies.iter().filter(|(_, body)| !body.is_fixed()).map(|(index, _)| index).collect()
+    }
+}

@@ -1,0 +1,183 @@
+//! Adding, reading, changing and removing bodies between steps.
+
+use std::ops::Index;
+
+use super::World;
+use crate::body::{Body, BodyId, BodyState, Motion};
+use crate::error::{self, Error};
+use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
+
+impl<D: Dimension> World<D> {
+    /// Adds a body. If it overlaps others, they part gently.
+    pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
+        let index = self.engine.add(body)?;
+        Ok(self.engine.bodies.id(index))
+    }
+
+    /// Removes a body, and wakes what rested on it.
+    pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        self.engine.remove(self.engine.bodies.find(id)?);
+        Ok(())
+    }
+
+    /// The body, unless it was removed.
+    #[inline]
+    pub fn get(&self, id: BodyId) -> Option<&BodyState<D>> {
+        self.engine.bodies.get(id)
+    }
+
+    /// Every body, by rising [index](BodyId::index).
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &BodyState<D>)> + Clone {
+        self.engine.bodies.iter().map(|(index, body)| (BodyId { index, generation: body.generation }, body))
+    }
+
+    /// The position of every body, in the order of [`bodies`](Self::bodies). The fastest way to read them all.
+    pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
+        let time = self.time();
+        self.engine.bodies.iter().map(move |(_, body)| body.position_at(time))
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.engine.bodies.count()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Puts any body somewhere else at once, past whatever is between. It keeps its velocity.
+    pub fn teleport(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        self.engine.teleport(self.engine.bodies.find(id)?, &pose.checked()?);
+        Ok(())
+    }
+
+    /// Drives a kinematic body steadily to `pose` during the next step. It stops there.
+    pub fn move_to(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        let (index, pose) = (self.find_as(id, Motion::Kinematic)?, pose.checked()?);
+        self.engine.drive(index);
+        self.engine.bodies[index].support_mut().goal = Some(pose);
+        Ok(())
+    }
+
+    /// Sets the velocity of a moving body's origin.
+    #[inline]
+    pub fn set_velocity(&mut self, id: BodyId, velocity: impl IntoVector<D>) -> Result<(), Error> {
+        let index = self.engine.bodies.find(id)?;
+        self.set_motion(index, velocity.into_vector(), self.engine.bodies[index].spin())
+    }
+
+    /// Sets a moving body's spin. The velocity of its origin stays.
+    pub fn set_spin(&mut self, id: BodyId, spin: impl IntoSpin<D>) -> Result<(), Error> {
+        let index = self.engine.bodies.find(id)?;
+        self.set_motion(index, self.engine.bodies[index].velocity(), spin.into_spin())
+    }
+
+    #[inline]
+    fn set_motion(&mut self, index: u32, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
+        self.engine.bodies[index].check_motion(velocity, spin)?;
+        if !self.engine.bodies[index].is_fixed() {
+            self.engine.disturb(index);
+            self.engine.bodies[index].set_motion(velocity, spin);
+        }
+        Ok(())
+    }
+
+    /// Adds momentum at a dynamic body's centre of mass.
+    pub fn apply_impulse(&mut self, id: BodyId, impulse: impl IntoVector<D>) -> Result<(), Error> {
+        self.apply_impulse_at(id, impulse, self.get(id).ok_or(Error::StaleHandle)?.centre())
+    }
+
+    /// Adds momentum to a dynamic body at a point of the world, which also gives it spin.
+    pub fn apply_impulse_at(&mut self, id: BodyId, impulse: impl IntoVector<D>, point: impl IntoVector<D>) -> Result<(), Error> {
+        let index = self.find_as(id, Motion::Dynamic)?;
+        let body = &self.engine.bodies[index];
+        let arm = error::finite_vector("point", point.into_vector())? - body.centre();
+        let mut mover = body.mover_at(self.time());
+        mover.push(error::finite_vector("impulse", impulse.into_vector())?, arm);
+        self.set_motion(index, mover.velocity_at(body.position() - body.centre()), mover.spin)
+    }
+
+    /// Pushes a dynamic body's centre of mass throughout the next step. Forces add up.
+    pub fn apply_force(&mut self, id: BodyId, force: impl IntoVector<D>) -> Result<(), Error> {
+        self.add_load(self.find_as(id, Motion::Dynamic)?, force.into_vector(), D::Spin::NONE)
+    }
+
+    /// As [`apply_force`](Self::apply_force) at a point of the world, which also gives a torque.
+    pub fn apply_force_at(&mut self, id: BodyId, force: impl IntoVector<D>, point: impl IntoVector<D>) -> Result<(), Error> {
+        let (index, force) = (self.find_as(id, Motion::Dynamic)?, force.into_vector());
+        let arm = error::finite_vector("point", point.into_vector())? - self.engine.bodies[index].centre();
+        self.add_load(index, force, D::cross(arm, force))
+    }
+
+    /// Turns a dynamic body in the next step. The spin that it gains comes whole at that step's start.
+    pub fn apply_torque(&mut self, id: BodyId, torque: impl IntoSpin<D>) -> Result<(), Error> {
+        self.add_load(self.find_as(id, Motion::Dynamic)?, D::Vector::ZERO, torque.into_spin())
+    }
+
+    fn add_load(&mut self, index: u32, force: D::Vector, torque: D::Spin) -> Result<(), Error> {
+        let mass = self.engine.bodies[index].mass;
+        error::finite_vector("force", error::finite_vector("force", force)? / mass)?;
+        error::finite_vector("torque", error::finite_vector("torque", torque.to_axis())? / mass)?;
+        self.engine.drive(index);
+        let support = self.engine.bodies[index].support_mut();
+        support.force += force;
+        support.torque += torque;
+        Ok(())
+    }
+
+    /// Changes the layers that a body is on and those that it hits. See [`Body::layers`].
+    pub fn set_layers(&mut self, id: BodyId, layers: u64, hits: u64) -> Result<(), Error> {
+        self.refilter(id, |body| (body.layers, body.hits) = (layers, hits))
+    }
+
+    /// Changes the body that this one never meets. See [`Body::ignores`].
+    pub fn set_ignores(&mut self, id: BodyId, other: Option<BodyId>) -> Result<(), Error> {
+        self.refilter(id, |body| body.options_mut().ignores = other)
+    }
+
+    /// Changes the only moving body that this one meets. See [`Body::target`].
+    pub fn set_target(&mut self, id: BodyId, other: Option<BodyId>) -> Result<(), Error> {
+        self.refilter(id, |body| body.options_mut().target = other)
+    }
+
+    fn refilter(&mut self, id: BodyId, change: impl FnOnce(&mut BodyState<D>)) -> Result<(), Error> {
+        let index = self.engine.bodies.find(id)?;
+        change(&mut self.engine.bodies[index]);
+        self.engine.refilter(index);
+        Ok(())
+    }
+
+    /// Changes the game's own number for a body.
+    pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
+        let index = self.engine.bodies.find(id)?;
+        self.engine.bodies[index].user_data = user_data;
+        Ok(())
+    }
+
+    /// The bodies that a moving body is in lasting contact with, each once.
+    pub fn contacts(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
+        let links = self.get(id).map_or(&[][..], BodyState::links);
+        let lasting = links.chunk_by(|a, b| a.other == b.other).filter(|links| links.iter().any(|link| self.engine.contacts[link.contact].lasting));
+        lasting.map(|links| self.engine.bodies.id(links[0].other))
+    }
+
+    fn find_as(&self, id: BodyId, motion: Motion) -> Result<u32, Error> {
+        match self.get(id).ok_or(Error::StaleHandle)?.motion {
+            actual if actual == motion => Ok(id.index),
+            actual => Err(Error::invalid("body", format!("must be {motion:?} for this, but is {actual:?}").to_lowercase())),
+        }
+    }
+}
+
+impl<D: Dimension> Index<BodyId> for World<D> {
+    type Output = BodyState<D>;
+
+    /// # Panics
+    /// If the body was removed. [`World::get`] gives `None` then.
+    #[inline]
+    fn index(&self, id: BodyId) -> &BodyState<D> {
+        self.get(id).expect("the handle names no body of this world")
+    }
+}

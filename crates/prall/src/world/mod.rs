@@ -1,0 +1,134 @@
+//! The world: what users hold and call.
+
+mod bodies;
+
+use std::any::Any;
+use std::fmt;
+
+use crate::error::{self, Error};
+use crate::math::{D2, D3, Dimension, IntoVector, Vector};
+use crate::reuse::clone_by_field;
+use crate::step::{Collision, Engine, Handler, Report};
+
+/// A 2D world.
+pub type World2 = World<D2>;
+/// A 3D world.
+pub type World3 = World<D3>;
+
+/// Bodies, and the time that moves them.
+///
+/// A copy shares the shapes and gives the same bits, events and future handles. `clone_from` reuses memory,
+/// so aiming previews and rollback are cheap.
+#[derive(Default)]
+pub struct World<D: Dimension> {
+    pub(crate) engine: Engine<D>,
+    report: Report<D>,
+    threads: usize,
+}
+
+clone_by_field!(World<D> { engine, report, threads });
+
+impl<D: Dimension> World<D> {
+    /// An empty world without gravity, at time zero.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The sum of all steps so far.
+    pub fn time(&self) -> f64 {
+        self.engine.bodies.time()
+    }
+
+    /// The acceleration of every dynamic body.
+    pub fn gravity(&self) -> D::Vector {
+        self.engine.gravity
+    }
+
+    /// Sets the acceleration of every dynamic body, and wakes them. Default zero.
+    pub fn set_gravity(&mut self, gravity: impl IntoVector<D>) -> Result<(), Error> {
+        let gravity = error::finite_vector("gravity", gravity.into_vector())?;
+        if gravity != self.engine.gravity {
+            self.engine.interrupt_all();
+            self.engine.gravity = gravity;
+        }
+        Ok(())
+    }
+
+    /// Whether bodies at rest may sleep. Default true.
+    pub fn set_sleep(&mut self, allowed: bool) {
+        if !allowed && !self.engine.never_sleep {
+            self.engine.interrupt_all();
+        }
+        self.engine.never_sleep = !allowed;
+    }
+
+    /// The most threads that the world uses. The default, 0, means all cores. It never changes a result.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    /// Moves everything on by `dt`, which is positive, and tells what happened.
+    pub fn step(&mut self, dt: f64) -> Result<&Report<D>, Error> {
+        self.run(dt, None)
+    }
+
+    /// As [`step`](Self::step), but `handler` decides each impact as it happens: on this thread, in time order.
+    ///
+    /// ```
+    /// # use prall::{Body, Shape, World2};
+    /// const BRICK: u64 = 1;
+    /// let mut world = World2::new();
+    /// let brick = world.add(Body::fixed(Shape::cuboid([1.0, 0.2])).at([0.0, 5.0]).user_data(BRICK))?;
+    /// world.add(Body::dynamic(Shape::ball(0.1)).velocity([0.0, 600.0]))?;
+    ///
+    /// world.step_with(1.0 / 60.0, |hit| {
+    ///     for body in [hit.a, hit.b] {
+    ///         if hit.user_data(body) == Some(BRICK) {
+    ///             hit.remove(body).expect("it is one of the two");
+    ///         }
+    ///     }
+    /// })?;
+    /// assert!(world.get(brick).is_none());
+    /// # Ok::<(), prall::Error>(())
+    /// ```
+    pub fn step_with(&mut self, dt: f64, mut handler: impl FnMut(&mut Collision<D>)) -> Result<&Report<D>, Error> {
+        self.run(dt, Some(&mut |collision: &mut dyn Any| collision.downcast_mut().map_or((), &mut handler)))
+    }
+
+    fn run(&mut self, dt: f64, handler: Option<Handler>) -> Result<&Report<D>, Error> {
+        let end = error::finite("dt", self.time() + error::positive("dt", dt)?)?;
+        if end == self.time() {
+            return Err(Error::invalid("dt", format!("is {dt:?}, too short to move the clock on from {end:?}")));
+        }
+        self.engine.step(dt, handler);
+        std::mem::swap(&mut self.report, &mut self.engine.log);
+        self.engine.log.clear();
+        Ok(&self.report)
+    }
+
+    /// The last step's report again. Unlike the one from [`step`](Self::step), it lets the world be read too.
+    pub fn report(&self) -> &Report<D> {
+        &self.report
+    }
+
+    /// The kinetic, rotational and potential energy of the dynamic bodies. The last is zero at the origin.
+    pub fn energy(&self) -> f64 {
+        let dynamic = self.engine.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        dynamic.fold(0.0, |sum, body| {
+            let weight = self.gravity() * (body.mass * body.options().gravity_scale);
+            sum + body.kinetic_energy() - weight.dot(body.centre())
+        })
+    }
+
+    /// The momentum of the dynamic bodies.
+    pub fn momentum(&self) -> D::Vector {
+        let dynamic = self.engine.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        dynamic.fold(D::Vector::ZERO, |sum, body| sum + body.velocity_at(self.time()) * body.mass)
+    }
+}
+
+impl<D: Dimension> fmt::Debug for World<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("time", &self.time()).field("bodies", &self.len()).finish_non_exhaustive()
+    }
+}
