@@ -15,10 +15,10 @@ mod world;
 
 pub use body::{Body, BodyId, BodyState, Combine, Motion};
 pub use broad::PairFinder;
-pub use step::{Collision, Event, Impact, Report};
-pub use world::{World, World2, World3};
 pub use error::Error;
 pub use glam;
 pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};
 pub use shape::{Geometry, Shape, Site};
+pub use step::{Collision, Event, Impact, Report};
 pub use volume::{BoundingSphere, Obb};
+pub use world::{World, World2, World3};

@@ -61,6 +61,8 @@ pub(crate) struct Options<D: Dimension> {
     pub one_way: Option<D::Vector>,
     pub ignores: Option<BodyId>,
     pub target: Option<BodyId>,
+    pub aimed_by: Option<BodyId>,
+    pub exempt: bool,
 }
 
 impl<D: Dimension> Options<D> {
@@ -74,6 +76,8 @@ impl<D: Dimension> Options<D> {
         one_way: None,
         ignores: None,
         target: None,
+        aimed_by: None,
+        exempt: false,
     };
 }
 
@@ -233,6 +237,18 @@ impl<D: Dimension> Body<D> {
         self
     }
 
+    /// Marks a hand-aimed projectile. Of the moving bodies, it meets only those that its shooter can see.
+    pub fn aimed_by(mut self, shooter: BodyId) -> Self {
+        self.options.aimed_by = Some(shooter);
+        self
+    }
+
+    /// Whether no exclusion rule of the world applies to this body's pairs. Default false.
+    pub fn exempt(mut self, exempt: bool) -> Self {
+        self.options.exempt = exempt;
+        self
+    }
+
     /// The game's own number for this body. Default 0.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
@@ -284,7 +300,10 @@ pub(crate) fn check_motion<D: Dimension>(
     let spins = error::finite_vector("spin", spin.to_axis())? != Vector::ZERO;
     if motion == Motion::Fixed && (moves || spins) {
         let name = if moves { "velocity" } else { "spin" };
-        return Err(Error::invalid(name, "must be zero for a fixed body; make the body kinematic to move it"));
+        return Err(Error::invalid(
+            name,
+            "must be zero for a fixed body; make the body kinematic to move it",
+        ));
     }
     if locked && spins {
         return Err(Error::invalid("spin", "must be zero for a body with `lock_rotation`"));

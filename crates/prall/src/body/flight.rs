@@ -13,7 +13,11 @@ impl<D: Dimension> BodyState<D> {
             path: self.path,
             rotation: self.rotation,
             spin: self.spin,
-            pivot: if self.flags.has(Flags::OFF_CENTRE) { self.shape.centre_of_mass() } else { D::Vector::ZERO },
+            pivot: if self.flags.has(Flags::OFF_CENTRE) {
+                self.shape.centre_of_mass()
+            } else {
+                D::Vector::ZERO
+            },
             tumbling: self.flags.has(Flags::TUMBLING).then_some(&self.shape),
         }
     }
@@ -25,7 +29,11 @@ impl<D: Dimension> BodyState<D> {
 
     #[inline(always)]
     pub(crate) fn position_at(&self, time: f64) -> D::Vector {
-        if self.flags.has(Flags::OFF_CENTRE) { self.flight().pose_at(time).position } else { self.centre_at(time) }
+        if self.flags.has(Flags::OFF_CENTRE) {
+            self.flight().pose_at(time).position
+        } else {
+            self.centre_at(time)
+        }
     }
 
     /// The true velocity of the pivot, which on a chord is not the path's.
@@ -42,7 +50,8 @@ impl<D: Dimension> BodyState<D> {
     pub(crate) fn turn_at(&self, time: f64) -> (D::Rotation, D::Spin) {
         let delay = time - self.path.time;
         let still = delay == 0.0 || self.spin == D::Spin::NONE;
-        let (rotation, spin) = if still { (self.rotation, self.spin) } else { self.flight().turn_after(delay) };
+        let (rotation, spin) =
+            if still { (self.rotation, self.spin) } else { self.flight().turn_after(delay) };
         let damping = self.options().spin_damping;
         match &self.support {
             Some(support) if self.flags.has(Flags::CHORD) => {
@@ -112,7 +121,8 @@ impl<D: Dimension> BodyState<D> {
         if self.spin != D::Spin::NONE {
             let (rotation, spin) = self.turn_at(time);
             self.rotation = rotation.normalized();
-            *(if self.flags.has(Flags::CHORD) { &mut self.support_mut().spin } else { &mut self.spin }) = spin;
+            *(if self.flags.has(Flags::CHORD) { &mut self.support_mut().spin } else { &mut self.spin }) =
+                spin;
         }
         self.path = self.path.at(time);
     }

@@ -81,6 +81,10 @@ impl Flags {
     pub const PLACED: Self = Self(1 << 12);
     /// Listed for a force or a goal that ends with the step.
     pub const DRIVEN: Self = Self(1 << 13);
+    /// An exclusion rule may skip the body's pairs with other moving bodies.
+    pub const EXCLUDED: Self = Self(1 << 14);
+    /// It skips all of them, so the body is not in the grid.
+    pub const SIDELINED: Self = Self(1 << 15);
 
     /// Whether any of them is set.
     #[inline(always)]
@@ -287,8 +291,24 @@ impl<D: Dimension> BodyState<D> {
             };
         }
         copy!(
-            path, reach, flags, motion, until, layers, hits, stamp, generation, mass, restitution, friction,
-            last_impact, tally, tallied_in, user_data, spin, rotation
+            path,
+            reach,
+            flags,
+            motion,
+            until,
+            layers,
+            hits,
+            stamp,
+            generation,
+            mass,
+            restitution,
+            friction,
+            last_impact,
+            tally,
+            tallied_in,
+            user_data,
+            spin,
+            rotation
         );
         self.shape.clone_from(&source.shape);
         self.support.clone_from(&source.support);

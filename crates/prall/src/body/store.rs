@@ -77,7 +77,11 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &BodyState<D>)> + Clone {
-        self.slots.iter().zip(0..).filter(|(body, _)| body.flags.has(Flags::PRESENT)).map(|(body, index)| (index, body))
+        self.slots
+            .iter()
+            .zip(0..)
+            .filter(|(body, _)| body.flags.has(Flags::PRESENT))
+            .map(|(body, index)| (index, body))
     }
 
     #[inline]
@@ -87,7 +91,9 @@ impl<D: Dimension> Bodies<D> {
 
     #[inline]
     pub fn get(&self, id: BodyId) -> Option<&BodyState<D>> {
-        self.slots.get(id.index()).filter(|body| body.generation == id.generation && body.flags.has(Flags::PRESENT))
+        self.slots
+            .get(id.index())
+            .filter(|body| body.generation == id.generation && body.flags.has(Flags::PRESENT))
     }
 
     #[inline]

@@ -20,7 +20,11 @@ pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Rela
             options.ignores == Some(id) || (moves && options.target.is_some_and(|target| target != id))
         })
     };
-    if first.layers & second.hits == 0 || second.layers & first.hits == 0 || refuses(first, b) || refuses(second, a) {
+    if first.layers & second.hits == 0
+        || second.layers & first.hits == 0
+        || refuses(first, b)
+        || refuses(second, a)
+    {
         return Relation::Ignore;
     }
     match (first.flags.has(Flags::SENSOR), second.flags.has(Flags::SENSOR)) {

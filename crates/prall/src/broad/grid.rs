@@ -124,7 +124,9 @@ impl<D: Dimension> Grid<D> {
     fn table_for(&mut self, level: u8, filter: [u64; 2]) -> u16 {
         // Every search looks at every table, so a world with very many filters shares one that passes all.
         let crowded = self.tables.len() >= MOST_TABLES;
-        let suits = |table: &Table| table.level == level && (table.filter == filter || crowded && table.filter == [u64::MAX; 2]);
+        let suits = |table: &Table| {
+            table.level == level && (table.filter == filter || crowded && table.filter == [u64::MAX; 2])
+        };
         self.tables.iter().position(suits).unwrap_or_else(|| {
             self.tables.push(Table::new(level, if crowded { [u64::MAX; 2] } else { filter }));
             self.tables.len() - 1
@@ -174,8 +176,9 @@ impl<D: Dimension> Grid<D> {
                 let ahead = if speed > 0.0 { size - inside } else { inside };
                 (if speed == 0.0 { f64::INFINITY } else { ahead.max(0.0) / speed.abs() }, speed > 0.0)
             } else {
-                let [down, up] = [fall_time(inside, speed, acceleration), fall_time(size - inside, -speed, -acceleration)]
-                    .map(|delay| delay.unwrap_or(f64::INFINITY));
+                let [down, up] =
+                    [fall_time(inside, speed, acceleration), fall_time(size - inside, -speed, -acceleration)]
+                        .map(|delay| delay.unwrap_or(f64::INFINITY));
                 (down.min(up), up < down)
             };
             if delay < first.0 {
@@ -187,13 +190,21 @@ impl<D: Dimension> Grid<D> {
 
     /// Moves the body on to its next cell, and finds the bodies that this makes its neighbours.
     #[inline]
-    pub fn cross<'a>(&mut self, index: u32, body: &BodyState<D>, time: f64, step: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+    pub fn cross<'a>(
+        &mut self,
+        index: u32,
+        body: &BodyState<D>,
+        time: f64,
+        step: u32,
+        found: &'a mut Vec<u32>,
+    ) -> &'a mut [u32] {
         let member = &mut self.members[index as usize];
         let level = self.tables[usize::from(member.table)].level;
         let fresh = std::mem::replace(&mut member.step, step) != step;
         member.crossings = if fresh { 1 } else { member.crossings + 1 };
         // Larger cells bound the work on a very fast body. It tries smaller ones again in the next step.
-        let raised = level > 0 && 4.0 * f64::from(body.reach) * CELL_MARGIN <= self.size.min_element() * scale(level);
+        let raised =
+            level > 0 && 4.0 * f64::from(body.reach) * CELL_MARGIN <= self.size.min_element() * scale(level);
         if member.crossings > CROSSINGS_PER_LEVEL || (fresh && raised) {
             self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, time);
             return self.neighbours(index, found);
@@ -221,7 +232,9 @@ impl<D: Dimension> Grid<D> {
     #[inline]
     pub fn neighbours<'a>(&mut self, index: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
         let Member { cell, table, .. } = self.members[index as usize];
-        let Some(level) = self.tables.get(usize::from(table)).map(|table| table.level) else { return &mut [] };
+        let Some(level) = self.tables.get(usize::from(table)).map(|table| table.level) else {
+            return &mut [];
+        };
         self.gather(Some(table), found, |other| other.neighbourhood(cell, level))
     }
 
@@ -230,13 +243,19 @@ impl<D: Dimension> Grid<D> {
         let corners = [region.min, region.max].map(|corner| ((corner - self.origin) / self.size).to_3d());
         let finite = corners.iter().all(|corner| corner.abs().cmplt(Vector::splat(scale(60))).all());
         self.gather(None, found, |table| match finite {
-            true => [0, 1].map(|end| corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)),
+            true => [0, 1]
+                .map(|end| corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)),
             false => table.neighbourhood([0; 3], EVERYWHERE),
         })
     }
 
     #[inline(always)]
-    fn gather<'a>(&mut self, own: Option<u16>, found: &'a mut Vec<u32>, block: impl Fn(&Table) -> Block) -> &'a mut [u32] {
+    fn gather<'a>(
+        &mut self,
+        own: Option<u16>,
+        found: &'a mut Vec<u32>,
+        block: impl Fn(&Table) -> Block,
+    ) -> &'a mut [u32] {
         if found.len() <= self.listed {
             found.resize(self.listed + 1, NONE);
         }

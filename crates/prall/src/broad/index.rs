@@ -65,7 +65,8 @@ impl<D: Dimension> BodyIndex<D> {
             visit(id, &mut until);
         }
         if !self.leaves.is_empty() {
-            self.tree.sweep(origin, velocity, radius, until, |leaf| visit(self.leaves[leaf as usize], &mut until));
+            self.tree
+                .sweep(origin, velocity, radius, until, |leaf| visit(self.leaves[leaf as usize], &mut until));
         }
     }
 }

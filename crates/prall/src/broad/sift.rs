@@ -20,7 +20,8 @@ pub(crate) fn sift<'a, D: Dimension>(
     if candidates.len() < 2 {
         return candidates;
     }
-    let kept = dispatch!(simd => kernel(simd, slots, body, now, (horizon - now).min(LARGEST * LARGEST), candidates));
+    let kept =
+        dispatch!(simd => kernel(simd, slots, body, now, (horizon - now).min(LARGEST * LARGEST), candidates));
     &candidates[..kept]
 }
 
@@ -34,13 +35,20 @@ fn kernel<S: Simd, D: Dimension>(
     candidates: &mut [u32],
 ) -> usize {
     let own = body.path.at(now);
-    let own_reach = f64::from(body.reach) + 4.0 * ROUND_OFF * (body.path.position.abs() + own.position.abs()).max_element();
+    let own_reach = f64::from(body.reach)
+        + 4.0 * ROUND_OFF * (body.path.position.abs() + own.position.abs()).max_element();
     let zero = f64x4::splat(simd, 0.0);
     let (last, mut kept) = (candidates.len() - 1, 0);
     for first in (0..candidates.len()).step_by(4) {
         let indices = [first, (first + 1).min(last), (first + 2).min(last), (first + 3).min(last)];
-        let indices = [candidates[indices[0]], candidates[indices[1]], candidates[indices[2]], candidates[indices[3]]];
-        let [a, b, c, d] = [&slots[indices[0] as usize], &slots[indices[1] as usize], &slots[indices[2] as usize], &slots[indices[3] as usize]];
+        let indices =
+            [candidates[indices[0]], candidates[indices[1]], candidates[indices[2]], candidates[indices[3]]];
+        let [a, b, c, d] = [
+            &slots[indices[0] as usize],
+            &slots[indices[1] as usize],
+            &slots[indices[2] as usize],
+            &slots[indices[3] as usize],
+        ];
         macro_rules! lanes {
             ($($field:tt)+) => {
                 f64x4::load_array(simd, [f64::from(a.$($field)+), f64::from(b.$($field)+), f64::from(c.$($field)+), f64::from(d.$($field)+)])

@@ -47,7 +47,10 @@ impl Table {
         let total = if self.count <= 4 { 0 } else { (2 * self.count).next_power_of_two().ilog2() };
         for _ in 0..total {
             let axes = (0..3).filter(|&axis| spread[axis] > 1);
-            let Some(axis) = axes.max_by_key(|&axis| (u64::from(spread[axis]) << 32) >> self.bits[axis]) else { break };
+            let Some(axis) = axes.max_by_key(|&axis| (u64::from(spread[axis]) << 32) >> self.bits[axis])
+            else {
+                break;
+            };
             self.bits[axis] += 1;
         }
         self.heads.clear();

@@ -61,7 +61,9 @@ impl<D: Dimension> Grid<D> {
         let wanted = (factor * if size == 0.0 { extent / 3.0 } else { size }).min(extent);
 
         // Cells a little too narrow would send bodies to a level twice as wide, so they fit the bodies.
-        let widths = self.listed_indices().map(|index| 2.0 * CELL_MARGIN * CELL_MARGIN * f64::from(bodies[index].reach));
+        let widths = self
+            .listed_indices()
+            .map(|index| 2.0 * CELL_MARGIN * CELL_MARGIN * f64::from(bodies[index].reach));
         let wanted = wanted.max(widths.clone().fold(f64::INFINITY, f64::min));
         let fitted = widths.filter(|&width| width < 2.0 * wanted).fold(wanted, f64::max);
         (fitted.is_finite() && (fitted / size - 1.0).abs() > 0.1).then_some(fitted)
@@ -98,7 +100,10 @@ impl<D: Dimension> Grid<D> {
             let (number, last) = (table as u16, self.tables.len() as u16 - 1);
             if self.tables[table].count == 0 {
                 self.tables.swap_remove(table);
-                self.members.iter_mut().filter(|member| member.table == last).for_each(|member| member.table = number);
+                self.members
+                    .iter_mut()
+                    .filter(|member| member.table == last)
+                    .for_each(|member| member.table = number);
                 continue;
             }
             // One bit for each coordinate that occurs, wrapped like the table's own.

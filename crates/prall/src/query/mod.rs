@@ -8,11 +8,11 @@ pub(crate) mod convex;
 mod distance;
 mod escape;
 pub(crate) mod impact;
-pub(crate) mod path;
-pub(crate) mod tumble;
 mod pairing;
+pub(crate) mod path;
 mod point;
 mod ray;
+pub(crate) mod tumble;
 
 pub(crate) use contacts::contacts_within;
 pub use contacts::{Contact, ContactPoint, contacts};

@@ -30,7 +30,8 @@ pub(crate) fn tumble<D: Dimension>(
     for _ in 0..3 {
         let momentum = inertia * middle;
         let residual = inertia * (middle - start) - momentum.cross(middle) * half;
-        let column = |axis: DVec3, moment: DVec3| moment - (momentum.cross(axis) + moment.cross(middle)) * half;
+        let column =
+            |axis: DVec3, moment: DVec3| moment - (momentum.cross(axis) + moment.cross(middle)) * half;
         let jacobian = DMat3::from_cols(
             column(DVec3::X, inertia.x_axis),
             column(DVec3::Y, inertia.y_axis),
@@ -58,7 +59,8 @@ mod tests {
             let shape = Shape::<D3>::cuboid([1.0, random.between(0.001, 1.0), random.between(0.001, 1.0)]);
             let momentum = |(rotation, spin): (DQuat, DVec3)| shape.unit_inertia().rotated(rotation) * spin;
             let before = (random.rotation::<D3>(), random.spin::<D3>(10.0));
-            let after = tumble(&shape, before.0, before.1, random.between(0.0, TUMBLE_ANGLE) / before.1.length());
+            let after =
+                tumble(&shape, before.0, before.1, random.between(0.0, TUMBLE_ANGLE) / before.1.length());
             assert!(momentum(after).distance(momentum(before)) < 1e-12 * momentum(before).length());
             assert!((momentum(after).dot(after.1) / momentum(before).dot(before.1) - 1.0).abs() < 1e-12);
         }

@@ -48,10 +48,16 @@ impl<D: Dimension> Touch<D> {
 /// The impact has two phases. Compression finds the impulses that stop every point from closing, within
 /// Coulomb's cone. Expansion gives the normal ones again, times the restitution (Poisson's rule), and
 /// friction goes on acting with what is left of its cone.
-pub(crate) fn resolve<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>], restitution: f64, friction: f64) {
+pub(crate) fn resolve<D: Dimension>(
+    movers: &mut [Mover<D>; 2],
+    touches: &mut [Touch<D>],
+    restitution: f64,
+    friction: f64,
+) {
     let before = *movers;
     let fastest = touches.iter().map(|touch| touch.velocity(movers).length()).fold(0.0, f64::max);
-    let converge = |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= ROUND_OFF * fastest);
+    let converge =
+        |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= ROUND_OFF * fastest);
 
     converge(&mut || compress(movers, touches).max(rub(movers, touches, friction)));
     if restitution > 0.0 {

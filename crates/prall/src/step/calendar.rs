@@ -13,6 +13,8 @@ use crate::reuse::{clone_by_field, grow_gently};
 pub(super) enum Kind {
     /// The search of a tree ended here. Nothing happens but a new one.
     Recheck = 1,
+    /// The body's centre goes through a portal, whose number stands in place of its part.
+    Portal,
     /// A pair that passes through each other comes apart.
     Parting,
     Impact,
@@ -89,7 +91,13 @@ impl Calendar {
         while self.nodes.len() <= index as usize {
             let due = Due::alone(f64::INFINITY, Kind::PathEnd, self.nodes.len() as u32);
             grow_gently(&mut self.nodes);
-            self.nodes.push(Node { due, time: f64::INFINITY, crossing: false, previous: OUTSIDE, next: NONE });
+            self.nodes.push(Node {
+                due,
+                time: f64::INFINITY,
+                crossing: false,
+                previous: OUTSIDE,
+                next: NONE,
+            });
         }
     }
 

@@ -42,7 +42,13 @@ impl<D: Dimension> Deref for Collision<D> {
 }
 
 impl<D: Dimension> Collision<D> {
-    pub(crate) fn new(impact: Impact<D>, bodies: &Bodies<D>, pair: Pair, time: f64, [before, after]: [[Mover<D>; 2]; 2]) -> Self {
+    pub(crate) fn new(
+        impact: Impact<D>,
+        bodies: &Bodies<D>,
+        pair: Pair,
+        time: f64,
+        [before, after]: [[Mover<D>; 2]; 2],
+    ) -> Self {
         let sides = pair.bodies.map(|index| {
             let body = &bodies[index];
             let locked = body.flags.has(Flags::LOCKED);
@@ -91,7 +97,12 @@ impl<D: Dimension> Collision<D> {
     /// Sets the spin with which a dynamic body leaves.
     pub fn set_spin(&mut self, body: BodyId, spin: impl IntoSpin<D>) -> Result<(), Error> {
         let (side, spin) = (self.dynamic_side(body)?, spin.into_spin());
-        crate::body::check_motion::<D>(crate::Motion::Dynamic, self.sides[side].locked, self.after[side].velocity, spin)?;
+        crate::body::check_motion::<D>(
+            crate::Motion::Dynamic,
+            self.sides[side].locked,
+            self.after[side].velocity,
+            spin,
+        )?;
         (self.after[side].spin, self.steered) = (spin, true);
         Ok(())
     }
@@ -104,7 +115,8 @@ impl<D: Dimension> Collision<D> {
 
     /// Removes one of the two right after this impact. The other still bounces, unless they [pass](Self::pass).
     pub fn remove(&mut self, body: BodyId) -> Result<(), Error> {
-        let side = self.side(body).ok_or_else(|| Error::invalid("body", "must be a body of this collision"))?;
+        let side =
+            self.side(body).ok_or_else(|| Error::invalid("body", "must be a body of this collision"))?;
         self.removed[side] = true;
         Ok(())
     }

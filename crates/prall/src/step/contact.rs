@@ -49,7 +49,10 @@ impl Pair {
         let counts = ground.is_dynamic() || ground.shape.as_ball().is_some();
         let usable = |size: &f64| size.is_normal();
         // The later choices are for a kinematic body without thickness that meets a sensor.
-        [if counts { own.min(other) } else { own }, other, subject.shape.reach()].into_iter().find(usable).unwrap_or(1.0)
+        [if counts { own.min(other) } else { own }, other, subject.shape.reach()]
+            .into_iter()
+            .find(usable)
+            .unwrap_or(1.0)
     }
 }
 
@@ -124,7 +127,11 @@ clone_by_field!(Contacts<D> { slots, free });
 impl<D: Dimension> Contacts<D> {
     /// The contacts between a moving body and another body.
     #[inline]
-    pub fn between<'a>(&'a self, body: &'a BodyState<D>, other: u32) -> impl Iterator<Item = (u32, &'a Contact<D>)> {
+    pub fn between<'a>(
+        &'a self,
+        body: &'a BodyState<D>,
+        other: u32,
+    ) -> impl Iterator<Item = (u32, &'a Contact<D>)> {
         let links = body.links();
         let first = if links.len() > 16 { links.partition_point(|link| link.other < other) } else { 0 };
         let links = links[first..].iter().skip_while(move |link| link.other < other);
@@ -166,7 +173,9 @@ impl<D: Dimension> Contacts<D> {
         for (body, other) in [(subject, ground), (ground, subject)] {
             if !bodies[body].is_fixed() {
                 let links = &mut bodies[body].support_mut().links;
-                let place = links.partition_point(|link| (link.other, self[link.contact].pair.parts) < (other, contact.pair.parts));
+                let place = links.partition_point(|link| {
+                    (link.other, self[link.contact].pair.parts) < (other, contact.pair.parts)
+                });
                 links.insert(place, Link { other, contact: index });
             }
         }

@@ -21,7 +21,13 @@ impl<D: Dimension> Corridor<D> {
     ///
     /// A bent path is cut short where it would double the radius, but not to less than `least_span`.
     #[inline]
-    pub fn new(path: &Path<D>, radius: f64, frame: Option<&BodyState<D>>, [from, to]: [f64; 2], least_span: f64) -> Self {
+    pub fn new(
+        path: &Path<D>,
+        radius: f64,
+        frame: Option<&BodyState<D>>,
+        [from, to]: [f64; 2],
+        least_span: f64,
+    ) -> Self {
         let relative = frame.map_or_else(|| path.at(from), |frame| path.relative_to(&frame.path, from));
         let mut bend = relative.acceleration.length();
         if let Some(frame) = frame.filter(|frame| frame.spin != Default::default()) {
@@ -37,12 +43,19 @@ impl<D: Dimension> Corridor<D> {
         let origin = local(from);
         let radius = radius + 4.0 * ROUND_OFF * (path.position.abs() + origin.abs()).max_element();
         if bend == 0.0 || to <= from {
-            let velocity = frame.map_or(relative.velocity, |frame| frame.rotation.unrotate(relative.velocity));
+            let velocity =
+                frame.map_or(relative.velocity, |frame| frame.rotation.unrotate(relative.velocity));
             return Self { origin, velocity, radius, from, to };
         }
         let to = to.min((from + (8.0 * radius / bend).sqrt().max(least_span)).next_up());
         let span = to - from;
-        Self { origin, velocity: (local(to) - origin) / span, radius: radius + bend * span * span / 8.0, from, to }
+        Self {
+            origin,
+            velocity: (local(to) - origin) / span,
+            radius: radius + bend * span * span / 8.0,
+            from,
+            to,
+        }
     }
 
     /// The same corridor in the frame of a shape that stands at `pose`.
@@ -51,7 +64,11 @@ impl<D: Dimension> Corridor<D> {
         if pose.rotation == D::Rotation::IDENTITY {
             return Self { origin: self.origin - pose.position, ..*self };
         }
-        Self { origin: pose.inverse_transform_point(self.origin), velocity: pose.rotation.unrotate(self.velocity), ..*self }
+        Self {
+            origin: pose.inverse_transform_point(self.origin),
+            velocity: pose.rotation.unrotate(self.velocity),
+            ..*self
+        }
     }
 
     /// The delay from the corridor's start up to which a search must go, if nothing after `horizon` matters.
@@ -66,7 +83,9 @@ impl<D: Dimension> Corridor<D> {
     pub fn for_each_part(&self, shape: &Shape<D>, horizon: f64, mut visit: impl FnMut(u32) -> f64) {
         if shape.part_count() > 1 && self.radius.is_finite() {
             let span = self.span_until(horizon);
-            shape.sweep_parts(self.origin, self.velocity, self.radius, span, |part| self.span_until(visit(part)));
+            shape.sweep_parts(self.origin, self.velocity, self.radius, span, |part| {
+                self.span_until(visit(part))
+            });
         } else {
             (0..shape.part_count()).for_each(|part| _ = visit(part));
         }

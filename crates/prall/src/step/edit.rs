@@ -13,11 +13,13 @@ impl<D: Dimension> Engine<D> {
         let index = self.bodies.add(body)?;
         self.grid.admit(index);
         self.calendar.admit(index);
+        self.locate(index);
         self.mark_placed(index);
         Ok(index)
     }
 
-    fn mark_placed(&mut self, index: u32) {
+    /// Has the next step look for what the body overlaps.
+    pub(super) fn mark_placed(&mut self, index: u32) {
         self.bodies[index].flags.set(Flags::PLACED, true);
         self.mark(index);
     }
@@ -31,12 +33,13 @@ impl<D: Dimension> Engine<D> {
     }
 
     /// Drops the body's solid contacts, or all of them, and wakes what rested on it.
-    fn cut_contacts(&mut self, index: u32, all: bool) {
+    pub(super) fn cut_contacts(&mut self, index: u32, all: bool) {
         let mut doomed = std::mem::take(&mut self.scratch.stack);
         doomed.clear();
         doomed.extend(self.bodies[index].links().iter().map(|link| link.contact));
         if self.bodies[index].is_fixed() && !self.contacts.is_empty() {
-            let on_it = self.contacts.iter(&self.bodies).filter(|(_, contact)| contact.pair.bodies[1] == index);
+            let on_it =
+                self.contacts.iter(&self.bodies).filter(|(_, contact)| contact.pair.bodies[1] == index);
             doomed.extend(on_it.map(|(contact, _)| contact));
         }
         for &contact in &doomed {
@@ -53,7 +56,7 @@ impl<D: Dimension> Engine<D> {
 
     /// Makes a moving body's path ready to be changed now.
     #[inline]
-    fn interrupt(&mut self, index: u32) {
+    pub(super) fn interrupt(&mut self, index: u32) {
         self.wake(index);
         self.bodies[index].take_off(self.now, self.gravity);
         self.mark(index);
@@ -78,6 +81,7 @@ impl<D: Dimension> Engine<D> {
         self.interrupt(index);
         self.bodies[index].place(pose);
         self.bodies[index].set_motion(velocity, spin);
+        self.locate(index);
         self.mark_placed(index);
     }
 
@@ -87,10 +91,12 @@ impl<D: Dimension> Engine<D> {
             let mut contacts = engine.contacts.iter(&engine.bodies);
             contacts.any(|(_, contact)| {
                 let [a, b] = contact.pair.bodies;
-                (a == index || b == index) && crate::broad::relation(&engine.bodies, a, b) == crate::broad::Relation::Ignore
+                (a == index || b == index)
+                    && crate::broad::relation(&engine.bodies, a, b) == crate::broad::Relation::Ignore
             })
         };
-        let has_contacts = !self.bodies[index].links().is_empty() || (self.bodies[index].is_fixed() && !self.contacts.is_empty());
+        let has_contacts = !self.bodies[index].links().is_empty()
+            || (self.bodies[index].is_fixed() && !self.contacts.is_empty());
         if has_contacts && ignored(self) {
             self.cut_contacts(index, true);
         }
@@ -139,13 +145,12 @@ impl<D: Dimension> Engine<D> {
             if !body.flags.has(Flags::CHORD | Flags::ASLEEP) {
                 body.launch(self.gravity, self.step);
             }
-            if body.flags.has(Flags::PLACED) {
+            if body.flags.has(Flags::PLACED) && !body.flags.has(Flags::SIDELINED) {
                 self.grid.place(index, body, self.now);
             }
         }
         if walls_changed {
-            let walls = self.bodies.iter().filter(|(_, body)| body.is_fixed()).map(|(index, _)| index);
-            self.fixed = Arc::new(BodyIndex::build(&self.bodies, walls));
+            self.index_walls();
         }
         let regridded = self.grid.review(&self.bodies, &mut self.scratch.candidates);
         if any_placed {
@@ -154,6 +159,11 @@ impl<D: Dimension> Engine<D> {
         if walls_changed || regridded {
             self.mark_all();
         }
+    }
+
+    pub fn index_walls(&mut self) {
+        let walls = self.bodies.iter().filter(|(_, body)| body.is_fixed()).map(|(index, _)| index);
+        self.fixed = Arc::new(BodyIndex::build(&self.bodies, walls));
     }
 
     fn discover_placed(&mut self) {
@@ -166,8 +176,13 @@ impl<D: Dimension> Engine<D> {
             if !body.flags.has(Flags::PLACED) {
                 continue;
             }
-            let (bounds, fixed) = (self.bounds(index).grown(1e-6 * f64::from(body.reach).min(f64::MAX)), body.is_fixed());
-            let near = if fixed { self.grid.near(&bounds, &mut found) } else { self.grid.neighbours(index, &mut found) };
+            let (bounds, fixed) =
+                (self.bounds(index).grown(1e-6 * f64::from(body.reach).min(f64::MAX)), body.is_fixed());
+            let near = if fixed {
+                self.grid.near(&bounds, &mut found)
+            } else {
+                self.grid.neighbours(index, &mut found)
+            };
             let touches = |other: u32| {
                 let other = &self.bodies[other];
                 bounds.overlaps(&crate::math::Aabb::around(other.centre(), f64::from(other.reach)))
@@ -186,7 +201,7 @@ impl<D: Dimension> Engine<D> {
         (self.scratch.candidates, self.scratch.stack) = (found, others);
     }
 
-    fn begin_drives(&mut self) {
+    pub(super) fn begin_drives(&mut self) {
         self.driven.retain(|&index| self.bodies[index].flags.has(Flags::DRIVEN));
         self.driven.sort_unstable();
         self.driven.dedup();
@@ -199,7 +214,11 @@ impl<D: Dimension> Engine<D> {
             if let Some(goal) = goal {
                 body.path.velocity = (goal.position - body.path.position) / self.step;
                 let turned = goal.rotation != body.rotation;
-                let turn = if turned { goal.rotation.after(body.rotation.inverse()).to_turn() } else { D::Spin::NONE };
+                let turn = if turned {
+                    goal.rotation.after(body.rotation.inverse()).to_turn()
+                } else {
+                    D::Spin::NONE
+                };
                 body.spin = turn * (1.0 / self.step);
                 self.disturb(index);
             }

@@ -24,7 +24,8 @@ impl<D: Dimension> Engine<D> {
     pub(super) fn charge(&mut self, index: u32) -> bool {
         let body = &mut self.bodies[index];
         if body.tallied_in != self.tick {
-            body.flags.set(Flags::STALLED, body.tally == SPENT && body.tallied_in.wrapping_add(1) == self.tick);
+            body.flags
+                .set(Flags::STALLED, body.tally == SPENT && body.tallied_in.wrapping_add(1) == self.tick);
             (body.tally, body.tallied_in) = (0, self.tick);
         }
         body.tally = body.tally.saturating_add(1);
@@ -102,7 +103,8 @@ impl<D: Dimension> Engine<D> {
                 let (velocity, spin) = if stops { Default::default() } else { (path.velocity, path.spin) };
                 self.steer(index, velocity, spin);
                 self.log.squeezes += u64::from(stops && count <= DEFLECTIONS);
-                self.bodies[index].support_mut().deflections = if stops { DEFLECTIONS + 1 } else { count + 1 };
+                self.bodies[index].support_mut().deflections =
+                    if stops { DEFLECTIONS + 1 } else { count + 1 };
             }
         }
         if counts[0] > DEFLECTIONS {

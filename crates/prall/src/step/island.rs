@@ -71,7 +71,8 @@ impl<D: Dimension> Engine<D> {
             for link in self.bodies[index].links() {
                 let (contact, other) = (&self.contacts[link.contact], &self.bodies[link.other]);
                 if contact.role != Role::Resting {
-                    island.restless |= contact.role == Role::Loose || (contact.role == Role::Muted && !other.is_fixed() && !is_parked(other));
+                    island.restless |= contact.role == Role::Loose
+                        || (contact.role == Role::Muted && !other.is_fixed() && !is_parked(other));
                     continue;
                 }
                 if contact.pair.bodies[0] == index {
@@ -155,7 +156,13 @@ impl<D: Dimension> Engine<D> {
     /// fall through its own thickness, so neither units nor the step's length matter.
     fn consider_sleep(&mut self, island: &Island) {
         let may_sleep = !(self.never_sleep || island.driven || island.restless);
-        let share = if !island.anchored { 0.0 } else if island.rough { SLEEP_SPEED } else { SLEEP_SPEED_SMOOTH };
+        let share = if !island.anchored {
+            0.0
+        } else if island.rough {
+            SLEEP_SPEED
+        } else {
+            SLEEP_SPEED_SMOOTH
+        };
         let mut all_calm = may_sleep;
         for &index in &island.bodies {
             let body = &mut self.bodies[index];
@@ -166,8 +173,12 @@ impl<D: Dimension> Engine<D> {
             let size = body.shape.least_thickness();
             let weight = body.free_acceleration(self.gravity).length();
             let limit = (share * (weight * size).sqrt()).max(NEGLIGIBLE * size / self.step);
-            let speed = |velocity: D::Vector, spin: D::Spin| velocity.length() + spin.magnitude() * f64::from(body.reach);
-            let slow = speed(body.path.velocity, body.spin).max(speed(body.velocity_at(self.now), body.turn_at(self.now).1)) <= limit;
+            let speed = |velocity: D::Vector, spin: D::Spin| {
+                velocity.length() + spin.magnitude() * f64::from(body.reach)
+            };
+            let slow = speed(body.path.velocity, body.spin)
+                .max(speed(body.velocity_at(self.now), body.turn_at(self.now).1))
+                <= limit;
             let wait = if weight > 0.0 { SLEEP_TIME * (size / weight).sqrt() } else { 0.0 };
             let calm = &mut body.support_mut().calm;
             *calm = if slow { *calm + self.step } else { 0.0 };
@@ -196,7 +207,8 @@ impl<D: Dimension> Engine<D> {
             done += 1;
             for place in 0..self.bodies[index].links().len() {
                 let link = self.bodies[index].links()[place];
-                if self.bodies[link.other].flags.has(Flags::ASLEEP) && self.contacts[link.contact].is_solid() {
+                if self.bodies[link.other].flags.has(Flags::ASLEEP) && self.contacts[link.contact].is_solid()
+                {
                     self.rouse(link.other);
                 }
             }
@@ -230,7 +242,8 @@ fn apply_inner_forces<D: Dimension>(body: &mut BodyState<D>, step: f64) {
         let mut turn = (body.rotation, body.spin);
         let pieces = (body.spin.magnitude() * step / TUMBLE_ANGLE).ceil().min(16.0);
         for _ in 0..pieces as u32 {
-            turn = tumble(&body.shape, turn.0, turn.1, (step / pieces).min(TUMBLE_ANGLE / turn.1.magnitude()));
+            turn =
+                tumble(&body.shape, turn.0, turn.1, (step / pieces).min(TUMBLE_ANGLE / turn.1.magnitude()));
         }
         body.spin = body.rotation.after(turn.0.inverse()).rotate_spin(turn.1);
     }

@@ -10,7 +10,8 @@ use crate::query::convex::separation;
 use crate::response::{Mover, Touch, resolve};
 use crate::shape::{Convex, Core, Site};
 use crate::tolerance::{
-    CORE, EVENTS_PER_BODY, FLAT_LANDING, LARGEST, NEGLIGIBLE, RELEASES, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, SLOW,
+    CORE, EVENTS_PER_BODY, FLAT_LANDING, LARGEST, NEGLIGIBLE, RELEASES, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP,
+    SLOW,
 };
 
 impl<D: Dimension> Engine<D> {
@@ -30,7 +31,13 @@ impl<D: Dimension> Engine<D> {
         parts_for_good
     }
 
-    fn meet_with(&mut self, pair: Pair, patches: &mut Vec<Patch<D>>, touches: &mut Vec<Touch<D>>, handler: &mut Option<Handler>) -> bool {
+    fn meet_with(
+        &mut self,
+        pair: Pair,
+        patches: &mut Vec<Patch<D>>,
+        touches: &mut Vec<Touch<D>>,
+        handler: &mut Option<Handler>,
+    ) -> bool {
         let patch = self.patch_of_impact(pair, patches);
         let contact = self.contacts.find(&self.bodies, pair);
         let guarded = contact.is_some_and(|contact| self.contacts[contact].is_guarded());
@@ -63,7 +70,9 @@ impl<D: Dimension> Engine<D> {
         if !self.bodies[pair.bodies[0]].flags.has(Flags::ROUND) {
             let joins = |other: &&Patch<D>| {
                 let coplanar = other.manifold.normal.dot(patch.manifold.normal) >= SAME_NORMAL;
-                other.pair != pair && (coplanar || other.pair.bodies == pair.bodies) && !other.is_ghost(patches, &self.bodies)
+                other.pair != pair
+                    && (coplanar || other.pair.bodies == pair.bodies)
+                    && !other.is_ghost(patches, &self.bodies)
             };
             patches.iter().filter(joins).for_each(|other| self.add_touches(other, pair, touches));
         }
@@ -82,14 +91,21 @@ impl<D: Dimension> Engine<D> {
         let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * subject.path.position.abs().max_element();
         let mut patch = Patch::new(pair, &parts, size, if round { f64::INFINITY } else { slack }, None);
         if patch.gap == f64::INFINITY {
-            patch = Patch::new(pair, &parts, size, 1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack, None);
+            patch = Patch::new(
+                pair,
+                &parts,
+                size,
+                1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack,
+                None,
+            );
         }
         if patch.gap == f64::INFINITY {
             patch = Patch::new(pair, &parts, size, f64::INFINITY, None);
         }
 
         around.clear();
-        let one_piece = !ground.is_fixed() && ground.shape.part_count() == 1 && subject.shape.part_count() == 1;
+        let one_piece =
+            !ground.is_fixed() && ground.shape.part_count() == 1 && subject.shape.part_count() == 1;
         if !(one_piece || round && is_face(&parts[1], patch.manifold.normal)) {
             self.patches_around(pair, patch.gap.max(0.0) + slack, around);
         }
@@ -116,7 +132,9 @@ impl<D: Dimension> Engine<D> {
         let [a, b] = patch.pair.bodies.map(|index| &self.bodies[index]);
         let press = (a.path.acceleration - b.path.acceleration).dot(patch.manifold.normal);
         let settled = [a, b].iter().all(|body| {
-            !body.is_dynamic() || body.flags.has(Flags::TOUCHING | Flags::ASLEEP) || self.now - body.last_impact < self.step
+            !body.is_dynamic()
+                || body.flags.has(Flags::TOUCHING | Flags::ASLEEP)
+                || self.now - body.last_impact < self.step
         });
         let busy = patch.pair.bodies.iter().any(|&index| self.tally(index) >= EVENTS_PER_BODY);
         // Turning bodies can graze without closing, and fly on. That must not cost them their energy.
@@ -156,7 +174,8 @@ impl<D: Dimension> Engine<D> {
         resolve(&mut after, touches, restitution, material.friction);
 
         let (mut bounces, mut removed) = (!rests, [false; 2]);
-        let mut parts_for_good = restitution * touches[0].closing_speed(&before) * self.step > SLOW * patch.size;
+        let mut parts_for_good =
+            restitution * touches[0].closing_speed(&before) * self.step > SLOW * patch.size;
         if let Some(impact) = self.impact(patch, touches) {
             if let Some(handler) = handler {
                 let mut collision = Collision::new(impact, &self.bodies, pair, self.now, [before, after]);
@@ -186,7 +205,11 @@ impl<D: Dimension> Engine<D> {
         self.remove_marked(pair, removed);
         let [a, b] = pair.bodies.map(|index| &self.bodies[index]);
         let steady = |body: &crate::body::BodyState<D>| !body.turns() && body.shape.part_count() == 1;
-        parts_for_good && !b.is_fixed() && steady(a) && steady(b) && a.path.acceleration == b.path.acceleration
+        parts_for_good
+            && !b.is_fixed()
+            && steady(a)
+            && steady(b)
+            && a.path.acceleration == b.path.acceleration
     }
 
     fn remove_marked(&mut self, pair: Pair, removed: [bool; 2]) {
@@ -262,7 +285,7 @@ impl<D: Dimension> Engine<D> {
 
     /// The record of an impact, unless nothing was closing after all.
     #[inline]
-    fn impact(&self, patch: &Patch<D>, touches: &[Touch<D>]) -> Option<Impact<D>> {
+    pub(super) fn impact(&self, patch: &Patch<D>, touches: &[Touch<D>]) -> Option<Impact<D>> {
         let impulse: f64 = touches.iter().map(|touch| touch.impulse).sum();
         if impulse <= 0.0 {
             return None;
@@ -271,7 +294,8 @@ impl<D: Dimension> Engine<D> {
         let bodies = indices.map(|index| &self.bodies[index]);
         let points = patch.manifold.points();
         let mean = |side: usize| {
-            let sum = points.iter().fold(D::Vector::ZERO, |sum, point| sum + [point.point_a, point.point_b][side]);
+            let sum =
+                points.iter().fold(D::Vector::ZERO, |sum, point| sum + [point.point_a, point.point_b][side]);
             sum / points.len() as f64
         };
         let [a, b] = if indices[0] < indices[1] { [0, 1] } else { [1, 0] };

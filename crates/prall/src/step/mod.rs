@@ -11,7 +11,9 @@ mod calendar;
 mod collision;
 mod contact;
 mod corridor;
+mod discrete;
 mod edit;
+mod exclusion;
 mod guard;
 mod island;
 mod meet;
@@ -20,6 +22,7 @@ mod patch;
 mod predict;
 mod refresh;
 mod report;
+mod rooms;
 mod solver;
 
 use std::any::Any;
@@ -48,6 +51,9 @@ pub(crate) struct Engine<D: Dimension> {
     pub contacts: Contacts<D>,
     pub gravity: D::Vector,
     pub never_sleep: bool,
+    pub discrete: discrete::Discrete,
+    pub exclusions: exclusion::Exclusions<D>,
+    pub rooms: rooms::Rooms<D>,
     /// Counts steps, and wraps.
     pub tick: u32,
     /// The bodies with the flags of these names.
@@ -75,7 +81,7 @@ pub(crate) struct Engine<D: Dimension> {
 }
 
 clone_by_field!(Engine<D> {
-    bodies, contacts, gravity, never_sleep, tick, changed, touching, driven, grid, fixed, calendar, now, step,
+    bodies, contacts, gravity, never_sleep, discrete, exclusions, rooms, tick, changed, touching, driven, grid, fixed, calendar, now, step,
     step_end, pool, blind, log, scratch,
 });
 
@@ -113,12 +119,17 @@ impl<D: Dimension> Engine<D> {
         let start = self.bodies.time();
         (self.now, self.step, self.step_end) = (start, dt, start);
         (self.tick, self.pool) = (self.tick.wrapping_add(1), EVENT_POOL);
+        if self.discrete.is_chosen() {
+            return self.advance_discrete(dt, handler);
+        }
         self.calendar.prepare(start, dt);
+        self.classify();
         self.take_up_edits();
 
         let count = self.inner_steps(dt);
         for inner in 1..=count {
-            self.step_end = if inner == count { start + dt } else { start + dt * f64::from(inner) / f64::from(count) };
+            self.step_end =
+                if inner == count { start + dt } else { start + dt * f64::from(inner) / f64::from(count) };
             self.step = dt / f64::from(count);
             self.refresh_contacts();
             self.solve_islands();
@@ -139,7 +150,8 @@ impl<D: Dimension> Engine<D> {
     /// Resting bodies must not sink far within one step, so small ones in strong gravity take several.
     fn inner_steps(&self, dt: f64) -> u32 {
         let urgency = self.touching.iter().map(|&index| &self.bodies[index]).filter(|body| body.is_dynamic());
-        let urgency = urgency.map(|body| body.free_acceleration(self.gravity).length() / body.shape.least_thickness());
+        let urgency =
+            urgency.map(|body| body.free_acceleration(self.gravity).length() / body.shape.least_thickness());
         ((dt * (urgency.fold(0.0, f64::max) / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
     }
 
@@ -154,6 +166,10 @@ impl<D: Dimension> Engine<D> {
             Kind::PathEnd => {
                 let spent = self.bodies[index].is_dynamic() && self.charge(index);
                 if spent { self.hold(index) } else { self.renew(index) }
+            }
+            Kind::Portal => {
+                self.cross_portal(index, due.parts[0]);
+                self.mark(index);
             }
             _ if due.kind == Kind::Recheck || due.stamp != self.bodies[due.other].stamp => self.mark(index),
             kind => {

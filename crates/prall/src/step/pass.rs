@@ -41,7 +41,8 @@ impl<D: Dimension> Engine<D> {
 
     pub(super) fn sensor_first(&self, pair: Pair) -> [crate::BodyId; 2] {
         let [a, b] = pair.bodies;
-        (if self.bodies[a].flags.has(Flags::SENSOR) { [a, b] } else { [b, a] }).map(|index| self.bodies.id(index))
+        (if self.bodies[a].flags.has(Flags::SENSOR) { [a, b] } else { [b, a] })
+            .map(|index| self.bodies.id(index))
     }
 
     /// Ignores two parts, or two whole bodies, until they have parted.
@@ -63,7 +64,9 @@ impl<D: Dimension> Engine<D> {
     pub(super) fn passes_one_way(&self, patch: &Patch<D>, velocity: D::Vector) -> bool {
         (0..2).any(|side| {
             let body = &self.bodies[patch.pair.bodies[side]];
-            let Some(direction) = body.options().one_way.and_then(Vector::try_normalize) else { return false };
+            let Some(direction) = body.options().one_way.and_then(Vector::try_normalize) else {
+                return false;
+            };
             let open_side = body.turn_at(self.now).0.rotate(direction) * [1.0, -1.0][side];
             let facing = patch.manifold.normal.dot(open_side);
             let arrives = facing > ONE_WAY_FACING || (facing > TOUCH && velocity.dot(open_side) < 0.0);
@@ -80,7 +83,8 @@ impl<D: Dimension> Engine<D> {
             let host = usize::from(contact.pair.bodies[0] == guest);
             contact.role == Role::Passing
                 && contact.pair.parts[0] != WHOLE
-                && separation(&point, &placed_parts(&self.bodies, contact.pair, self.now)[host]).distance <= SEAM * patch.size
+                && separation(&point, &placed_parts(&self.bodies, contact.pair, self.now)[host]).distance
+                    <= SEAM * patch.size
         })
     }
 }

@@ -33,7 +33,9 @@ impl<D: Dimension> Patch<D> {
     fn hides(&self, other: &Self) -> bool {
         let Some(anchor) = self.manifold.points().first() else { return false };
         let noise = ROUND_OFF * anchor.point_b.length();
-        let behind = |point: D::Vector| (point - anchor.point_b).dot(self.manifold.normal) >= -SEAM * other.size - noise;
+        let behind = |point: D::Vector| {
+            (point - anchor.point_b).dot(self.manifold.normal) >= -SEAM * other.size - noise
+        };
         self.gap <= other.gap + TOUCH * other.size + noise
             && self.manifold.normal.dot(other.manifold.normal) < SAME_NORMAL
             && other.manifold.points().iter().all(|point| behind(point.point_b))
@@ -88,11 +90,19 @@ fn for_each_near<D: Dimension>(
 }
 
 /// The signed distance of a pair, whole or by parts, at `delay` after `start`. It levels off at `limit`.
-pub(super) fn gap_between<D: Dimension>(bodies: &Bodies<D>, pair: Pair, [start, delay]: [f64; 2], limit: f64) -> f64 {
+pub(super) fn gap_between<D: Dimension>(
+    bodies: &Bodies<D>,
+    pair: Pair,
+    [start, delay]: [f64; 2],
+    limit: f64,
+) -> f64 {
     let sides = pair.bodies.map(|index| {
         let flight = bodies[index].flight();
         let delay = start - flight.path.time + delay;
-        (&bodies[index].shape, flight.pose_with(flight.path.position_after(delay), flight.turn_after(delay).0.normalized()))
+        (
+            &bodies[index].shape,
+            flight.pose_with(flight.path.position_after(delay), flight.turn_after(delay).0.normalized()),
+        )
     });
     let mut gap = limit;
     let mut measure = |_, [a, b]: [Convex<D>; 2]| gap = gap.min(separation(&a, &b).distance);
@@ -108,7 +118,9 @@ impl<D: Dimension> Engine<D> {
     /// Adds the patches within `margin` between two bodies, but not those that they are passing through.
     pub(super) fn patches_between(&self, indices: [u32; 2], margin: f64, patches: &mut Vec<Patch<D>>) {
         let pair = Pair::new(&self.bodies, indices, [WHOLE; 2]);
-        let sides = pair.bodies.map(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
+        let sides = pair
+            .bodies
+            .map(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
         for_each_near(sides, margin, |parts, placed| {
             let pair = Pair { parts, ..pair };
             let patch = Patch::new(pair, &placed, pair.size(&self.bodies), margin, None);

@@ -31,17 +31,27 @@ impl<D: Dimension> Engine<D> {
             if body.is_fixed() {
                 continue;
             }
-            self.grid.place(index, body, self.now);
+            if !body.flags.has(Flags::SIDELINED) {
+                self.grid.place(index, body, self.now);
+            }
             let neighbours = self.grid.neighbours(index, &mut candidates);
-            let mut forecast = Forecast::new(self, index, Due::alone(self.bodies[index].until, Kind::PathEnd, index));
+            let mut forecast =
+                Forecast::new(self, index, Due::alone(self.bodies[index].until, Kind::PathEnd, index));
             if parted != NONE {
-                forecast.parted = if index == parted { subject.unwrap_or(NONE) } else if Some(index) == subject { parted } else { NONE };
+                forecast.parted = if index == parted {
+                    subject.unwrap_or(NONE)
+                } else if Some(index) == subject {
+                    parted
+                } else {
+                    NONE
+                };
             }
             // The body finds itself among them.
             forecast.tests -= i64::from(!neighbours.is_empty());
             forecast.moving_bodies(neighbours);
             forecast.fixed_bodies();
             forecast.partings();
+            forecast.portals();
             let (due, tests, repeats) = (forecast.due, forecast.tests, forecast.repeats);
             self.log.repeats_skipped += repeats;
             self.queue(index, due, tests);
@@ -94,7 +104,9 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline]
     fn offer(&mut self, due: Due) {
         let due = Due { time: due.time.max(self.engine.now), ..due };
-        if due.time < self.due.time || (due.time == self.due.time && due.rank(self.index) < self.due.rank(self.index)) {
+        if due.time < self.due.time
+            || (due.time == self.due.time && due.rank(self.index) < self.due.rank(self.index))
+        {
             self.due = due;
         }
     }
@@ -109,7 +121,10 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
     #[inline]
     fn meets(&self, other: u32) -> bool {
+        let neighbour = &self.engine.bodies[other];
+        let flagged = (self.body.flags | neighbour.flags).has(Flags::EXCLUDED) && !neighbour.is_fixed();
         match relation(&self.engine.bodies, self.index, other) {
+            _ if flagged && self.engine.excludes(self.index, other) => false,
             Relation::Ignore => false,
             Relation::Sense => !self.engine.blind,
             Relation::Collide => true,
@@ -119,7 +134,9 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline]
     fn moving_bodies(&mut self, candidates: &mut [u32]) {
         self.tests += candidates.len() as i64;
-        for &other in sift(self.engine.bodies.slots(), self.body, [self.engine.now, self.due.time], candidates) {
+        for &other in
+            sift(self.engine.bodies.slots(), self.body, [self.engine.now, self.due.time], candidates)
+        {
             // A body that is still to be predicted will ask for itself.
             if other == self.index || self.engine.bodies[other].flags.has(Flags::CHANGED) {
                 continue;
@@ -147,8 +164,17 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             let Some(time) = entry(own + others).filter(|_| self.meets(index)) else { return };
             let pair = Pair::new(&self.engine.bodies, [self.index, index], [0; 2]);
             let time = match self.engine.contacts.between(body, index).next() {
-                Some((_, contact)) if contact.is_guarded() && contact.core < own + others => entry(own + others - contact.core),
-                _ if self.engine.contacts.between(body, index).any(|(_, contact)| contact.is_guarded() || !contact.is_solid()) => None,
+                Some((_, contact)) if contact.is_guarded() && contact.core < own + others => {
+                    entry(own + others - contact.core)
+                }
+                _ if self
+                    .engine
+                    .contacts
+                    .between(body, index)
+                    .any(|(_, contact)| contact.is_guarded() || !contact.is_solid()) =>
+                {
+                    None
+                }
                 _ => Some(time),
             };
             return time.into_iter().for_each(|time| self.offer_pair(time, Kind::Impact, pair));
@@ -156,13 +182,21 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
         let reach = f64::from(body.reach) + f64::from(other.reach);
         let start = if path.position.length() <= reach { Some(path.time) } else { entry(reach) };
-        let Some(start) = start.filter(|_| !(is_still(body) && is_still(other)) && self.meets(index)) else { return };
+        let Some(start) = start.filter(|_| !(is_still(body) && is_still(other)) && self.meets(index)) else {
+            return;
+        };
         if body.shape.part_count() == 1 && other.shape.part_count() == 1 {
             return self.parts([self.index, index], [0; 2], start);
         }
         let sides = [(self.index, body), (index, other)];
-        let [(few, guest), (many, host)] = if body.shape.part_count() <= other.shape.part_count() { sides } else { [sides[1], sides[0]] };
-        let corridor = self.corridor(&guest.path, f64::from(guest.reach), Some(host), [start.max(self.engine.now), horizon]);
+        let [(few, guest), (many, host)] =
+            if body.shape.part_count() <= other.shape.part_count() { sides } else { [sides[1], sides[0]] };
+        let corridor = self.corridor(
+            &guest.path,
+            f64::from(guest.reach),
+            Some(host),
+            [start.max(self.engine.now), horizon],
+        );
         self.parts_along(&corridor, [few, many], start);
     }
 
@@ -174,13 +208,22 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         if fixed.is_empty() {
             return;
         }
-        let corridor = self.corridor(&self.body.path, f64::from(self.body.reach), None, [self.engine.now, self.due.time]);
+        let corridor = self.corridor(
+            &self.body.path,
+            f64::from(self.body.reach),
+            None,
+            [self.engine.now, self.due.time],
+        );
         let span = corridor.span_until(self.due.time);
         fixed.sweep(bodies, [corridor.origin, corridor.velocity], corridor.radius, span, |index| {
             if self.meets(index) {
                 let host = &bodies[index];
                 let pose = crate::math::Pose { position: host.path.position, rotation: host.rotation };
-                self.parts_along(&corridor.inside(&pose), [self.index, index], self.body.path.time.max(host.path.time));
+                self.parts_along(
+                    &corridor.inside(&pose),
+                    [self.index, index],
+                    self.body.path.time.max(host.path.time),
+                );
             }
             corridor.span_until(self.due.time)
         });
@@ -188,7 +231,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
     /// A corridor, and another search at its end if it falls short.
     #[inline]
-    fn corridor(&mut self, path: &Path<D>, radius: f64, frame: Option<&BodyState<D>>, span: [f64; 2]) -> Corridor<D> {
+    fn corridor(
+        &mut self,
+        path: &Path<D>,
+        radius: f64,
+        frame: Option<&BodyState<D>>,
+        span: [f64; 2],
+    ) -> Corridor<D> {
         let corridor = Corridor::new(path, radius, frame, span, 0.25 * self.engine.step);
         if corridor.to < span[1] {
             self.offer(Due::alone(corridor.to, Kind::Recheck, self.index));
@@ -206,17 +255,22 @@ impl<'a, D: Dimension> Forecast<'a, D> {
                 return self.due.time;
             }
             // The guest has a tree too. Search it with a ball around the host's part.
-            let (bounds, span) = (host.shape.part_bounds(host_part), [corridor.from, corridor.to.min(self.due.time)]);
+            let (bounds, span) =
+                (host.shape.part_bounds(host_part), [corridor.from, corridor.to.min(self.due.time)]);
             let radius = bounds.half_extents().length();
             let mut path = host.path.at(span[0]);
             if radius.is_finite() {
                 path.position = host.flight().pose_at(span[0]).transform_point(bounds.centre());
             }
             let sway = if host.turns() { host.swing() * (span[1] - span[0]) } else { 0.0 };
-            self.corridor(&path, radius + sway, Some(guest), span).for_each_part(&guest.shape, self.due.time, |guest_part| {
-                self.parts(pair, [guest_part, host_part], start);
-                self.due.time
-            });
+            self.corridor(&path, radius + sway, Some(guest), span).for_each_part(
+                &guest.shape,
+                self.due.time,
+                |guest_part| {
+                    self.parts(pair, [guest_part, host_part], start);
+                    self.due.time
+                },
+            );
             self.due.time
         });
     }
@@ -227,7 +281,8 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let [a, b] = pair.bodies.map(|index| &bodies[index]);
         self.tests += i64::from(b.is_fixed());
 
-        let mut search = Search { start, end: a.until.min(b.until), horizon: self.due.time, depth: 0.0, size: 0.0 };
+        let mut search =
+            Search { start, end: a.until.min(b.until), horizon: self.due.time, depth: 0.0, size: 0.0 };
         for (_, contact) in contacts.between(a, pair.bodies[1]) {
             if contact.pair.parts == [WHOLE; 2] || (contact.pair.parts == pair.parts && !contact.is_solid()) {
                 return;
@@ -241,7 +296,8 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         }
         search.size = pair.size(bodies);
 
-        let (flights, parts) = ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
+        let (flights, parts) =
+            ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
         let [a, b] = [0, 1].map(|side| Moving { flight: &flights[side], part: &parts[side] });
         match first_impact(a, b, &search) {
             Some(Finding::At(time)) => self.offer_pair(time, Kind::Impact, pair),
@@ -258,6 +314,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         contact.core == f64::INFINITY || (unchanged && speed * span < 0.5 * (contact.gap + contact.core))
     }
 
+    #[inline]
+    fn portals(&mut self) {
+        if let Some((time, portal)) = self.engine.next_portal(self.index, self.due.time) {
+            self.offer(Due { parts: [portal; 2], ..Due::alone(time, Kind::Portal, self.index) });
+        }
+    }
+
     fn partings(&mut self) {
         let Engine { bodies, contacts, blind, .. } = self.engine;
         for link in self.body.links() {
@@ -269,7 +332,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             let [a, b] = pair.bodies.map(|index| &bodies[index]);
             let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time));
             let size = pair.size(bodies);
-            let search = Search { start: path.time, end: a.until.min(b.until), horizon: self.due.time, depth: 0.0, size };
+            let search = Search {
+                start: path.time,
+                end: a.until.min(b.until),
+                horizon: self.due.time,
+                depth: 0.0,
+                size,
+            };
             // Leaving takes a little more than entering, so that a graze cannot do both for ever.
             let clearance = TOUCH * size + 16.0 * ROUND_OFF * a.path.position.length();
             let gap = |delay: f64| gap_between(bodies, pair, [path.time, delay], size) - clearance;

@@ -53,7 +53,9 @@ impl<D: Dimension> Engine<D> {
     }
 
     fn lasts(&self, pair: Pair) -> bool {
-        self.contacts.between(&self.bodies[pair.bodies[0]], pair.bodies[1]).any(|(_, contact)| contact.lasting)
+        self.contacts
+            .between(&self.bodies[pair.bodies[0]], pair.bodies[1])
+            .any(|(_, contact)| contact.lasting)
     }
 
     fn ids_in_order(&self, Pair { bodies: [a, b], .. }: Pair) -> [crate::BodyId; 2] {
@@ -85,10 +87,12 @@ impl<D: Dimension> Engine<D> {
     /// The least and the greatest closing speed of the patch's points, in sizes per step.
     fn approach(&self, patch: &Patch<D>) -> [f64; 2] {
         let bodies = patch.pair.bodies.map(|index| &self.bodies[index]);
-        let motions = bodies.map(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
+        let motions = bodies
+            .map(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
         let near = patch.manifold.points().iter().filter(|point| point.distance <= CONTACT_GAP * patch.size);
         near.fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], point| {
-            let [a, b] = motions.map(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
+            let [a, b] =
+                motions.map(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
             let approach = (a - b).dot(patch.manifold.normal) * self.step / patch.size;
             [least.min(approach), most.max(approach)]
         })
@@ -100,7 +104,9 @@ impl<D: Dimension> Engine<D> {
         for &other in others {
             let [body, neighbour] = [index, other].map(|index| &self.bodies[index]);
             let relation = relation(&self.bodies, index, other);
-            if relation == Relation::Ignore {
+            let flagged = (body.flags | neighbour.flags).has(Flags::EXCLUDED)
+                && !(body.is_fixed() || neighbour.is_fixed());
+            if relation == Relation::Ignore || (flagged && self.excludes(index, other)) {
                 continue;
             }
             // Thousands of bodies in one spot would make millions of contacts.
@@ -121,7 +127,9 @@ impl<D: Dimension> Engine<D> {
             }
             for patch in &patches {
                 let lies_still = self.approach(patch)[1].abs() < NEGLIGIBLE;
-                if self.contacts.find(&self.bodies, patch.pair).is_none() && (patch.gap < -touch || lies_still) {
+                if self.contacts.find(&self.bodies, patch.pair).is_none()
+                    && (patch.gap < -touch || lies_still)
+                {
                     self.start_in_touch(patch);
                 }
             }
@@ -165,7 +173,8 @@ impl<D: Dimension> Engine<D> {
                 }
             }
             // Those that go on come first, so that moving from one triangle to the next ends no contact.
-            for (patch, &contact) in patches.iter().zip(&contacts).filter(|(patch, _)| patch.gap.is_finite()) {
+            for (patch, &contact) in patches.iter().zip(&contacts).filter(|(patch, _)| patch.gap.is_finite())
+            {
                 let ghost = patches.len() > 1 && patch.is_ghost(&patches, &self.bodies);
                 self.update(contact, patch, ghost);
             }
@@ -221,7 +230,12 @@ impl<D: Dimension> Engine<D> {
             // A lone point is the same one, whichever feature it is on now.
             let same = |old: &&ContactPoint<D>| old.id == found.id || (old_count, fresh.len()) == (1, 1);
             let kept = old[..old_count].iter().find(same).filter(|_| !ghost).copied().unwrap_or_default();
-            *point = ContactPoint { id: found.id, gap: found.distance, position: (found.point_a + found.point_b) * 0.5, ..kept };
+            *point = ContactPoint {
+                id: found.id,
+                gap: found.distance,
+                position: (found.point_a + found.point_b) * 0.5,
+                ..kept
+            };
         }
         contact.point_count = fresh.len() as u8;
     }

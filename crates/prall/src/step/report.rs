@@ -92,7 +92,9 @@ impl<D: Dimension> Report<D> {
 
     /// The impacts among the events.
     pub fn impacts(&self) -> impl Iterator<Item = &Impact<D>> + Clone {
-        self.events.iter().filter_map(|event| if let Event::Impact(impact) = event { Some(impact) } else { None })
+        self.events
+            .iter()
+            .filter_map(|event| if let Event::Impact(impact) = event { Some(impact) } else { None })
     }
 
     /// The candidate pairs that sectors and exclusion let through, before any cheaper rejection.

@@ -86,20 +86,36 @@ impl<D: Dimension> Solver<D> {
         self.bodies.len() as u32 - 1
     }
 
-    pub fn add_contact(&mut self, contact: &Contact<D>, bodies: [u32; 2], pivots: [D::Vector; 2], material: Material, size: f64) {
+    pub fn add_contact(
+        &mut self,
+        contact: &Contact<D>,
+        bodies: [u32; 2],
+        pivots: [D::Vector; 2],
+        material: Material,
+        size: f64,
+    ) {
         let [a, b] = bodies.map(|place| &self.bodies[place as usize]);
         let (normal, first) = (contact.normal, self.rows.len());
         let tangents = tangents::<D>(normal);
         // A weight that has only just arrived shows in no force yet.
-        let weight = |body: &SolverBody<D>| if body.mover.inverse_mass > 0.0 { body.acceleration.length() / body.mover.inverse_mass } else { 0.0 };
-        let load = contact.points().iter().map(|point| point.force).sum::<f64>().max(weight(a)).max(weight(b));
+        let weight = |body: &SolverBody<D>| {
+            if body.mover.inverse_mass > 0.0 {
+                body.acceleration.length() / body.mover.inverse_mass
+            } else {
+                0.0
+            }
+        };
+        let load =
+            contact.points().iter().map(|point| point.force).sum::<f64>().max(weight(a)).max(weight(b));
         self.stress = self.stress.max(load * (a.mover.inverse_mass + b.mover.inverse_mass) / size);
 
         for point in contact.points() {
             let arms = pivots.map(|pivot| point.position - pivot);
-            let mobility = |direction| a.mover.mobility(arms[0], direction) + b.mover.mobility(arms[1], direction);
+            let mobility =
+                |direction| a.mover.mobility(arms[0], direction) + b.mover.mobility(arms[1], direction);
             // One mass for the whole tangent plane keeps friction round. The lighter is the stable one.
-            let tangent_mobility = tangents[..D::AXES - 1].iter().map(|&tangent| mobility(tangent)).fold(0.0, f64::max);
+            let tangent_mobility =
+                tangents[..D::AXES - 1].iter().map(|&tangent| mobility(tangent)).fold(0.0, f64::max);
             self.rows.push(Row {
                 bodies,
                 arms,
@@ -115,7 +131,12 @@ impl<D: Dimension> Solver<D> {
         }
         let levers = [material.rolling_friction * size, material.twist_friction * size];
         if levers != [0.0; 2] {
-            self.brakes.push(Brake { contact: self.contacts, rows: first..self.rows.len(), levers, impulse: contact.torque });
+            self.brakes.push(Brake {
+                contact: self.contacts,
+                rows: first..self.rows.len(),
+                levers,
+                impulse: contact.torque,
+            });
         }
         self.contacts += 1;
     }
@@ -180,9 +201,13 @@ impl<D: Dimension> Solver<D> {
             // A point that does not touch yet may close its gap, and no more.
             let (target, scale) = match gap > 0.0 {
                 true => (-gap * per_substep, 1.0),
-                false => ((-gap * softness.push_rate).min(softness.push_limit * row.size), softness.mass_scale),
+                false => {
+                    ((-gap * softness.push_rate).min(softness.push_limit * row.size), softness.mass_scale)
+                }
             };
-            let velocity = |a: &SolverBody<D>, b: &SolverBody<D>| b.mover.velocity_at(row.arms[1]) - a.mover.velocity_at(row.arms[0]);
+            let velocity = |a: &SolverBody<D>, b: &SolverBody<D>| {
+                b.mover.velocity_at(row.arms[1]) - a.mover.velocity_at(row.arms[0])
+            };
             let wanted = row.impulse + row.normal_mass * (target - velocity(a, b).dot(row.normal));
             let impulse = (scale * wanted).max(0.0);
             row.apply([a, b], row.normal * (impulse - row.impulse));
@@ -243,7 +268,8 @@ impl<D: Dimension> Brake<D> {
     fn solve(&mut self, [a, b]: [&mut SolverBody<D>; 2], rows: &[Row<D>]) {
         let spin = b.mover.spin - a.mover.spin;
         let response = spin.inner((a.mover.inverse_inertia + b.mover.inverse_inertia).times(spin));
-        let wanted = if response > 0.0 { self.impulse - spin * (spin.inner(spin) / response) } else { self.impulse };
+        let wanted =
+            if response > 0.0 { self.impulse - spin * (spin.inner(spin) / response) } else { self.impulse };
         let (about_normal, across) = split(wanted.to_axis(), rows[0].normal.to_3d());
         let load: f64 = rows.iter().map(|row| row.impulse).sum();
         let [rolling, twisting] = [(across, self.levers[0]), (about_normal, self.levers[1])]
@@ -273,6 +299,10 @@ fn share_within(squared: f64, limit: f64) -> f64 {
 /// The directions across a normal. In 2D only the first counts.
 fn tangents<D: Dimension>(normal: D::Vector) -> [D::Vector; 2] {
     let normal = normal.to_3d();
-    let tangents = if D::AXES == 2 { [glam::DVec3::Z.cross(normal); 2] } else { crate::response::collision_plane(normal) };
+    let tangents = if D::AXES == 2 {
+        [glam::DVec3::Z.cross(normal); 2]
+    } else {
+        crate::response::collision_plane(normal)
+    };
     tangents.map(D::Vector::from_3d)
 }

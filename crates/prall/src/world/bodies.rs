@@ -11,6 +11,7 @@ impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
         let index = self.engine.add(body)?;
+        self.search.note(index);
         Ok(self.engine.bodies.id(index))
     }
 
@@ -50,6 +51,7 @@ impl<D: Dimension> World<D> {
     /// Puts any body somewhere else at once, past whatever is between. It keeps its velocity.
     pub fn teleport(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         self.engine.teleport(self.engine.bodies.find(id)?, &pose.checked()?);
+        self.search.note(id.index);
         Ok(())
     }
 
@@ -90,7 +92,12 @@ impl<D: Dimension> World<D> {
     }
 
     /// Adds momentum to a dynamic body at a point of the world, which also gives it spin.
-    pub fn apply_impulse_at(&mut self, id: BodyId, impulse: impl IntoVector<D>, point: impl IntoVector<D>) -> Result<(), Error> {
+    pub fn apply_impulse_at(
+        &mut self,
+        id: BodyId,
+        impulse: impl IntoVector<D>,
+        point: impl IntoVector<D>,
+    ) -> Result<(), Error> {
         let index = self.find_as(id, Motion::Dynamic)?;
         let body = &self.engine.bodies[index];
         let arm = error::finite_vector("point", point.into_vector())? - body.centre();
@@ -105,7 +112,12 @@ impl<D: Dimension> World<D> {
     }
 
     /// As [`apply_force`](Self::apply_force) at a point of the world, which also gives a torque.
-    pub fn apply_force_at(&mut self, id: BodyId, force: impl IntoVector<D>, point: impl IntoVector<D>) -> Result<(), Error> {
+    pub fn apply_force_at(
+        &mut self,
+        id: BodyId,
+        force: impl IntoVector<D>,
+        point: impl IntoVector<D>,
+    ) -> Result<(), Error> {
         let (index, force) = (self.find_as(id, Motion::Dynamic)?, force.into_vector());
         let arm = error::finite_vector("point", point.into_vector())? - self.engine.bodies[index].centre();
         self.add_load(index, force, D::cross(arm, force))
@@ -159,14 +171,19 @@ impl<D: Dimension> World<D> {
     /// The bodies that a moving body is in lasting contact with, each once.
     pub fn contacts(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let links = self.get(id).map_or(&[][..], BodyState::links);
-        let lasting = links.chunk_by(|a, b| a.other == b.other).filter(|links| links.iter().any(|link| self.engine.contacts[link.contact].lasting));
+        let lasting = links
+            .chunk_by(|a, b| a.other == b.other)
+            .filter(|links| links.iter().any(|link| self.engine.contacts[link.contact].lasting));
         lasting.map(|links| self.engine.bodies.id(links[0].other))
     }
 
     fn find_as(&self, id: BodyId, motion: Motion) -> Result<u32, Error> {
         match self.get(id).ok_or(Error::StaleHandle)?.motion {
             actual if actual == motion => Ok(id.index),
-            actual => Err(Error::invalid("body", format!("must be {motion:?} for this, but is {actual:?}").to_lowercase())),
+            actual => Err(Error::invalid(
+                "body",
+                format!("must be {motion:?} for this, but is {actual:?}").to_lowercase(),
+            )),
         }
     }
 }

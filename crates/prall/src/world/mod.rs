@@ -1,6 +1,7 @@
 //! The world: what users hold and call.
 
 mod bodies;
+mod search;
 
 use std::any::Any;
 use std::fmt;
@@ -24,9 +25,10 @@ pub struct World<D: Dimension> {
     pub(crate) engine: Engine<D>,
     report: Report<D>,
     threads: usize,
+    search: search::SearchIndex<D>,
 }
 
-clone_by_field!(World<D> { engine, report, threads });
+clone_by_field!(World<D> { engine, report, threads, search });
 
 impl<D: Dimension> World<D> {
     /// An empty world without gravity, at time zero.
@@ -91,15 +93,23 @@ impl<D: Dimension> World<D> {
     /// assert!(world.get(brick).is_none());
     /// # Ok::<(), prall::Error>(())
     /// ```
-    pub fn step_with(&mut self, dt: f64, mut handler: impl FnMut(&mut Collision<D>)) -> Result<&Report<D>, Error> {
+    pub fn step_with(
+        &mut self,
+        dt: f64,
+        mut handler: impl FnMut(&mut Collision<D>),
+    ) -> Result<&Report<D>, Error> {
         self.run(dt, Some(&mut |collision: &mut dyn Any| collision.downcast_mut().map_or((), &mut handler)))
     }
 
     fn run(&mut self, dt: f64, handler: Option<Handler>) -> Result<&Report<D>, Error> {
         let end = error::finite("dt", self.time() + error::positive("dt", dt)?)?;
         if end == self.time() {
-            return Err(Error::invalid("dt", format!("is {dt:?}, too short to move the clock on from {end:?}")));
+            return Err(Error::invalid(
+                "dt",
+                format!("is {dt:?}, too short to move the clock on from {end:?}"),
+            ));
         }
+        self.search.invalidate();
         self.engine.step(dt, handler);
         std::mem::swap(&mut self.report, &mut self.engine.log);
         self.engine.log.clear();
@@ -129,6 +139,9 @@ impl<D: Dimension> World<D> {
 
 impl<D: Dimension> fmt::Debug for World<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World").field("time", &self.time()).field("bodies", &self.len()).finish_non_exhaustive()
+        f.debug_struct("World")
+            .field("time", &self.time())
+            .field("bodies", &self.len())
+            .finish_non_exhaustive()
     }
 }

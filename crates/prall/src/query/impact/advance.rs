@@ -43,7 +43,11 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     for (side, arm, other_arm) in [(a, arms[0], arms[1]), (b, arms[1], arms[0])] {
         if side.turns() {
             // Of an endless plane, only the piece near the other part matters.
-            let arm = if arm.is_finite() { arm } else { path.position.length() + path.top_speed(end) * end + other_arm };
+            let arm = if arm.is_finite() {
+                arm
+            } else {
+                path.position.length() + path.top_speed(end) * end + other_arm
+            };
             let (speed, acceleration) = side.flight.turn_bounds();
             pair.swing += speed * arm;
             pair.bend += acceleration * arm;
@@ -54,7 +58,8 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     let precision = ADVANCE_PRECISION * search.size + ROUND_OFF * extent;
     let graze = precision + GRAZE * search.size;
 
-    let found = |delay: f64| Some(path.time_after(delay)).filter(|&time| delay <= end && time <= search.horizon);
+    let found =
+        |delay: f64| Some(path.time_after(delay)).filter(|&time| delay <= end && time <= search.horizon);
     let mut last = pair.sample(0.0);
     // Parts that start in touch meet when they get deeper. Which of several touching points decides that,
     // no single rate can say.
@@ -64,7 +69,8 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
         let clearance = last.gap - level;
         let newton = if last.rate < 0.0 { clearance / -last.rate } else { f64::INFINITY };
         if clearance <= precision {
-            let polish = if pair.top_speed(last.delay, last.delay) * newton.abs() <= graze { newton } else { 0.0 };
+            let polish =
+                if pair.top_speed(last.delay, last.delay) * newton.abs() <= graze { newton } else { 0.0 };
             return found((last.delay + polish).max(0.0)).map(Finding::At);
         }
         let speed = path.velocity_after(last.delay).dot(last.normal) - pair.swing;
@@ -94,10 +100,11 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
 impl<D: Dimension> Pair<'_, D> {
     fn sample(&self, delay: f64) -> Sample<D> {
         let offset = self.path.position_after(delay);
-        let [(a, spin_a), (b, spin_b)] = [(self.a, D::Vector::ZERO), (self.b, offset)].map(|(side, position)| {
-            let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
-            (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
-        });
+        let [(a, spin_a), (b, spin_b)] =
+            [(self.a, D::Vector::ZERO), (self.b, offset)].map(|(side, position)| {
+                let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
+                (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
+            });
         let found = separation(&a, &b);
         let swing = D::swing(spin_b, found.point_b - offset) - D::swing(spin_a, found.point_a);
         let rate = (self.path.velocity_after(delay) + swing).dot(found.normal);

@@ -52,12 +52,16 @@ pub(crate) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     for (ball, other) in [(a, b), (b, a)] {
         if let Core::Point(centre) = ball.part.core
             && radius > 0.0
-            && matches!(other.part.core, Core::Point(_) | Core::Segment(_) | Core::Triangle(_) | Core::Plane { .. })
+            && matches!(
+                other.part.core,
+                Core::Point(_) | Core::Segment(_) | Core::Triangle(_) | Core::Plane { .. }
+            )
             && !ball.turns()
             && !other.turns()
         {
             let path = path_in_frame_of(other.flight, ball.flight, centre, search.start);
-            return ball_impact(&path, &other.part.core, radius, search.horizon.min(search.end)).map(Finding::At);
+            return ball_impact(&path, &other.part.core, radius, search.horizon.min(search.end))
+                .map(Finding::At);
         }
     }
     advance::first_impact(a, b, search)
@@ -65,7 +69,12 @@ pub(crate) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
 
 /// When a point on `path` comes within `radius` of a point, segment, triangle or plane.
 #[inline]
-pub(crate) fn ball_impact<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, horizon: f64) -> Option<f64> {
+pub(crate) fn ball_impact<D: Dimension>(
+    path: &Path<D>,
+    core: &Core<D>,
+    radius: f64,
+    horizon: f64,
+) -> Option<f64> {
     // One tick more, since the time is rounded down.
     let delay = round::entry(path, core, radius, horizon.next_up() - path.time)?;
     Some(path.time_after(delay)).filter(|&time| time <= horizon)

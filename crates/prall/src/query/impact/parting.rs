@@ -42,7 +42,8 @@ pub(crate) fn first_parting<D: Dimension>(
 fn crossing(gap: impl Fn(f64) -> f64, mut inside: (f64, f64), mut outside: (f64, f64)) -> f64 {
     let close_enough = 1e-12 * (outside.1 - inside.1);
     for round in 0..ROOT_ITERATIONS {
-        let share = if round % 2 == 0 { (0.5 * close_enough - inside.1) / (outside.1 - inside.1) } else { 0.5 };
+        let share =
+            if round % 2 == 0 { (0.5 * close_enough - inside.1) / (outside.1 - inside.1) } else { 0.5 };
         let delay = inside.0 + share * (outside.0 - inside.0);
         if outside.1 <= close_enough || (share == 0.5 && (delay <= inside.0 || delay >= outside.0)) {
             break;

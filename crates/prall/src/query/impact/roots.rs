@@ -59,7 +59,8 @@ pub(super) fn negative_stretches([c0, c1, c2, c3]: [f64; 4], horizon: f64) -> [O
     if lowest >= 0.0 || (crest_is_positive && crest > horizon) {
         return [first, None];
     }
-    let begin = if crest_is_positive { root(cubic, [crest, trough], inflection.max(crest), noise) } else { 0.0 };
+    let begin =
+        if crest_is_positive { root(cubic, [crest, trough], inflection.max(crest), noise) } else { 0.0 };
     // Past the trough every term of the expansion is positive, so each alone bounds the root.
     let bend = c2 + 3.0 * c3 * trough;
     let bounds = [-lowest / slope.abs(), (-lowest / bend.abs()).sqrt(), libm::cbrt(-lowest / c3)];

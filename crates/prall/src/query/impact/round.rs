@@ -15,7 +15,9 @@ use crate::tolerance::{ROUND_OFF, SMALLEST, TOUCH};
 #[inline]
 pub(super) fn entry<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, horizon: f64) -> Option<f64> {
     match *core {
-        Core::Point(point) => point_entry(&Path { position: path.position - point, ..*path }, radius, horizon),
+        Core::Point(point) => {
+            point_entry(&Path { position: path.position - point, ..*path }, radius, horizon)
+        }
         Core::Plane { point, normal } => {
             let [height, speed, acceleration] = along(path, point, normal);
             fall_time(height - radius, speed, acceleration)
@@ -23,15 +25,22 @@ pub(super) fn entry<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, h
         Core::Segment(ends) if D::AXES == 2 => {
             let run = ends[1] - ends[0];
             let normal = D::swing(D::Spin::from_axis(DVec3::Z), run);
-            let covers = |point: D::Vector| (0.0..=run.length_squared()).contains(&(point - ends[0]).dot(run));
-            face_entry(path, ends[0], normal, radius, horizon, covers, || rim_entry(path, core, &ends, radius, horizon))
+            let covers =
+                |point: D::Vector| (0.0..=run.length_squared()).contains(&(point - ends[0]).dot(run));
+            face_entry(path, ends[0], normal, radius, horizon, covers, || {
+                rim_entry(path, core, &ends, radius, horizon)
+            })
         }
         Core::Segment(ends) => rim_entry(path, core, &ends, radius, horizon),
         Core::Triangle(corners @ [a, b, c]) => {
             let axis = D::cross(b - a, c - a);
-            let covers = |point| [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| D::cross(q - p, point - p).inner(axis) > 0.0);
+            let covers = |point| {
+                [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| D::cross(q - p, point - p).inner(axis) > 0.0)
+            };
             let normal = D::Vector::from_3d(axis.to_axis());
-            face_entry(path, a, normal, radius, horizon, covers, || rim_entry(path, core, &corners, radius, horizon))
+            face_entry(path, a, normal, radius, horizon, covers, || {
+                rim_entry(path, core, &corners, radius, horizon)
+            })
         }
         _ => unreachable!("other cores go to conservative advancement"),
     }
@@ -61,7 +70,8 @@ fn point_entry_where<D: Dimension>(
     if approach <= 0.0 || discriminant <= 0.0 {
         return None;
     }
-    let delay = (path.position.length_squared() - radius * radius).max(0.0) / (approach + discriminant.sqrt());
+    let delay =
+        (path.position.length_squared() - radius * radius).max(0.0) / (approach + discriminant.sqrt());
     counts(delay).then_some(delay)
 }
 
@@ -74,7 +84,8 @@ fn parabola_entries<D: Dimension>(path: &Path<D>, radius: f64, horizon: f64) -> 
     // The tangent plane that faces the ball is reached first, and that is only a quadratic.
     if distance > radius {
         let direction = position / distance;
-        let earliest = fall_time(distance - radius - 4.0 * noise, velocity.dot(direction), acceleration.dot(direction));
+        let earliest =
+            fall_time(distance - radius - 4.0 * noise, velocity.dot(direction), acceleration.dot(direction));
         if earliest.is_none_or(|delay| delay > horizon) {
             return [None; 2];
         }
@@ -155,7 +166,8 @@ fn rim_entry<D: Dimension>(
     let mut first = f64::INFINITY;
     for (index, &corner) in corners.iter().enumerate() {
         let offset = Path { position: path.position - corner, ..*path };
-        let entry = point_entry_where(&offset, radius, horizon, |delay| delay < first && is_nearest(delay, &offset));
+        let entry =
+            point_entry_where(&offset, radius, horizon, |delay| delay < first && is_nearest(delay, &offset));
         first = entry.unwrap_or(first);
 
         let run = corners[(index + 1) % corners.len()] - corner;
@@ -164,11 +176,13 @@ fn rim_entry<D: Dimension>(
         }
         // Seen along the edge, the line is a point.
         let share = run / run.length_squared();
-        let [position, velocity, acceleration] =
-            [offset.position, offset.velocity, offset.acceleration].map(|vector| vector - run * vector.dot(share));
+        let [position, velocity, acceleration] = [offset.position, offset.velocity, offset.acceleration]
+            .map(|vector| vector - run * vector.dot(share));
         let across = Path { position, velocity, acceleration, ..*path };
         let entry = point_entry_where(&across, radius, horizon, |delay| {
-            delay < first && (0.0..=1.0).contains(&offset.position_after(delay).dot(share)) && is_nearest(delay, &across)
+            delay < first
+                && (0.0..=1.0).contains(&offset.position_after(delay).dot(share))
+                && is_nearest(delay, &across)
         });
         first = entry.unwrap_or(first);
     }
