@@ -61,7 +61,7 @@ impl<'a> Pen<'a> {
             // Wang's bound: n equal steps stray by at most 3/4 of the largest second difference over n².
             let size = |difference: DVec2| self.transform.transform_vector2(difference).length();
             let bend = size(a - 2.0 * b + c).max(size(b - 2.0 * c + d));
-            self.sample((0.75 * bend / TOLERANCE).sqrt().ceil().max(FEWEST), |t| {
+            self.sample(((0.75 * bend / TOLERANCE).sqrt() + 1.0).floor().max(FEWEST), |t| {
                 let s = 1.0 - t;
                 s * s * s * a + 3.0 * s * t * (s * b + t * c) + t * t * t * d
             })?;

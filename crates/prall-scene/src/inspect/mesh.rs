@@ -21,7 +21,8 @@ pub struct MeshReport {
     pub area: f64,
     /// The number of pieces that share no edge.
     pub pieces: usize,
-    /// Whether every edge has exactly two faces, after welding. Faces that welding collapses have no edges.
+    /// Whether every edge has exactly two faces, after welding. A face that welding collapses breaks this
+    /// rule too, though it lets nothing out: see `holes` for that.
     pub watertight: bool,
     /// The open rims, the longest first.
     pub holes: Vec<Hole>,
@@ -104,7 +105,8 @@ pub fn mesh(vertices: &[DVec3], triangles: &[[u32; 3]]) -> MeshReport {
         shared.windows(2).for_each(|pair| pieces.join(pair[0].triangle, pair[1].triangle, false));
     }
     report.pieces = with_edges.iter().filter(|&&triangle| pieces.root(triangle) == triangle).count();
-    report.watertight = !sides.is_empty() && open_edges.is_empty() && report.branching_edges.is_empty();
+    let none_collapsed = !sides.is_empty() && with_edges.len() == triangles.len();
+    report.watertight = none_collapsed && open_edges.is_empty() && report.branching_edges.is_empty();
     report.holes = holes(&points, &open_edges);
     report.flipped = minority(&mut sheets, triangles.len());
     report

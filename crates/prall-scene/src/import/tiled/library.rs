@@ -27,7 +27,8 @@ pub(super) struct Library {
     /// The map's tilesets by their first gid, in order. One that has a `source` is not read yet.
     listed: Vec<(u32, Rc<Filed<Tileset>>)>,
     tilesets: HashMap<PathBuf, Rc<Filed<Tileset>>>,
-    templates: HashMap<PathBuf, Rc<Filed<Template>>>,
+    /// Failures are kept too, since they do not stop layers that are not wanted.
+    templates: HashMap<PathBuf, Result<Rc<Filed<Template>>>>,
 }
 
 impl Library {
@@ -84,15 +85,15 @@ impl Library {
     }
 
     pub(super) fn template(&mut self, path: PathBuf, context: &mut Context) -> Result<Rc<Filed<Template>>> {
-        if let Some(template) = self.templates.get(&path) {
-            return Ok(Rc::clone(template));
-        }
-        let bytes = context.side_files.read(&path)?;
-        let value = parse(&bytes, "template", tmx::template).map_err(|error| error.in_file(&path))?;
-        if value.object.template.is_some() {
-            return Err(Error::new("a template must not refer to another").in_file(&path));
-        }
-        Ok(Rc::clone(self.templates.entry(path.clone()).or_insert(Rc::new(Filed { value, path }))))
+        let read = |path: &PathBuf| {
+            let bytes = context.side_files.read(path)?;
+            let value = parse(&bytes, "template", tmx::template).map_err(|error| error.in_file(path))?;
+            if value.object.template.is_some() {
+                return Err(Error::new("a template must not refer to another").in_file(path));
+            }
+            Ok(Rc::new(Filed { value, path: path.clone() }))
+        };
+        self.templates.entry(path).or_insert_with_key(read).clone()
     }
 }
 
@@ -103,7 +104,7 @@ pub(super) fn parse<T: DeserializeOwned>(
     from_xml: fn(Node) -> Result<T>,
 ) -> Result<T> {
     let text = text::decode(bytes);
-    if text.trim_start().starts_with('{') {
+    if !text.trim_start().starts_with('<') {
         return json::parse(bytes, &format!("a Tiled {root}"));
     }
     from_xml(xml::parse(&text, root)?.root_element())

@@ -133,8 +133,8 @@ impl Reader<'_, '_> {
 
     fn object(&mut self, object: &Object, offset: DVec2, outer: Choice) -> Result<()> {
         let instance = match Instance::new(object, self.context.path, &mut self.library, self.context) {
-            // A template that is missing from a layer that is not wanted does no harm.
-            Err(_) if !self.context.selection.keeps(outer) && !self.names_wanted(object, outer) => {
+            // A missing template does no harm to an object that is not wanted.
+            Err(_) if !self.names_wanted(object, outer) => {
                 return Ok(());
             }
             instance => instance?,

@@ -1,0 +1,4 @@
+//! Tests of scene files, importers and snapshot files through the public API.
+
+mod import;
+mod inspect;
