@@ -2,9 +2,9 @@
 //!
 //! Each works for every kind of shape, in 2D and 3D. Exchanging `a` and `b` mirrors the answer.
 
+mod cast;
 mod contacts;
 pub(crate) mod convex;
-
 mod distance;
 mod escape;
 pub(crate) mod impact;
@@ -14,6 +14,8 @@ mod point;
 mod ray;
 pub(crate) mod tumble;
 
+pub(crate) use cast::cast_within;
+pub use cast::{CastHit, Sweep, cast};
 pub(crate) use contacts::contacts_within;
 pub use contacts::{Contact, ContactPoint, contacts};
 pub use distance::{Distance, distance, overlap};
