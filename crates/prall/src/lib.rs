@@ -20,5 +20,6 @@ pub use glam;
 pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};
 pub use shape::{Geometry, Shape, Site};
 pub use step::{Collision, Event, Impact, Report};
+pub use step::{Correction, Method};
 pub use volume::{BoundingSphere, Obb};
 pub use world::{World, World2, World3};

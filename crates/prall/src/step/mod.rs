@@ -29,6 +29,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use collision::Collision;
+pub use discrete::{Correction, Method};
 pub use report::{Event, Impact, Report};
 
 use self::calendar::{Calendar, Kind};

@@ -80,9 +80,10 @@ pub struct Report<D: Dimension> {
     pub(crate) squeezes: u64,
     pub(crate) crushes: u64,
     pub(crate) runaways: u64,
+    pub(crate) discrete: super::discrete::Findings<D>,
 }
 
-clone_by_field!(Report<D> { events, pair_tests, repeats_skipped, stalls, squeezes, crushes, runaways });
+clone_by_field!(Report<D> { events, pair_tests, repeats_skipped, stalls, squeezes, crushes, runaways, discrete });
 
 impl<D: Dimension> Report<D> {
     /// Every event, in time order.
@@ -131,6 +132,10 @@ impl<D: Dimension> Report<D> {
     /// Empties the report, and keeps its memory.
     pub(crate) fn clear(&mut self) {
         self.events.clear();
-        *self = Self { events: std::mem::take(&mut self.events), ..Self::default() };
+        *self = Self {
+            events: std::mem::take(&mut self.events),
+            discrete: self.discrete.recycle(),
+            ..Self::default()
+        };
     }
 }

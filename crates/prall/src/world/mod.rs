@@ -1,6 +1,7 @@
 //! The world: what users hold and call.
 
 mod bodies;
+mod method;
 mod search;
 
 use std::any::Any;
