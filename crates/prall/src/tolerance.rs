@@ -114,6 +114,18 @@ pub const CAST_LOOKS: usize = 20_000;
 /// Halvings of the step back from a tiny overlap to the touch. Only a graze needs any.
 pub const CAST_HALVINGS: usize = 40;
 
+// Searches of a world
+
+/// So many searches after a step look at every body before a tree is built, which costs about as much.
+pub const SCANS_BEFORE_TREE: u32 = 8;
+
+/// Bodies that are added or teleported wait beside a tree of n until they are this many times √n. Every search
+/// looks at each, and that balances it against building anew.
+pub const RECENT_BODIES: usize = 4;
+
+/// The fewest questions that are worth waking a thread for.
+pub const BATCH_GRAIN: usize = 64;
+
 // The step
 
 // Here r is the size of a pair: the smaller radius, or the thinner part's thickness. dt is the inner step.

@@ -11,8 +11,9 @@ pub(crate) enum Relation {
     Collide,
 }
 
+/// Whether layers, `ignores` and `target` let the two meet.
 #[inline]
-pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Relation {
+pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> bool {
     let (first, second) = (&bodies[a], &bodies[b]);
     let refuses = |body: &BodyState<D>, other: u32| {
         body.options.as_ref().is_some_and(|options| {
@@ -20,11 +21,16 @@ pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Rela
             options.ignores == Some(id) || (moves && options.target.is_some_and(|target| target != id))
         })
     };
-    if first.layers & second.hits == 0
-        || second.layers & first.hits == 0
-        || refuses(first, b)
-        || refuses(second, a)
-    {
+    first.layers & second.hits != 0
+        && second.layers & first.hits != 0
+        && !refuses(first, b)
+        && !refuses(second, a)
+}
+
+#[inline]
+pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Relation {
+    let (first, second) = (&bodies[a], &bodies[b]);
+    if !are_matched(bodies, a, b) {
         return Relation::Ignore;
     }
     match (first.flags.has(Flags::SENSOR), second.flags.has(Flags::SENSOR)) {

@@ -8,7 +8,7 @@ mod sift;
 mod table;
 mod tuning;
 
-pub(crate) use filter::{Relation, relation};
+pub(crate) use filter::{Relation, are_matched, relation};
 pub(crate) use grid::Grid;
 pub(crate) use index::BodyIndex;
 pub use pairs::PairFinder;

@@ -23,5 +23,5 @@ pub(crate) use distance::{are_within, distance_within};
 pub(crate) use pairing::Placed;
 pub(crate) use point::holds;
 pub use point::{Nearest, contains, nearest_point};
-pub(crate) use ray::first_ray_hit;
+pub(crate) use ray::ranked_ray_hit;
 pub use ray::{Ray, RayHit, ray};

@@ -11,7 +11,7 @@ impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
         let index = self.engine.add(body)?;
-        self.search.note(index);
+        self.search.note(&self.engine.bodies, index);
         Ok(self.engine.bodies.id(index))
     }
 
@@ -51,7 +51,7 @@ impl<D: Dimension> World<D> {
     /// Puts any body somewhere else at once, past whatever is between. It keeps its velocity.
     pub fn teleport(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         self.engine.teleport(self.engine.bodies.find(id)?, &pose.checked()?);
-        self.search.note(id.index);
+        self.search.note(&self.engine.bodies, id.index);
         Ok(())
     }
 

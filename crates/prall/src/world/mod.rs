@@ -7,8 +7,11 @@ mod search;
 use std::any::Any;
 use std::fmt;
 
+pub use search::Filter;
+
 use crate::error::{self, Error};
 use crate::math::{D2, D3, Dimension, IntoVector, Vector};
+use crate::parallel::Threads;
 use crate::reuse::clone_by_field;
 use crate::step::{Collision, Engine, Handler, Report};
 
@@ -25,7 +28,7 @@ pub type World3 = World<D3>;
 pub struct World<D: Dimension> {
     pub(crate) engine: Engine<D>,
     report: Report<D>,
-    threads: usize,
+    threads: Threads,
     search: search::SearchIndex<D>,
 }
 
@@ -67,7 +70,7 @@ impl<D: Dimension> World<D> {
 
     /// The most threads that the world uses. The default, 0, means all cores. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads;
+        self.threads.set_limit(threads);
     }
 
     /// Moves everything on by `dt`, which is positive, and tells what happened.

@@ -94,15 +94,15 @@ pub struct RayHit<D: Dimension> {
 pub fn ray<D: Dimension>(ray: &Ray<D>, shape: &Shape<D>, pose: &Pose<D>) -> Result<Option<RayHit<D>>, Error> {
     ray.validate()?;
     shape.validate()?;
-    Ok(first_ray_hit(ray, shape, &pose.checked()?))
+    Ok(ranked_ray_hit(ray, shape, &pose.checked()?).map(|(_, hit)| hit))
 }
 
-/// [`ray`] for arguments that are known to be valid.
-pub(crate) fn first_ray_hit<D: Dimension>(
+/// [`ray`] for arguments that are known to be valid, with the hit's [rank](Entry::rank).
+pub(crate) fn ranked_ray_hit<D: Dimension>(
     ray: &Ray<D>,
     shape: &Shape<D>,
     pose: &Pose<D>,
-) -> Option<RayHit<D>> {
+) -> Option<(f64, RayHit<D>)> {
     let local = ray.seen_from(pose);
     let sight = Sight::new(&local);
     let mut first: Option<(Entry<D>, u32)> = None;
@@ -115,11 +115,9 @@ pub(crate) fn first_ray_hit<D: Dimension>(
         }
         first.map_or(ray.until, |(best, _)| best.rank)
     });
-    first.map(|(Entry { time, normal, .. }, part)| RayHit {
-        time,
-        point: ray.at(time),
-        normal: pose.rotation.rotate(normal),
-        part: shape.source_index(part),
+    first.map(|(Entry { time, normal, rank }, part)| {
+        let (normal, part) = (pose.rotation.rotate(normal), shape.source_index(part));
+        (rank, RayHit { time, point: ray.at(time), normal, part })
     })
 }
 

@@ -1,0 +1,172 @@
+//! Where the bodies are now. It is built when it is asked, so a world that nobody searches pays nothing.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::Probe;
+use crate::body::{Bodies, BodyState, Flags};
+use crate::math::{Aabb, Dimension};
+use crate::reuse::{Scratch, clone_by_field};
+use crate::shape::Tree;
+use crate::tolerance::{RECENT_BODIES, SCANS_BEFORE_TREE};
+
+#[derive(Debug, Default)]
+pub(in crate::world) struct SearchIndex<D: Dimension> {
+    /// Outlives the steps.
+    fixed: Group<D>,
+    moving: Group<D>,
+}
+
+clone_by_field!(SearchIndex<D> { fixed, moving });
+
+impl<D: Dimension> SearchIndex<D> {
+    /// Any moving body may have moved.
+    pub fn invalidate(&mut self) {
+        self.moving.drop_tree();
+    }
+
+    /// This body was added or teleported. A removal needs no note.
+    #[inline]
+    pub fn note(&mut self, bodies: &Bodies<D>, index: u32) {
+        let group = if bodies[index].is_fixed() { &mut self.fixed } else { &mut self.moving };
+        group.note(&bodies[index], index);
+    }
+
+    /// Gives each body once to `visit`, with the limit, which it returns anew.
+    pub(super) fn visit(
+        &self,
+        bodies: &Bodies<D>,
+        probe: &Probe<D>,
+        mut limit: f64,
+        visit: &mut dyn FnMut(u32, f64) -> f64,
+    ) {
+        for (group, fixed) in [(&self.fixed, true), (&self.moving, false)] {
+            let belongs =
+                |index: u32| bodies[index].flags.has(Flags::PRESENT) && bodies[index].is_fixed() == fixed;
+            let mut visit = |index: u32, limit: &mut f64| {
+                if *limit > f64::NEG_INFINITY && belongs(index) {
+                    *limit = visit(index, *limit);
+                }
+            };
+            let members = group.members(bodies, belongs).iter().copied().filter(|&index| belongs(index));
+            let Some(planted) = group.tree(bodies, members.clone()) else {
+                for index in members {
+                    if probe.may_reach(&bounds(&bodies[index]), limit) {
+                        visit(index, &mut limit);
+                    }
+                }
+                continue;
+            };
+            probe.walk(&planted.tree, limit, |leaf| {
+                let index = planted.leaves[leaf as usize];
+                if group.find_recent(index).is_err() {
+                    visit(index, &mut limit);
+                }
+                limit
+            });
+            for (index, bounds) in &group.recent {
+                if probe.may_reach(bounds, limit) {
+                    visit(*index, &mut limit);
+                }
+            }
+        }
+    }
+
+    /// The moving bodies, for questions in which they do not stay in their boxes.
+    pub(super) fn moving<'a>(&'a self, bodies: &'a Bodies<D>) -> impl Iterator<Item = u32> + 'a {
+        let moves = |index: u32| bodies[index].flags.has(Flags::PRESENT) && !bodies[index].is_fixed();
+        self.moving.members(bodies, moves).iter().copied().filter(move |&index| moves(index))
+    }
+}
+
+/// The fixed or the moving bodies.
+#[derive(Debug, Default)]
+struct Group<D: Dimension> {
+    members: OnceLock<Arc<Members>>,
+    planted: OnceLock<Arc<Planted<D>>>,
+    /// The bodies that were added or teleported since the tree was built, by rising index.
+    recent: Vec<(u32, Aabb<D>)>,
+    /// The searches that have done without a tree.
+    scans: Scratch<AtomicU32>,
+}
+
+clone_by_field!(Group<D> { members, planted, recent, scans });
+
+/// The slots that have ever held a body of the group.
+#[derive(Clone, Debug, Default)]
+struct Members {
+    list: Vec<u32>,
+    is_listed: Vec<bool>,
+}
+
+impl Members {
+    fn admit(&mut self, index: u32) {
+        self.is_listed.resize(self.is_listed.len().max(index as usize + 1), false);
+        self.is_listed[index as usize] = true;
+        self.list.push(index);
+    }
+}
+
+#[derive(Debug)]
+struct Planted<D: Dimension> {
+    tree: Tree<D>,
+    leaves: Vec<u32>,
+}
+
+impl<D: Dimension> Group<D> {
+    fn drop_tree(&mut self) {
+        self.planted.take();
+        self.recent.clear();
+        *self.scans.get_mut() = 0;
+    }
+
+    #[inline]
+    fn note(&mut self, body: &BodyState<D>, index: u32) {
+        let Some(members) = self.members.get_mut() else { return };
+        if members.is_listed.get(index as usize) != Some(&true) {
+            Arc::make_mut(members).admit(index);
+        }
+        let Some(planted) = self.planted.get() else { return };
+        match self.find_recent(index) {
+            Ok(place) => self.recent[place].1 = bounds(body),
+            Err(_) if self.recent.len() >= RECENT_BODIES * (planted.leaves.len() + 1).isqrt() => {
+                self.drop_tree()
+            }
+            Err(place) => self.recent.insert(place, (index, bounds(body))),
+        }
+    }
+
+    fn find_recent(&self, index: u32) -> Result<usize, usize> {
+        self.recent.binary_search_by_key(&index, |(index, _)| *index)
+    }
+
+    fn members(&self, bodies: &Bodies<D>, belongs: impl Fn(u32) -> bool) -> &[u32] {
+        let gather = || {
+            let mut members = Members::default();
+            (0..bodies.slots().len() as u32)
+                .filter(|&index| belongs(index))
+                .for_each(|index| members.admit(index));
+            Arc::new(members)
+        };
+        &self.members.get_or_init(gather).list
+    }
+
+    /// None until enough searches have come for a tree to pay.
+    fn tree(&self, bodies: &Bodies<D>, members: impl Iterator<Item = u32>) -> Option<&Planted<D>> {
+        if self.planted.get().is_none() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_TREE {
+            return None;
+        }
+        Some(self.planted.get_or_init(|| {
+            let leaves: Vec<u32> = members.collect();
+            let boxes: Vec<_> = leaves.iter().map(|&index| bounds(&bodies[index])).collect();
+            Arc::new(Planted { tree: Tree::build(&boxes), leaves })
+        }))
+    }
+}
+
+pub(super) fn bounds<D: Dimension>(body: &BodyState<D>) -> Aabb<D> {
+    match body.shape.as_ball() {
+        Some(radius) => Aabb::around(body.position(), radius),
+        None => body.shape.bounds(&body.pose()),
+    }
+}
