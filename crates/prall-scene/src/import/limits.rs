@@ -20,8 +20,10 @@ pub const TRIANGLES: usize = 20_000_000;
 pub const FACE_CORNERS: usize = 20_000;
 /// Points in a drawing, with curves flattened and every copy counted.
 pub const POINTS: usize = 4_000_000;
-/// Places where the edges of filled areas cross.
+/// Places where an edge of a filled area crosses or ends on another, beyond 4 for each edge.
 pub const CROSSINGS: usize = 500_000;
+/// Pairs of such edges that must be compared to find those places, beyond 128 for each edge.
+pub const NEAR_PAIRS: usize = 30_000_000;
 /// Cells in the tile or IntGrid layers that are read, together, empty or not.
 pub const CELLS: usize = 16 << 20;
 /// The size of a coordinate.
@@ -38,6 +40,11 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn new(limit: usize, what: &'static str) -> Self {
         Self { limit, left: limit, what }
+    }
+
+    /// Raises a limit that grows in step with the input.
+    pub(super) fn grant(&mut self, amount: usize) {
+        (self.limit, self.left) = (self.limit.saturating_add(amount), self.left.saturating_add(amount));
     }
 
     #[inline]

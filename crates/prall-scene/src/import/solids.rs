@@ -9,7 +9,7 @@ use prall::glam::DVec2;
 
 use super::Solid;
 use super::error::Result;
-use super::limits::{Budget, CROSSINGS, POINTS};
+use super::limits::{Budget, CROSSINGS, NEAR_PAIRS};
 use crate::inspect::tree::{SegmentTree, cross};
 
 /// Which points are inside outlines that cross or contain each other.
@@ -52,13 +52,13 @@ impl Filler {
     pub(super) fn new() -> Self {
         Self {
             crossings: Budget::new(CROSSINGS, "crossings between the edges of filled areas"),
-            near_pairs: Budget::new(50 * POINTS, "pairs of edges that lie close together"),
+            near_pairs: Budget::new(NEAR_PAIRS, "pairs of edges that lie close together"),
         }
     }
 
     pub(super) fn fill(&mut self, rings: &[Vec<DVec2>], rule: Rule) -> Result<Vec<Solid>> {
-        self.count_crossings(rings)?;
         let grid = Grid::over(rings.iter().flatten());
+        self.count_crossings(rings, grid)?;
         let mut overlay = Overlay::<i64>::new(rings.iter().map(Vec::len).sum());
         rings.iter().for_each(|ring| overlay.add_contour(&grid.snap(ring), ShapeType::Subject));
         let rule = match rule {
@@ -72,8 +72,8 @@ impl Filler {
         Ok(solids.collect())
     }
 
-    /// n edges can cross n²/2 times. Counting takes no memory, and stops at the limit.
-    fn count_crossings(&mut self, rings: &[Vec<DVec2>]) -> Result<()> {
+    /// n edges can cut each other into n² pieces. Counting takes no memory, and stops at the limit.
+    fn count_crossings(&mut self, rings: &[Vec<DVec2>], grid: Grid) -> Result<()> {
         let key = |point: &DVec2| point.to_array().map(f64::to_bits);
         let mut edges = Vec::new();
         for ring in rings {
@@ -85,10 +85,19 @@ impl Filler {
         if edges.len() <= 4 {
             return Ok(());
         }
+        self.crossings.grant(4 * edges.len());
+        self.near_pairs.grant(128 * edges.len());
+        let ends_on = |[a, b]: [DVec2; 2], point: DVec2| {
+            let slack = (b - a).abs().element_sum() / grid.0;
+            (b - a).perp_dot(point - a).abs() <= slack && (point - a).dot(point - b) < 0.0
+        };
+        let cuts = |a, b: [DVec2; 2]| {
+            cross(a, b) || b.iter().any(|&end| ends_on(a, end)) || a.iter().any(|&end| ends_on(b, end))
+        };
         let tree = SegmentTree::build(&mut edges, |edge| *edge);
         tree.visit_pairs(&tree, &mut |these, those| {
-            self.near_pairs.spend(these.len() * those.len() / 2)?;
-            let count: usize = these.iter().map(|&a| those.iter().filter(|&&b| cross(a, b)).count()).sum();
+            self.near_pairs.spend(these.len() * those.len())?;
+            let count: usize = these.iter().map(|&a| those.iter().filter(|&&b| cuts(a, b)).count()).sum();
             self.crossings.spend(if std::ptr::eq(these, those) { count / 2 } else { count })
         })
     }

@@ -32,7 +32,7 @@ const PROPERTIES: [&str; 21] = [
     "translate",
 ];
 /// Bytes that matching selectors may compare in one file. A descendant selector can take exponential time.
-const MATCHING_STEPS: usize = 200_000_000;
+const MATCHING_STEPS: usize = 80_000_000;
 const LONGEST_SELECTOR: usize = 1000;
 
 #[derive(Clone, Copy)]

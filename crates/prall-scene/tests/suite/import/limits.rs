@@ -89,3 +89,9 @@ fn an_outline_that_crosses_itself_everywhere() {
     let zigzag: String = (0..800).map(|step| format!("{step},0 {},1000 ", 800 - step)).collect();
     svg(&format!("<polygon points='{zigzag}'/>")).solid().assert_refused(&["limit", "crossings"]);
 }
+
+#[test]
+fn edges_that_all_lie_along_each_other() {
+    let stack: String = (0..1000).map(|x| format!("<rect x='{x}' width='9999' height='9'/>")).collect();
+    svg(&stack).solid().assert_refused(&["limit", "crossings"]);
+}

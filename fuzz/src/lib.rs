@@ -1,0 +1,58 @@
+//! What must hold for any bytes at all.
+
+use std::io;
+
+use prall::{D2, D3};
+use prall_scene::import::{self, Content, Level, Options, Solid};
+use prall_scene::inspect;
+
+/// What follows this in the input is given out as every side file.
+const SIDE_FILE: &[u8] = b"\n--side file--\n";
+
+/// A file is refused by name, or gives a level that the analysis and the engine accept.
+pub fn import(name: &str, data: &[u8]) {
+    let (main, side) = match data.windows(SIDE_FILE.len()).position(|window| window == SIDE_FILE) {
+        Some(at) => (&data[..at], Some(&data[at + SIDE_FILE.len()..])),
+        None => (data, None),
+    };
+    let options = if data.len().is_multiple_of(2) { Options::new().only(["*"]) } else { Options::new() };
+    let resolve = |_: &_| side.map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into());
+    match import::from_bytes(name, main, &options.solid(!data.len().is_multiple_of(3)), resolve) {
+        Ok(level) => check(&level),
+        Err(error) => {
+            assert!(error.to_string().starts_with(name));
+            assert_plain(&error.to_string());
+        }
+    }
+}
+
+fn check(level: &Level) {
+    level.warnings.iter().for_each(|warning| assert_plain(warning));
+    match &level.content {
+        Content::Mesh(mesh) => {
+            assert!(mesh.vertices.iter().all(|vertex| vertex.is_finite()));
+            assert!(
+                mesh.triangles.as_flattened().iter().all(|&corner| (corner as usize) < mesh.vertices.len())
+            );
+            assert!(inspect::mesh(&mesh.vertices, &mesh.triangles).area.is_finite());
+            level.shape::<D3>().unwrap();
+        }
+        Content::Drawing(drawing) => {
+            inspect::contours(drawing.contours.iter().map(|contour| (&contour.points[..], contour.closed)));
+            let shape = level.shape::<D2>().unwrap();
+            if drawing.contours.is_empty() {
+                let bounds = drawing.bounds().unwrap();
+                let scale = bounds.min.abs().max(bounds.max.abs()).length_squared();
+                let area: f64 = drawing.solids.iter().map(Solid::area).sum();
+                assert!(
+                    (shape.volume() - area).abs() <= 1e-8 * scale,
+                    "the convex parts miss some of the area"
+                );
+            }
+        }
+    }
+}
+
+fn assert_plain(message: &str) {
+    assert!(!message.contains(char::is_control), "{message:?}");
+}
