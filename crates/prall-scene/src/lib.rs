@@ -1,4 +1,53 @@
 //! Scene files, level importers and snapshot files for prall.
+//!
+//! A [`Scene`] is the content of a TOML or JSON file, as data that can be edited and saved. Building it gives
+//! a [`Simulation`]: a world and the names of its bodies.
+//!
+//! ```
+//! use prall::D2;
+//! use prall_scene::{Scene, Steps, Syntax};
+//!
+//! let text = r#"
+//!     dimensions = 2
+//!     time = 2
+//!
+//!     [[body]]
+//!     name = "puck"
+//!     shape = { type = "ball", radius = 0.5 }
+//! "#;
+//! let mut scene = Scene::parse(text, Syntax::Toml)?;
+//! scene.bodies[0].velocity = Some(vec![3.0, 0.0]);
+//!
+//! let mut simulation = scene.build::<D2>()?;
+//! for dt in Steps::new(simulation.time, simulation.dt)? {
+//!     simulation.world.step(dt)?;
+//! }
+//! let puck = simulation.find("puck").expect("the scene has it");
+//! assert!((simulation.world[puck].position().x - 6.0).abs() < 1e-12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod build;
+mod built_in;
+mod document;
+mod error;
 pub mod import;
 pub mod inspect;
+pub mod limits;
+mod open;
+mod origin;
+mod question;
+mod random;
+mod spec;
+mod steps;
+
+pub use build::{Loader, Overlap, Placed, SceneDimension, Simulation};
+pub use document::{OneOrMany, Syntax};
+pub use error::Error;
+pub use question::Question;
+pub use random::Random;
+pub use spec::{
+    BodySpec, ExclusionSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec, Scene, SectorsSpec, ShapeKind,
+    ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec,
+};
+pub use steps::Steps;

@@ -1,0 +1,53 @@
+//! Layer names as the engine's bits.
+
+use std::collections::BTreeSet;
+
+use crate::error::{Error, shortened};
+use crate::{BodySpec, Scene, limits};
+
+/// The names that bodies are on, in the order of their bits.
+#[derive(Clone, Debug)]
+pub(super) struct Layers(Vec<String>);
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self(vec!["default".to_owned()])
+    }
+}
+
+impl Layers {
+    pub fn new(scene: &Scene, warnings: &mut Vec<String>) -> Result<Self, Error> {
+        let bodies = scene.bodies.iter().enumerate().map(|(index, body)| ("body", index, body));
+        let all =
+            bodies.chain(scene.swarms.iter().enumerate().map(|(index, swarm)| ("swarm", index, &swarm.body)));
+        let mut names = Self::default().0;
+        for (list, index, body) in all.clone() {
+            for name in body.layers.iter().flatten() {
+                if !names.contains(name) {
+                    names.push(name.clone());
+                }
+                if names.len() > limits::LAYERS {
+                    let reason = format!("takes the scene past the limit of {} layers", limits::LAYERS);
+                    return Err(Error::key("layers", reason)
+                        .in_item(index, body.name.as_deref())
+                        .under(list));
+                }
+            }
+        }
+        let hit = all.flat_map(|(_, _, body)| body.hits.iter().flatten());
+        let empty: BTreeSet<_> = hit.filter(|name| !names.contains(name)).collect();
+        let warning =
+            |name: &String| format!("`hits` names the layer {:?}, but no body is on it", shortened(name));
+        warnings.extend(empty.into_iter().take(limits::LAYERS).map(warning));
+        Ok(Self(names))
+    }
+
+    /// The bits of the layers that the body is on, and of those that it hits.
+    pub fn of(&self, body: &BodySpec) -> (u64, u64) {
+        let bits = |names: &Vec<String>| {
+            let places = names.iter().filter_map(|name| self.0.iter().position(|known| known == name));
+            places.fold(0, |bits, place| bits | 1 << place)
+        };
+        (body.layers.as_ref().map_or(1, bits), body.hits.as_ref().map_or(u64::MAX, bits))
+    }
+}

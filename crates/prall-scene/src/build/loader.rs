@@ -1,0 +1,190 @@
+//! From a shape's data to the engine's shape.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use prall::glam::DVec3;
+use prall::{Dimension, Geometry, Pose, Shape, Vector};
+
+use super::dimension::{SceneDimension, points, pose, vector, vector_or_zero};
+use crate::document::Field;
+use crate::error::{Error, Within};
+use crate::import::{self, Level, Options};
+use crate::origin::Origin;
+use crate::{BodySpec, OneOrMany, PartSpec, Scene, ShapeKind, ShapeSpec};
+
+/// How many different shapes are remembered, so that an endless stream of questions needs bounded memory.
+const REMEMBERED: usize = 1 << 14;
+
+/// Makes shapes from their data. Equal shapes are shared, and a file is read once.
+#[derive(Debug, Default)]
+pub struct Loader<D: SceneDimension> {
+    origin: Origin,
+    /// By the shape's text, which tells every bit.
+    shapes: HashMap<Vec<u8>, Shape<D>>,
+    levels: HashMap<(PathBuf, Options), Arc<Level>>,
+    files: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+/// A body's shape, place and motion, as the engine's values.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Placed<D: SceneDimension> {
+    /// Valid.
+    pub shape: Shape<D>,
+    /// Of the shape's own origin.
+    pub pose: Pose<D>,
+    /// Of the shape's own origin.
+    pub velocity: D::Vector,
+    /// Radians per time.
+    pub spin: D::Spin,
+}
+
+impl<D: SceneDimension> Loader<D> {
+    /// A loader that finds files where `scene` does. The default one looks in the working directory.
+    pub fn new(scene: &Scene) -> Self {
+        Self { origin: scene.origin.clone(), ..Self::default() }
+    }
+
+    /// The geometric keys of a body.
+    pub fn place(&mut self, body: &BodySpec) -> Result<Placed<D>, Error> {
+        Ok(Placed {
+            shape: self.shape(&body.shape).under("shape")?,
+            pose: pose(&body.position, &body.rotation)?,
+            velocity: vector_or_zero::<D>("velocity", &body.velocity)?,
+            spin: body.spin.as_ref().map(D::spin).transpose().under("spin")?.unwrap_or_default(),
+        })
+    }
+
+    /// The engine's shape, which is valid.
+    pub fn shape(&mut self, spec: &ShapeSpec) -> Result<Shape<D>, Error> {
+        if let ShapeKind::Ball { .. } = spec.kind {
+            return self.make(spec);
+        }
+        let key = serde_json::to_vec(&spec.write()).expect("every key is text");
+        if let Some(shape) = self.shapes.get(&key) {
+            return Ok(shape.clone());
+        }
+        let shape = self.make(spec)?;
+        if self.shapes.len() == REMEMBERED {
+            self.shapes.clear();
+        }
+        self.shapes.insert(key, shape.clone());
+        Ok(shape)
+    }
+
+    /// What the importer found for a `file` shape; `None` for any other.
+    pub fn level(&mut self, spec: &ShapeSpec) -> Result<Option<Arc<Level>>, Error> {
+        let ShapeKind::File { path, only, except, solid, .. } = &spec.kind else { return Ok(None) };
+        let key = (self.origin.resolve(path), Options::new().only(only).except(except).solid(*solid));
+        if let Some(level) = self.levels.get(&key) {
+            return Ok(Some(level.clone()));
+        }
+        let (path, options) = &key;
+        let mut read = |path: &Path| {
+            self.files.push(path.to_owned());
+            self.origin.read(path)
+        };
+        let bytes =
+            read(path).map_err(|error| Error::new(format!("{}: cannot be read: {error}", path.display())));
+        let level = import::from_bytes(path, &bytes.under("path")?, options, read)
+            .map_err(Error::new)
+            .under("path")?;
+        self.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+        Ok(Some(self.levels.entry(key).or_insert(Arc::new(level)).clone()))
+    }
+
+    /// Every geometry file and side file that was read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What the importers left out or assumed since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(super) fn has_read_drawings(&self) -> bool {
+        D::AXES == 2 && !self.levels.is_empty()
+    }
+
+    fn make(&mut self, spec: &ShapeSpec) -> Result<Shape<D>, Error> {
+        let shape = match &spec.kind {
+            ShapeKind::Ball { radius } => Shape::ball(*radius),
+            ShapeKind::Box { half_extents } => {
+                Shape::cuboid(vector::<D>(half_extents).under("half_extents")?)
+            }
+            ShapeKind::Capsule { radius, half_length } => Shape::capsule(*radius, *half_length),
+            ShapeKind::Hull { points: corners } => Shape::hull(points::<D>(corners)?),
+            ShapeKind::Plane { normal } => Shape::plane(vector::<D>(normal).under("normal")?),
+            &ShapeKind::Cylinder { radius, half_length } => {
+                Shape::from_geometry(Geometry::Cylinder { radius, half_length })
+            }
+            ShapeKind::Polygon { points } => {
+                Shape::from_geometry(Geometry::Polygon { points: vectors(points) })
+            }
+            ShapeKind::Contour { points, closed } => {
+                Shape::from_geometry(Geometry::Contour { points: vectors(points), closed: *closed })
+            }
+            ShapeKind::Mesh { vertices, triangles } => Shape::from_geometry(Geometry::Mesh {
+                vertices: vectors(vertices),
+                triangles: triangles.clone(),
+            }),
+            ShapeKind::Heightfield { heights, spacing } => heightfield(heights, spacing.as_slice())?,
+            ShapeKind::Compound { parts } => {
+                let parts =
+                    parts.iter().enumerate().map(|(index, part)| self.part(part).in_item(index, None));
+                Shape::compound(parts.collect::<Result<Vec<_>, _>>().under("parts")?)
+            }
+            ShapeKind::File { path, fit, .. } => {
+                let level = self.level(spec)?.expect("the shape is a file");
+                if level.dimensions() != D::AXES {
+                    let reason = format!(
+                        "is {path:?}, a {}D file, but `dimensions` is {}",
+                        level.dimensions(),
+                        D::AXES
+                    );
+                    return Err(Error::key("path", reason));
+                }
+                let shape = fit.map_or_else(|| level.shape(), |fit| level.fit(fit));
+                shape.map_err(|error| Error::new(format!("{path}: {error}"))).under("path")?
+            }
+        };
+        let shape = match &spec.scale {
+            None => shape,
+            Some(OneOrMany::One(factor)) => shape.scaled(D::Vector::splat(*factor)),
+            Some(OneOrMany::Many(factors)) => shape.scaled(vector::<D>(factors).under("scale")?),
+        };
+        shape.validate()?;
+        Ok(shape)
+    }
+
+    fn part(&mut self, part: &PartSpec) -> Result<(Pose<D>, Shape<D>), Error> {
+        Ok((pose(&part.position, &part.rotation)?, self.shape(&part.shape).under("shape")?))
+    }
+}
+
+/// Points of a shape that exists in one dimension only. In the other, the engine refuses the shape.
+fn vectors<V: Vector, const N: usize>(points: &[[f64; N]]) -> Vec<V> {
+    points.iter().map(|point| V::from_fn(|axis| point.get(axis).copied().unwrap_or(0.0))).collect()
+}
+
+fn heightfield<D: Dimension>(heights: &[OneOrMany<f64>], spacing: &[f64]) -> Result<Shape<D>, Error> {
+    let is_flat = D::AXES == 2;
+    if let Some(index) = heights.iter().position(|item| matches!(item, OneOrMany::One(_)) != is_flat) {
+        let reason = if is_flat { "must be a number in 2D" } else { "must be a row of heights in 3D" };
+        return Err(Error::value(reason).in_item(index, None).under("heights"));
+    }
+    let rows: Vec<_> = heights.iter().map(|row| row.as_slice().to_vec()).collect();
+    let rows = if is_flat { vec![rows.concat()] } else { rows };
+    match *spacing {
+        [spacing] => Ok(Shape::from_geometry(Geometry::Heightfield { rows, spacing })),
+        [x, z] if !is_flat && x > 0.0 && z > 0.0 => {
+            let unit = Shape::from_geometry(Geometry::Heightfield { rows, spacing: 1.0 });
+            Ok(unit.scaled(D::Vector::from_3d(DVec3::new(x, 1.0, z))))
+        }
+        _ => Err(Error::key("spacing", "must be a positive number, or in 3D one for x and one for z")),
+    }
+}

@@ -1,0 +1,73 @@
+//! Bodies that start in overlap.
+
+use prall::{BodyId, Dimension, Motion, Vector, query};
+
+use super::Simulation;
+use super::box_tree::BoxTree;
+use crate::Scene;
+
+/// A depth below this share of the smaller body's size is a touch with round-off.
+const TOUCH: f64 = 1e-9;
+
+/// Two bodies that would collide, and are in each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap<D: Dimension> {
+    /// The one that comes first in the scene.
+    pub a: BodyId,
+    /// The other.
+    pub b: BodyId,
+    /// A positive length.
+    pub depth: f64,
+    /// Midway between their deepest points.
+    pub point: D::Vector,
+}
+
+impl Scene {
+    /// The overlaps in a simulation that was built from this scene, the deepest first.
+    /// The search stops when it has found `most`.
+    pub fn overlaps<D: Dimension>(&self, simulation: &Simulation<D>, most: usize) -> Vec<Overlap<D>> {
+        let (world, ids) = (&simulation.world, simulation.ids());
+        let members =
+            self.swarms.iter().flat_map(|swarm| std::iter::repeat_n(&swarm.body, swarm.count as usize));
+        let specs: Vec<_> = self.bodies.iter().chain(members).take(ids.len()).collect();
+        let body = |index: usize| &world[ids[index]];
+        let boxes: Vec<_> =
+            (0..specs.len()).map(|index| body(index).shape().bounds(&body(index).pose())).collect();
+        let admits = |own: usize, other: usize| {
+            let (spec, name) = (specs[own], simulation.name(ids[other]));
+            simulation.layer_bits(spec).1 & body(other).layers() != 0
+                && !(spec.sensor || spec.one_way.is_some() || spec.ignores.as_deref() == Some(name))
+                && (body(other).motion() == Motion::Fixed
+                    || spec.target.as_deref().is_none_or(|target| target == name))
+        };
+        let overlap = |a: usize, b: usize| {
+            let found =
+                query::distance(body(a).shape(), &body(a).pose(), body(b).shape(), &body(b).pose()).ok()?;
+            let point = (found.point_a + found.point_b) * 0.5;
+            let size = boxes[a].half_extents().length().min(boxes[b].half_extents().length());
+            let noise = TOUCH * size + 8.0 * f64::EPSILON * point.length();
+            (-found.distance > noise).then_some(Overlap {
+                a: ids[a],
+                b: ids[b],
+                depth: -found.distance,
+                point,
+            })
+        };
+
+        let is_dynamic = |index: usize| body(index).motion() == Motion::Dynamic;
+        let tree = BoxTree::new(boxes.iter().copied().zip(0..));
+        let mut overlaps = Vec::new();
+        (0..specs.len()).filter(|&own| is_dynamic(own)).any(|own| {
+            tree.any(&boxes[own], |&other: &usize| {
+                if (other > own || !is_dynamic(other)) && admits(own, other) && admits(other, own) {
+                    overlaps.extend(overlap(own.min(other), own.max(other)));
+                }
+                overlaps.len() >= most
+            })
+        });
+        overlaps.sort_by(|a, b| b.depth.total_cmp(&a.depth).then((a.a, a.b).cmp(&(b.a, b.b))));
+        overlaps.truncate(most);
+        overlaps
+    }
+}

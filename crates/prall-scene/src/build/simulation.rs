@@ -1,0 +1,67 @@
+//! A world together with what only its scene knows.
+
+use prall::{Body, BodyId, Dimension, World};
+
+use super::layers::Layers;
+use crate::BodySpec;
+
+/// A built scene: the world, the names of its bodies and how long to run it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Simulation<D: Dimension> {
+    /// The world, ready to step.
+    pub world: World<D>,
+    /// The length of a step.
+    pub dt: f64,
+    /// The time to run for.
+    pub time: f64,
+    /// Whether geometry came from a format in which y points down, so that pictures should show it so.
+    pub y_down: bool,
+    /// What was odd but could be used. Names in them are not escaped.
+    pub warnings: Vec<String>,
+    pub(super) layers: Layers,
+    ids: Vec<BodyId>,
+    /// All names, end to end: a `String` for each would be a tenth of a ball's memory.
+    names: String,
+    /// By a handle's index: where its name is in `names`.
+    spans: Vec<(usize, usize)>,
+}
+
+impl<D: Dimension> Simulation<D> {
+    /// A world whose bodies have no names yet.
+    pub fn new(world: World<D>, dt: f64, time: f64) -> Self {
+        let (warnings, ids, names, spans) = Default::default();
+        Self { world, dt, time, y_down: false, warnings, layers: Layers::default(), ids, names, spans }
+    }
+
+    /// Adds a body to the world under a name.
+    pub fn add(&mut self, name: &str, body: Body<D>) -> Result<BodyId, prall::Error> {
+        let id = self.world.add(body)?;
+        let index = id.index();
+        self.spans.resize(self.spans.len().max(index + 1), (0, 0));
+        self.spans[index] = (self.names.len(), self.names.len() + name.len());
+        self.names.push_str(name);
+        self.ids.push(id);
+        Ok(id)
+    }
+
+    /// The handles in the scene's order: its bodies, then its swarms, then what was added.
+    pub fn ids(&self) -> &[BodyId] {
+        &self.ids
+    }
+
+    /// A body's name; empty for one that was added to the world directly.
+    pub fn name(&self, id: BodyId) -> &str {
+        self.spans.get(id.index()).map_or("", |&(start, end)| &self.names[start..end])
+    }
+
+    /// The body with this name. It looks through all of them.
+    pub fn find(&self, name: &str) -> Option<BodyId> {
+        self.ids.iter().copied().find(|&id| self.name(id) == name)
+    }
+
+    /// The engine's bits for a body's `layers` and for its `hits`. A name that no body is on has no bit.
+    pub fn layer_bits(&self, body: &BodySpec) -> (u64, u64) {
+        self.layers.of(body)
+    }
+}

@@ -1,0 +1,12 @@
+//! A scene as plain data: each field is a key of the file. Vectors are lists of as many numbers as the
+//! scene has dimensions. Values are checked when the scene is built, so any edit is allowed.
+
+mod body;
+mod game;
+mod scene;
+mod shape;
+
+pub use body::{BodySpec, RotationSpec, SwarmSpec};
+pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
+pub use scene::{Scene, SpringSpec};
+pub use shape::{PartSpec, ShapeKind, ShapeSpec};

@@ -1,0 +1,16 @@
+//! Scene files: reading, saving, building and refusing.
+
+mod building;
+mod refusals;
+mod swarms;
+mod text;
+
+use prall_scene::{Scene, SceneDimension, Simulation, Syntax};
+
+fn parse(text: &str) -> Scene {
+    Scene::parse(text, Syntax::Toml).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn build<D: SceneDimension>(text: &str) -> Simulation<D> {
+    parse(&format!("dimensions = {}\n{text}", D::AXES)).build().unwrap_or_else(|error| panic!("{error}"))
+}
