@@ -1,0 +1,66 @@
+//! How each body looks.
+
+use std::rc::Rc;
+
+use prall::{BodyId, BodyState, Dimension, Motion, Pose, Shape, Vector, World};
+
+use super::figure::{Figure, placement};
+use super::paint::{Painter, Style};
+use super::theme::{self, Colour};
+use super::trail::Trail;
+use super::view::View;
+
+/// How many of the latest shapes are searched for one that is equal.
+const RECENT: usize = 16;
+
+/// The figure and style of each of some bodies.
+pub struct Cast(Vec<(Rc<Figure>, Style)>);
+
+impl Cast {
+    pub fn new<D: Dimension>(world: &World<D>, ids: &[BodyId], trails: &[Trail], view: &View) -> Self {
+        let mut figures: Vec<(&Shape<D>, Rc<Figure>)> = Vec::new();
+        let looks = ids.iter().map(|&id| {
+            let (body, shape) = (&world[id], world[id].shape());
+            let is_endless = !shape.bounds(&Pose::IDENTITY).half_extents().length().is_finite();
+            let recent = figures.len().saturating_sub(RECENT)..figures.len();
+            let kind =
+                recent.rev().find(|&kind| !is_endless && figures[kind].0 == shape).unwrap_or_else(|| {
+                    let plane_reach =
+                        body.position().to_3d().distance(view.region.centre()) + view.diagonal();
+                    figures.push((shape, Rc::new(Figure::new(shape, plane_reach))));
+                    figures.len() - 1
+                });
+            let colour = match trails.binary_search_by_key(&id, |trail| trail.id) {
+                Ok(index) => trail_colour(index),
+                Err(_) => theme::CROWD[kind % theme::CROWD.len()],
+            };
+            (figures[kind].1.clone(), style(body, colour))
+        });
+        Self(looks.collect())
+    }
+
+    pub fn paint<D: Dimension>(&self, painter: &mut Painter, poses: &[Pose<D>]) {
+        painter.figures(
+            self.0.iter().zip(poses).map(|((figure, style), pose)| (&**figure, placement(pose), *style)),
+        );
+    }
+}
+
+pub fn trail_colour(index: usize) -> Colour {
+    theme::FOLLOWED[index % theme::FOLLOWED.len()]
+}
+
+fn style<D: Dimension>(body: &BodyState<D>, colour: Colour) -> Style {
+    let (fill, line, width) = match body.motion() {
+        _ if body.is_sensor() => (theme::SENSOR.faded(0.15), theme::SENSOR, 1.0),
+        Motion::Fixed => (theme::FIXED, theme::INK, 1.0),
+        Motion::Kinematic => (theme::KINEMATIC, theme::INK, 1.0),
+        _ => (colour, colour.mixed(theme::INK, 0.6), 0.8),
+    };
+    Style {
+        fill,
+        line,
+        width,
+        shows_turn: body.motion() != Motion::Fixed && body.rotation() != D::Rotation::default(),
+    }
+}

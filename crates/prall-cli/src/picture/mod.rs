@@ -1,0 +1,45 @@
+//! Pictures of scenes and runs.
+//!
+//! A [`Recording`] watches a run and turns it into a [`Panel`]: flat marks in pixels. Panels can be put
+//! beside each other, and are written as SVG, PNG or the frames of a GIF.
+
+mod animation;
+mod cast;
+mod clip;
+mod compose;
+mod figure;
+mod font;
+mod furniture;
+mod paint;
+mod panel;
+mod raster;
+mod recording;
+mod svg;
+pub mod theme;
+mod trail;
+mod view;
+
+use std::path::Path;
+
+pub use compose::Highlight;
+pub use figure::placement;
+pub use furniture::Caption;
+pub use recording::Recording;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PictureFormat {
+    Svg,
+    Png,
+    Gif,
+}
+
+impl PictureFormat {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "svg" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The path of one body's centre, with the corners that it turns inside a step.
+
+use prall::glam::DVec3;
+use prall::{BodyId, BodyState, Dimension, Geometry, Impact, Site, Vector};
+
+pub struct Trail {
+    pub id: BodyId,
+    pub waypoints: Vec<Waypoint>,
+    radius: Option<f64>,
+    inverse_mass: f64,
+    /// At the last waypoint.
+    velocity: DVec3,
+}
+
+#[derive(Clone, Copy)]
+pub struct Waypoint {
+    pub time: f64,
+    pub centre: DVec3,
+    pub impact: Option<(DVec3, Site)>,
+}
+
+impl Trail {
+    pub fn new<D: Dimension>(id: BodyId, body: &BodyState<D>, time: f64) -> Self {
+        let radius =
+            if let Geometry::Ball { radius } = *body.shape().geometry() { Some(radius) } else { None };
+        let mut trail = Self {
+            id,
+            waypoints: Vec::new(),
+            radius,
+            inverse_mass: 1.0 / body.mass(),
+            velocity: DVec3::ZERO,
+        };
+        trail.end_step(body, time);
+        trail
+    }
+
+    /// A ball's centre follows from the impact. Another shape's is carried on from the step's start, without
+    /// gravity and friction, which is near enough within one step.
+    pub fn bounce<D: Dimension>(&mut self, impact: &Impact<D>) {
+        let away = impact.normal.to_3d() * if impact.a == self.id { -1.0 } else { 1.0 };
+        let (point, last) = (impact.point.to_3d(), self.waypoints[self.waypoints.len() - 1]);
+        let centre = match self.radius {
+            Some(radius) => point + away * radius,
+            None => last.centre + self.velocity * (impact.time - last.time),
+        };
+        self.velocity += away * (impact.impulse * self.inverse_mass);
+        self.waypoints.push(Waypoint { time: impact.time, centre, impact: Some((point, impact.site)) });
+    }
+
+    pub fn end_step<D: Dimension>(&mut self, body: &BodyState<D>, time: f64) {
+        let arm = body.pose().transform_vector(body.shape().centre_of_mass());
+        let (centre, velocity) =
+            ((body.position() + arm).to_3d(), (body.velocity() + D::swing(body.spin(), arm)).to_3d());
+        let previous = std::mem::replace(&mut self.velocity, velocity);
+        // Rest and straight flight need only their ends.
+        if let [.., before, last] = self.waypoints[..]
+            && last.impact.is_none()
+            && previous == velocity
+            && (last.centre - before.centre)
+                .abs_diff_eq(velocity * (last.time - before.time), 1e-6 * last.centre.distance(before.centre))
+        {
+            self.waypoints.pop();
+        }
+        self.waypoints.push(Waypoint { time, centre, impact: None });
+    }
+
+    /// The centre's path between two times.
+    pub fn path(&self, from: f64, to: f64) -> Vec<DVec3> {
+        let inner = self.between(from, to).iter().map(|waypoint| waypoint.centre);
+        [self.at(from)].into_iter().chain(inner).chain([self.at(to)]).collect()
+    }
+
+    pub fn between(&self, from: f64, to: f64) -> &[Waypoint] {
+        &self.waypoints[self.after(from)..self.after(to)]
+    }
+
+    fn after(&self, time: f64) -> usize {
+        self.waypoints.partition_point(|waypoint| waypoint.time <= time)
+    }
+
+    fn at(&self, time: f64) -> DVec3 {
+        let index = self.after(time);
+        let before = self.waypoints[index.saturating_sub(1)];
+        match self.waypoints.get(index) {
+            Some(next) if index > 0 => {
+                before.centre.lerp(next.centre, (time - before.time) / (next.time - before.time))
+            }
+            _ => before.centre,
+        }
+    }
+}
