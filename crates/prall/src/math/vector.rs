@@ -44,6 +44,8 @@ pub trait Vector:
     fn from_fn(component: impl FnMut(usize) -> f64) -> Self;
     /// The dot product.
     fn dot(self, other: Self) -> f64;
+    /// The components. Indexing these needs no branch.
+    fn components(&self) -> &[f64];
     /// The vector in space; z is zero for a 2D one.
     fn to_3d(self) -> DVec3;
 
@@ -134,6 +136,11 @@ impl Vector for DVec2 {
     }
 
     #[inline(always)]
+    fn components(&self) -> &[f64] {
+        AsRef::<[f64; 2]>::as_ref(self)
+    }
+
+    #[inline(always)]
     fn to_3d(self) -> DVec3 {
         self.extend(0.0)
     }
@@ -155,6 +162,11 @@ impl Vector for DVec3 {
     #[inline(always)]
     fn dot(self, other: Self) -> f64 {
         self.dot(other)
+    }
+
+    #[inline(always)]
+    fn components(&self) -> &[f64] {
+        AsRef::<[f64; 3]>::as_ref(self)
     }
 
     #[inline(always)]

@@ -13,7 +13,8 @@ pub(super) struct Assembly<D: Dimension> {
     pub geometry: Geometry<D>,
     pub error: Option<Error>,
     pub parts: Vec<Part<D>>,
-    pub sources: Vec<u32>,
+    /// Empty if each part is its own source, as in a mesh.
+    sources: Vec<u32>,
     /// Whether it is or holds a contour, mesh, heightfield or plane.
     pub has_surface: bool,
     /// Empty for a lone part.
@@ -27,6 +28,7 @@ pub(super) struct Assembly<D: Dimension> {
 }
 
 /// Parts, each with the user's number of the segment, triangle or child that it came from.
+/// The numbers may be left out if they are 0, 1, 2 and so on.
 #[derive(Default)]
 pub(super) struct PartList<D: Dimension> {
     pub parts: Vec<Part<D>>,
@@ -41,6 +43,11 @@ impl<D: Dimension> FromIterator<(Part<D>, u32)> for PartList<D> {
 }
 
 impl<D: Dimension> Assembly<D> {
+    #[inline]
+    pub fn source(&self, part: u32) -> u32 {
+        self.sources.get(part as usize).copied().unwrap_or(part)
+    }
+
     pub fn new(geometry: Geometry<D>) -> Self {
         let (PartList { parts, sources }, error) = match split(&geometry) {
             Ok(list) => (list, None),
@@ -72,7 +79,7 @@ impl<D: Dimension> Assembly<D> {
             geometry,
             error,
             parts,
-            sources,
+            sources: if sources.iter().copied().eq(0..sources.len() as u32) { Vec::new() } else { sources },
             has_surface,
             mass,
         }
@@ -83,7 +90,7 @@ impl<D: Dimension> Shape<D> {
     fn stored_parts(&self) -> impl Iterator<Item = (Part<D>, u32)> {
         (0..self.part_count() as usize).map(|index| match &self.0 {
             Form::Ball(radius) => (Part::Point { centre: D::Vector::ZERO, radius: *radius }, 0),
-            Form::Shared(shared) => (shared.parts[index].clone(), shared.sources[index]),
+            Form::Shared(shared) => (shared.parts[index].clone(), shared.source(index as u32)),
         })
     }
 
@@ -107,7 +114,7 @@ fn has_surface<D: Dimension>(geometry: &Geometry<D>) -> bool {
 /// Checks the definition and splits it into convex parts.
 fn split<D: Dimension>(geometry: &Geometry<D>) -> Result<PartList<D>, Error> {
     let (origin, pose) = (D::Vector::ZERO, Pose::IDENTITY);
-    let lone = |part| Ok(PartList { parts: vec![part], sources: vec![0] });
+    let lone = |part| Ok(PartList { parts: vec![part], sources: Vec::new() });
     match *geometry {
         Geometry::Ball { radius } => {
             lone(Part::Point { centre: origin, radius: error::positive("radius", radius)? })

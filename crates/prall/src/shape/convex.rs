@@ -87,6 +87,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
 
     /// No point of the core is farther than this from `centre`. The rounding is left out, since turning it
     /// moves no surface.
+    #[inline]
     pub fn arm(&self, centre: D::Vector) -> f64 {
         let longest = |points: &[D::Vector], centre: D::Vector| {
             points.iter().map(|&point| (point - centre).length_squared()).fold(0.0, f64::max).sqrt()

@@ -175,7 +175,7 @@ impl<D: Dimension> Shape<D> {
     /// The user's number of the segment, triangle or child that the part came from.
     #[inline]
     pub(crate) fn source_index(&self, index: u32) -> u32 {
-        self.either(|_| 0, |shared| shared.sources[index as usize])
+        self.either(|_| 0, |shared| shared.source(index))
     }
 
     /// Whether it has a mass, and so may be dynamic.

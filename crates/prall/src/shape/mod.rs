@@ -15,6 +15,8 @@ mod polytope;
 mod scale;
 mod site;
 mod surface;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tree;
 
 pub(crate) use convex::{Convex, Core};

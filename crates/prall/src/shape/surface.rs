@@ -32,10 +32,7 @@ pub(super) fn mesh<D: Dimension>(
         return Err(Error::invalid("triangles", reason));
     }
     let part = |corners: &[u32; 3]| Part::triangle(corners.map(|corner| vertices[corner as usize]));
-    Ok(PartList {
-        parts: triangles.iter().map(part).collect(),
-        sources: (0..triangles.len() as u32).collect(),
-    })
+    Ok(PartList { parts: triangles.iter().map(part).collect(), sources: Vec::new() })
 }
 
 pub(super) fn heightfield<D: Dimension>(rows: &[Vec<f64>], spacing: f64) -> Result<PartList<D>, Error> {

@@ -3,6 +3,8 @@
 mod oriented;
 mod oriented_fit;
 mod sphere;
+#[cfg(test)]
+mod tests;
 
 pub use oriented::Obb;
 pub use sphere::BoundingSphere;

@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
 use super::{Footprint, Record};
 use crate::math::{Aabb, Dimension, Vector};
@@ -16,6 +16,9 @@ const SAMPLES: usize = 256;
 
 /// A column with fewer boxes is not worth setting up.
 const LEAST_PER_COLUMN: usize = 48;
+
+/// Columns are made no narrower than leaves a box this many others to test, since one block holds them all.
+const CANDIDATES: f64 = 2.5;
 
 /// The most cuts through a box on one axis, on average. Each puts the box into more columns.
 const MOST_CUTS_PER_BOX: f64 = 0.2;
@@ -40,7 +43,9 @@ impl Layout {
         layout.axes[..D::AXES].sort_by_key(|&axis| crowding[axis]);
         layout.centre = layout.axes.map(|axis| samples[axis].centre());
 
-        let columns = (boxes.len() / LEAST_PER_COLUMN).max(1);
+        let share_cut = (crowding[layout.axes[0]] + SLICES / 4) as f64 / (SLICES * samples[0].count) as f64;
+        let columns = (boxes.len() as f64 * share_cut / CANDIDATES) as usize;
+        let columns = columns.min(boxes.len() / LEAST_PER_COLUMN).max(1);
         let most = if D::AXES == 2 { columns } else { columns.isqrt() }.min(SLICES);
         for across in 1..D::AXES {
             let sample = &samples[layout.axes[across]];
@@ -61,8 +66,8 @@ impl Layout {
 
     #[inline(always)]
     pub fn record<D: Dimension>(&self, bounds: &Aabb<D>) -> Record {
-        let (min, max) = (bounds.min.to_3d().to_array(), bounds.max.to_3d().to_array());
-        let mut record = Record { min: [0.0; 3], max: [0.0; 3] };
+        let (min, max) = (bounds.min.components(), bounds.max.components());
+        let mut record = Record::default();
         for place in 0..D::AXES {
             record.min[place] = (min[self.axes[place]] - self.centre[place]) as f32;
             record.max[place] = (max[self.axes[place]] - self.centre[place]) as f32;
@@ -72,15 +77,20 @@ impl Layout {
 
     #[inline(always)]
     pub fn footprint<D: Dimension, S: Simd>(&self, simd: S, record: &Record) -> Footprint {
-        let mut footprint = Footprint::default();
-        for across in 1..D::AXES {
-            for cuts in self.cuts[across - 1].as_chunks().0 {
-                let cuts = f32x8::load_array_ref(simd, cuts);
-                footprint[across - 1][0] += cuts.simd_le(record.min[across]).to_bitmask().count_ones() as u8;
-                footprint[across - 1][1] += cuts.simd_le(record.max[across]).to_bitmask().count_ones() as u8;
+        // Each of the four counts of cuts passed has one byte, so that one sum over the lanes serves all.
+        let mut packed = i32x8::splat(simd, 0);
+        for (across, value) in
+            [(2, record.max[2]), (2, record.min[2]), (1, record.max[1]), (1, record.min[1])]
+        {
+            if across < D::AXES {
+                packed <<= 8;
+                for cuts in self.cuts[across - 1].as_chunks().0 {
+                    packed -= f32x8::load_array_ref(simd, cuts).simd_le(value).to_vector();
+                }
             }
         }
-        footprint
+        let [top, bottom, left, right] = packed.reduce_sum().to_le_bytes();
+        [[top, bottom], [left, right]]
     }
 }
 

@@ -1,11 +1,12 @@
 //! All overlapping pairs among many boxes.
 //!
 //! Space is cut into columns, and the boxes of each are swept along it, eight candidates at a time. The search runs
-//! on `f32`: rounding keeps the order of coordinates, so it loses no pair, and the `f64` boxes have the last word.
+//! on `f32`: rounding keeps the order of coordinates, so it loses no pair, and ties go to the `f64` boxes.
 
 mod layout;
-mod sort;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Simd;
 
@@ -19,10 +20,12 @@ use sweep::Column;
 const MOST_BOXES: usize = 1 << 30;
 
 /// A box on the axes of the layout: along the columns, then across.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Record {
     min: [f32; 3],
     max: [f32; 3],
+    /// Its index, above two bits that say on which axes this column is its first.
+    tag: u32,
 }
 
 /// The first and the last slice that a box reaches, on each axis across the columns.
@@ -42,14 +45,10 @@ type Footprint = [[u8; 2]; 2];
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct PairFinder {
-    records: Vec<Record>,
     footprints: Vec<Footprint>,
-    /// Each box's sort key above its index.
-    order: Vec<u64>,
-    spare: Vec<u64>,
-    /// Column by column, each box's index above two bits that say on which axes this is its first slice.
-    tags: Vec<u32>,
-    /// Where each column ends in `tags`.
+    /// Column by column.
+    records: Vec<Record>,
+    /// Where each column ends in `records`.
     ends: Vec<usize>,
     column: Column,
     pairs: Vec<[u32; 2]>,
@@ -75,21 +74,21 @@ impl PairFinder {
             ));
         }
         let layout = Layout::new(boxes);
-        if let Some(index) = dispatch!(simd => self.record(simd, &layout, boxes)) {
+        if let Some(index) = dispatch!(simd => self.mark(simd, &layout, boxes)) {
             let Aabb { min, max } = boxes[index];
             return Err(Error::invalid(
                 "boxes",
                 format!("must have min ≤ max, but box {index} has {min} and {max}"),
             ));
         }
-        sort::by_upper_half(&mut self.order, &mut self.spare);
-        self.fill_columns(layout.slices());
+        self.make_room(layout.slices());
+        self.fill_columns(&layout, boxes);
 
         self.pairs.clear();
         let mut start = 0;
         for &end in &self.ends {
             if end - start > 1 {
-                self.column.load::<D>(&self.tags[start..end], &self.records);
+                self.column.load::<D>(&mut self.records[start..end]);
                 dispatch!(simd => self.column.sweep(simd, boxes, &mut self.pairs));
             }
             start = end;
@@ -97,31 +96,21 @@ impl PairFinder {
         Ok(&self.pairs)
     }
 
-    /// Returns the index of the first bad box, if there is one.
+    /// Finds the footprints. Returns the index of the first bad box, if there is one.
     #[inline(always)]
-    fn record<D: Dimension, S: Simd>(
-        &mut self,
-        simd: S,
-        layout: &Layout,
-        boxes: &[Aabb<D>],
-    ) -> Option<usize> {
-        self.records.resize(boxes.len(), Record { min: [0.0; 3], max: [0.0; 3] });
+    fn mark<D: Dimension, S: Simd>(&mut self, simd: S, layout: &Layout, boxes: &[Aabb<D>]) -> Option<usize> {
         self.footprints.resize(boxes.len(), Footprint::default());
-        self.order.resize(boxes.len(), 0);
-        let outputs = self.records.iter_mut().zip(&mut self.footprints).zip(&mut self.order);
-        for (index, (bounds, ((record, footprint), key))) in boxes.iter().zip(outputs).enumerate() {
+        for (index, (bounds, footprint)) in boxes.iter().zip(&mut self.footprints).enumerate() {
             if !bounds.overlaps(bounds) {
                 return Some(index);
             }
-            *record = layout.record(bounds);
-            *footprint = layout.footprint::<D, S>(simd, record);
-            *key = u64::from(sort::key(record.min[0])) << 32 | index as u64;
+            *footprint = layout.footprint::<D, S>(simd, &layout.record(bounds));
         }
         None
     }
 
-    /// A counting sort, so each column keeps the order along it.
-    fn fill_columns(&mut self, [rows, columns]: [usize; 2]) {
+    /// Counts the boxes of each column, and leaves `ends` at the columns' starts.
+    fn make_room(&mut self, [rows, columns]: [usize; 2]) {
         // Each footprint marks its four corners, and summing over both axes fills it in.
         let mut counts = [[0_i32; SLICES + 1]; SLICES + 1];
         for footprint in &self.footprints {
@@ -143,17 +132,21 @@ impl PairFinder {
                 total += above[column] as usize;
             }
         }
+        self.records.resize(total, Record::default());
+    }
 
-        self.tags.resize(total, 0);
-        for &key in &self.order {
-            let index = key as u32;
-            let [[top, bottom], [left, right]] =
-                self.footprints[index as usize].map(|ends| ends.map(usize::from));
+    fn fill_columns<D: Dimension>(&mut self, layout: &Layout, boxes: &[Aabb<D>]) {
+        let [_, columns] = layout.slices();
+        let (records, ends) = (&mut self.records[..], &mut self.ends[..]);
+        for ((bounds, footprint), index) in boxes.iter().zip(&self.footprints).zip(0_u32..) {
+            let record = layout.record(bounds);
+            let [[top, bottom], [left, right]] = footprint.map(|ends| ends.map(usize::from));
             let (mut row, mut column) = (top, left);
             // One loop for both axes has one exit to mispredict.
             while row <= bottom {
-                let end = &mut self.ends[row * columns + column];
-                self.tags[*end] = index << 2 | u32::from(row == top) << 1 | u32::from(column == left);
+                let end = &mut ends[row * columns + column];
+                let tag = index << 2 | u32::from(row == top) << 1 | u32::from(column == left);
+                records[*end] = Record { tag, ..record };
                 *end += 1;
                 row += usize::from(column == right);
                 column = if column == right { left } else { column + 1 };

@@ -1,6 +1,8 @@
 //! Rays against any shape.
 
 mod solid;
+#[cfg(test)]
+mod tests;
 mod thin;
 
 use crate::error::{self, Error};
@@ -42,13 +44,18 @@ impl<D: Dimension> Ray<D> {
     #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
         error::finite_vector("origin", self.origin)?;
-        error::direction("direction", self.direction)?;
+        if !error::finite_vector("direction", self.direction)?.length_squared().is_normal() {
+            return Err(Error::invalid("direction", "must not be zero"));
+        }
         if self.until == f64::INFINITY { Ok(()) } else { error::not_negative("until", self.until).map(drop) }
     }
 
     /// The ray in the frame of `pose`.
     #[inline]
     fn seen_from(&self, pose: &Pose<D>) -> Self {
+        if pose.rotation == D::Rotation::IDENTITY {
+            return Self { origin: self.origin - pose.position, ..*self };
+        }
         let direction = pose.rotation.unrotate(self.direction);
         Self { origin: pose.inverse_transform_point(self.origin), direction, until: self.until }
     }

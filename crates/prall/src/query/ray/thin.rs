@@ -4,7 +4,7 @@
 //! triangles, and the side of an edge is exact or zero. Rays within round-off of an edge hit that edge, which
 //! also closes T-junctions.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::{Entry, Ray};
 use crate::math::{Dimension, Vector};
@@ -13,9 +13,8 @@ use crate::tolerance::ROUND_OFF;
 /// The view along a ray.
 pub(super) struct Sight<'a, D: Dimension> {
     ray: &'a Ray<D>,
-    /// The two axes across, then the one on which the ray is fastest.
-    axes: [usize; 3],
-    shear: DVec2,
+    /// The rows of the shear: two across the ray, then the axis on which it is fastest.
+    rows: [D::Vector; 3],
     /// The direction's component on its fastest axis.
     speed: f64,
 }
@@ -23,20 +22,20 @@ pub(super) struct Sight<'a, D: Dimension> {
 impl<'a, D: Dimension> Sight<'a, D> {
     #[inline]
     pub fn new(ray: &'a Ray<D>) -> Self {
-        let direction = ray.direction.to_3d().to_array();
-        let [x, y, z] = direction.map(f64::abs);
-        let fastest = usize::from(y > x).max(2 * usize::from(z > x.max(y)));
-        let axes = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][fastest];
-        let [x, y, speed] = axes.map(|axis| direction[axis]);
-        Self { ray, axes, shear: DVec2::new(x, y) / speed, speed }
+        let direction = ray.direction.to_3d();
+        let DVec3 { x, y, z } = direction.abs();
+        let fastest = usize::from(y > x).max(2 * usize::from((z > x) & (z > y)));
+        let axes = &[DVec3::Y, DVec3::Z, DVec3::X, DVec3::Y, DVec3::Z][fastest..];
+        let speed = direction.dot(axes[2]);
+        let across = |axis: DVec3| D::Vector::from_3d(axis - axes[2] * (direction.dot(axis) / speed));
+        Self { ray, rows: [across(axes[0]), across(axes[1]), D::Vector::from_3d(axes[2])], speed }
     }
 
     /// x and y are beside the ray, and z is the time times `speed`.
     #[inline(always)]
     fn project(&self, point: D::Vector) -> DVec3 {
-        let arm = (point - self.ray.origin).to_3d().to_array();
-        let depth = arm[self.axes[2]];
-        (DVec2::new(arm[self.axes[0]], arm[self.axes[1]]) - self.shear * depth).extend(depth)
+        let arm = point - self.ray.origin;
+        DVec3::new(arm.dot(self.rows[0]), arm.dot(self.rows[1]), arm.dot(self.rows[2]))
     }
 
     /// The round-off of projecting points whose coordinates are at most `size`.

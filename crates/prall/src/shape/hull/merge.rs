@@ -44,7 +44,7 @@ pub(super) fn polytope<D: Dimension>(points: &[DVec3], triangles: &[Triangle], s
     polytope
 }
 
-/// Grows each patch from the widest triangle left, whose normal is the most certain.
+/// Grows each patch from the widest triangle left, so that slivers join faces and do not start them.
 fn patches(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Vec<Patch> {
     let planes: Vec<_> =
         triangles.iter().map(|triangle| normal_and_width(triangle.corners.map(|i| points[i]))).collect();
@@ -59,11 +59,7 @@ fn patches(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Vec<Patch> {
             continue;
         }
         let (patch, anchor) = (groups.len(), points[triangles[seed].corners[0]]);
-        // A sliver's own normal is noise. Any plane that touches the hull along it will do.
-        let normal = match triangles[seed].neighbours.iter().find(|&&across| owners[across] != NONE) {
-            Some(&across) if planes[seed].1 <= slack => groups[owners[across]].0,
-            _ => planes[seed].0,
-        };
+        let normal = planes[seed].0;
         let (mut members, mut pending) = (Vec::new(), vec![seed]);
         while let Some(index) = pending.pop() {
             let Triangle { corners, neighbours, .. } = triangles[index];
@@ -104,13 +100,30 @@ fn patches(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Vec<Patch> {
 }
 
 /// The unit normal and the least height.
+///
+/// The cross product is taken in twice the precision. Otherwise a sliver's plane would cut into the hull.
 fn normal_and_width([a, b, c]: [DVec3; 3]) -> (DVec3, f64) {
-    let mut sides = [b - a, c - b, a - c];
-    let longest = (0..3).max_by(|&i, &j| sides[i].length_squared().total_cmp(&sides[j].length_squared()));
-    sides.rotate_left(longest.unwrap_or(0));
-    let along = sides[0].normalize_or_zero();
-    let across = sides[1] - along * sides[1].dot(along);
-    (along.cross(across).normalize_or(DVec3::X), across.length())
+    let ((u, u_rest), (v, v_rest)) = (exact_difference(b, a), exact_difference(c, a));
+    let component = |i: usize, j: usize| {
+        let ((plus, plus_rest), (minus, minus_rest)) = (exact_product(u[i], v[j]), exact_product(u[j], v[i]));
+        (plus - minus) + (plus_rest - minus_rest)
+    };
+    let cross =
+        DVec3::new(component(1, 2), component(2, 0), component(0, 1)) + u.cross(v_rest) + u_rest.cross(v);
+    let longest = u.length().max(v.length()).max((c - b).length());
+    (cross.normalize_or(DVec3::X), cross.length() / longest)
+}
+
+/// The rounded result and its error, by Knuth's two-sum.
+fn exact_difference(a: DVec3, b: DVec3) -> (DVec3, DVec3) {
+    let rounded = a - b;
+    let taken = a - rounded;
+    (rounded, (a - (rounded + taken)) + (taken - b))
+}
+
+/// The rounded result and its error. `libm`'s fused multiply-add gives the same bits on every processor.
+fn exact_product(a: f64, b: f64) -> (f64, f64) {
+    (a * b, libm::fma(a, b, -(a * b)))
 }
 
 /// Removes the points where only two patches meet: they lie along an edge.

@@ -7,8 +7,8 @@ use crate::math::Dimension;
 
 const BINS: usize = 8;
 
-/// A split is chosen from at most this many of a group's items.
-const SAMPLES: usize = 96;
+/// A split is chosen from about this many of a group's items, plus the square root of their number.
+const SAMPLES: usize = 24;
 
 /// Four lanes, so that a union is two vector instructions. Unused axes are zero.
 #[derive(Clone, Copy)]
@@ -64,28 +64,39 @@ impl Group {
     }
 }
 
-pub(super) fn rows<D: Dimension>(items: &mut [Item]) -> Vec<Row> {
-    let mut rows = Vec::with_capacity(items.len().div_ceil(4) * Tree::<D>::ROWS);
+/// Returns the rows of the nodes, and the tree's depth.
+pub(super) fn rows<D: Dimension>(items: &mut [Item]) -> (Vec<Row>, usize) {
+    let rows = Vec::with_capacity(items.len().div_ceil(4) * Tree::<D>::ROWS);
+    let mut builder = Builder { rows, spare: items.to_vec(), depth: 0 };
     if !items.is_empty() {
-        add_node::<D>(&mut rows, items, Group::new(items, 0, items.len()), 1);
+        add_node::<D>(&mut builder, items, Group::new(items, 0, items.len()), 1);
     }
-    rows.shrink_to_fit();
-    rows
+    builder.rows.shrink_to_fit();
+    (builder.rows, builder.depth)
 }
 
-fn add_node<D: Dimension>(rows: &mut Vec<Row>, items: &mut [Item], whole: Group, depth: usize) -> Child {
+struct Builder {
+    rows: Vec<Row>,
+    spare: Vec<Item>,
+    depth: usize,
+}
+
+fn add_node<D: Dimension>(builder: &mut Builder, items: &mut [Item], whole: Group, depth: usize) -> Child {
+    builder.depth = builder.depth.max(depth);
+    let rows = &mut builder.rows;
     let first = rows.len();
     for _ in 0..D::AXES {
         rows.extend([Row([f32::INFINITY; WIDTH]), Row([f32::NEG_INFINITY; WIDTH])]);
     }
     rows.push(Row([0.0; WIDTH]));
 
-    let (groups, count) = divide::<D>(items, whole, depth <= AREA_DEPTH);
+    let (groups, count) = divide::<D>(items, &mut builder.spare, whole, depth <= AREA_DEPTH);
     for (lane, &group) in groups[..count].iter().enumerate() {
         let child = match group.count {
             1 => Child::item(items[group.start].index),
-            _ => add_node::<D>(rows, items, group, depth + 1),
+            _ => add_node::<D>(builder, items, group, depth + 1),
         };
+        let rows = &mut builder.rows;
         for axis in 0..D::AXES {
             rows[first + 2 * axis].0[lane] = group.bounds.min[axis];
             rows[first + 2 * axis + 1].0[lane] = group.bounds.max[axis];
@@ -97,7 +108,12 @@ fn add_node<D: Dimension>(rows: &mut Vec<Row>, items: &mut [Item], whole: Group,
 
 /// Splits the heaviest group until the node is full. A group that would fit one node is not split, which keeps
 /// the lowest nodes well filled, but it is spread into this node if there is room.
-fn divide<D: Dimension>(items: &mut [Item], whole: Group, by_area: bool) -> ([Group; WIDTH], usize) {
+fn divide<D: Dimension>(
+    items: &mut [Item],
+    spare: &mut [Item],
+    whole: Group,
+    by_area: bool,
+) -> ([Group; WIDTH], usize) {
     let (mut groups, mut count) = ([whole; WIDTH], 1);
     let weight = |group: &Group| if by_area { group.bounds.exposure::<D>() } else { group.count as f64 };
     loop {
@@ -110,8 +126,10 @@ fn divide<D: Dimension>(items: &mut [Item], whole: Group, by_area: bool) -> ([Gr
         let Group { start, count: size, bounds } = groups[place];
         if size > WIDTH {
             let run = &mut items[start..start + size];
-            let left =
-                by_area.then(|| split_by_area::<D>(run)).flatten().unwrap_or_else(|| halve::<D>(run, bounds));
+            let left = by_area
+                .then(|| split_by_area::<D>(run, spare))
+                .flatten()
+                .unwrap_or_else(|| halve::<D>(run, bounds));
             groups[place] = Group::new(items, start, left);
             groups[count] = Group::new(items, start + left, size - left);
             count += 1;
@@ -126,9 +144,9 @@ fn divide<D: Dimension>(items: &mut [Item], whole: Group, by_area: bool) -> ([Gr
 }
 
 /// Reorders the items into two runs and returns the length of the first, unless the sample's centres coincide.
-fn split_by_area<D: Dimension>(items: &mut [Item]) -> Option<usize> {
+fn split_by_area<D: Dimension>(items: &mut [Item], spare: &mut [Item]) -> Option<usize> {
     // An odd stride does not fall in step with the pairs and grids that meshes are made of.
-    let stride = items.len().div_ceil(SAMPLES) | 1;
+    let stride = (items.len() / (SAMPLES + items.len().isqrt())) | 1;
     let sample = || items.iter().step_by(stride).map(|item| &item.bounds);
     let span =
         sample().map(Bounds::middle).fold(Bounds::EMPTY, |all, at| all.union(Bounds { min: at, max: at }));
@@ -164,14 +182,16 @@ fn split_by_area<D: Dimension>(items: &mut [Item]) -> Option<usize> {
     }
 
     let (axis, cut) = best?;
-    let mut left = 0;
-    // Swapping every item is faster than a branch that cannot be predicted.
+    let (mut left, mut right) = (0, 0);
+    // Writing every item to both sides is faster than a branch that cannot be predicted.
     for index in 0..items.len() {
         let bounds = &items[index].bounds;
         let is_left = place(bounds.min[axis] + bounds.max[axis], axis) < cut;
-        items.swap(left, index);
+        (items[left], spare[right]) = (items[index], items[index]);
         left += usize::from(is_left);
+        right += usize::from(!is_left);
     }
+    items[left..].copy_from_slice(&spare[..right]);
     Some(left)
 }
 

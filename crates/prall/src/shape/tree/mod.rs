@@ -51,6 +51,7 @@ pub(crate) struct Tree<D: Dimension> {
     /// A node is a row of minima and one of maxima for each axis, then the bits of its children. The boxes of
     /// unused places are inside out.
     rows: Vec<Row>,
+    depth: usize,
     centre: D::Vector,
     /// No finite coordinate is farther than this from the centre.
     extent: f64,
@@ -80,7 +81,8 @@ impl<D: Dimension> Tree<D> {
         };
         let mut items: Vec<_> = boxes.iter().zip(0..).map(item).collect();
         let margin = ROUND_OFF * centre.abs().max_element() + (1.0 + extent) / SINGLE_LARGEST;
-        Self { rows: build::rows::<D>(&mut items), centre, extent, margin }
+        let (rows, depth) = build::rows::<D>(&mut items);
+        Self { rows, depth, centre, extent, margin }
     }
 }
 

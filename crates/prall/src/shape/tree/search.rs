@@ -1,5 +1,7 @@
 //! Walking the tree. Callbacks are passed on as `dyn`, so each kernel is compiled once per dimension.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::{Child, MOST_DEPTH, Row, Tree, WIDTH, above, below, clamped};
@@ -7,7 +9,8 @@ use crate::math::simd::dispatch;
 use crate::math::{Aabb, Dimension, Vector};
 use crate::tolerance::{SINGLE_LARGEST, SINGLE_PADDING};
 
-const STACK: usize = (WIDTH - 1) * MOST_DEPTH + 1;
+/// Children that wait their turn, each with its key.
+type Stack = [(f32, Child)];
 
 /// Stands in for one over zero. Times the least padding it is beyond the whole tree, and times zero it is no NaN.
 const STEEPEST: f64 = 30.0 * SINGLE_LARGEST;
@@ -60,7 +63,7 @@ impl<D: Dimension> Tree<D> {
 
     fn search_region(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32)) {
         let region = self.region(region);
-        dispatch!(simd => self.walk_all(simd, &region, visit));
+        self.with_stack(|stack| dispatch!(simd => self.walk_all(simd, stack, &region, visit)));
     }
 
     fn search_path(
@@ -70,12 +73,25 @@ impl<D: Dimension> Tree<D> {
         until: f64,
         visit: &mut dyn FnMut(u32) -> f64,
     ) {
-        dispatch!(simd => self.walk_in_order(simd, &self.path(start, velocity), until, visit));
+        let path = self.path(start, velocity);
+        self.with_stack(|stack| dispatch!(simd => self.walk_in_order(simd, stack, &path, until, visit)));
     }
 
     fn search_around(&self, region: &Aabb<D>, limit: f64, visit: &mut dyn FnMut(u32) -> f64) {
         let region = self.region(region);
-        dispatch!(simd => self.walk_in_order(simd, &region, limit, visit));
+        self.with_stack(|stack| dispatch!(simd => self.walk_in_order(simd, stack, &region, limit, visit)));
+    }
+
+    /// Clearing the largest stack would take longer than searching a small tree.
+    #[inline(always)]
+    fn with_stack(&self, walk: impl FnOnce(&mut Stack)) {
+        const EMPTY: (f32, Child) = (0.0, Child::ROOT);
+        let stack: &mut Stack = match self.depth {
+            ..=2 => &mut [EMPTY; 2 * WIDTH],
+            3..=6 => &mut [EMPTY; 6 * WIDTH],
+            _ => &mut [EMPTY; MOST_DEPTH * WIDTH],
+        };
+        walk(stack);
     }
 
     #[inline(always)]
@@ -100,10 +116,10 @@ impl<D: Dimension> Tree<D> {
         for axis in 0..D::AXES {
             let slope = speed / velocity[axis].abs();
             let slope = if slope < STEEPEST { slope } else { STEEPEST };
-            let flip = usize::from(velocity[axis].is_sign_negative());
-            let sides = [clamped(max[axis] + padding) as f32, clamped(min[axis] - padding) as f32];
-            (path.front[axis], path.back[axis]) = (sides[flip], sides[1 - flip]);
-            (path.slope[axis], path.flip[axis]) = (slope.copysign(velocity[axis]) as f32, flip);
+            let flip = velocity[axis].is_sign_negative();
+            let (low, high) = (clamped(min[axis] - padding) as f32, clamped(max[axis] + padding) as f32);
+            (path.front[axis], path.back[axis]) = select_unpredictable(flip, (low, high), (high, low));
+            (path.slope[axis], path.flip[axis]) = (slope.copysign(velocity[axis]) as f32, usize::from(flip));
         }
         path
     }
@@ -114,11 +130,11 @@ impl<D: Dimension> Tree<D> {
     }
 
     #[inline(always)]
-    fn walk_all<S: Simd>(&self, simd: S, region: &Region, visit: &mut dyn FnMut(u32)) {
-        let (mut stack, mut height) = ([Child::ROOT; STACK], 1);
+    fn walk_all<S: Simd>(&self, simd: S, stack: &mut Stack, region: &Region, visit: &mut dyn FnMut(u32)) {
+        let mut height = 1;
         while height > 0 {
             height -= 1;
-            let node = self.node(stack[height]);
+            let node = self.node(stack[height].1);
             let mut hits = u32::MAX;
             for axis in 0..D::AXES {
                 let (min, max) = (load(simd, &node[2 * axis]), load(simd, &node[2 * axis + 1]));
@@ -129,7 +145,7 @@ impl<D: Dimension> Tree<D> {
                 if child.is_item() {
                     visit(child.index());
                 } else {
-                    stack[height] = child;
+                    stack[height].1 = child;
                     height += 1;
                 }
             }
@@ -140,11 +156,12 @@ impl<D: Dimension> Tree<D> {
     fn walk_in_order<S: Simd>(
         &self,
         simd: S,
+        stack: &mut Stack,
         probe: &impl Probe,
         limit: f64,
         visit: &mut dyn FnMut(u32) -> f64,
     ) {
-        let (mut stack, mut height) = ([(0.0, Child::ROOT); STACK], 0);
+        let mut height = 0;
         let (mut current, mut limit) = (Child::ROOT, probe.key(limit));
         loop {
             if current.is_item() {
