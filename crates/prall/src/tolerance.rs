@@ -250,3 +250,18 @@ pub const CROSSINGS_PER_LEVEL: u8 = 24;
 
 /// Beyond this many tables in the grid, new filters share one.
 pub const MOST_TABLES: usize = 24;
+
+// Exclusion and rooms
+
+/// A body is not excluded for this many steps after it lay against another moving one, so that what a pile
+/// throws up lands on it again.
+pub const PILE_GRACE: u8 = 30;
+
+/// A room's mesh is watertight if it is so with corners welded within this share of its diagonal.
+pub const ROOM_WELD: f64 = 1e-9;
+
+/// A portal's corners may be off its plane by this share of its radius: enough for `f32` and for four digits.
+pub const PORTAL_FLATNESS: f64 = 2e-4;
+
+/// What a viewer sees of a portal is rounded outward to this share of the portal's radius.
+pub const WINDOW_STEP: f64 = 1.0 / 4096.0;

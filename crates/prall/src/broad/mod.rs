@@ -4,6 +4,7 @@ mod filter;
 mod grid;
 mod index;
 mod pairs;
+mod sectors;
 mod sift;
 mod table;
 mod tuning;
@@ -12,6 +13,7 @@ pub(crate) use filter::{Relation, are_matched, relation};
 pub(crate) use grid::Grid;
 pub(crate) use index::BodyIndex;
 pub use pairs::PairFinder;
+pub use sectors::Sectors;
 pub(crate) use sift::sift;
 
 /// The end of a list of bodies.

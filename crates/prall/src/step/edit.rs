@@ -13,6 +13,7 @@ impl<D: Dimension> Engine<D> {
         let index = self.bodies.add(body)?;
         self.grid.admit(index);
         self.calendar.admit(index);
+        self.exclusions.admit(index);
         self.locate(index);
         self.mark_placed(index);
         Ok(index)
@@ -142,7 +143,8 @@ impl<D: Dimension> Engine<D> {
                 walls_changed = true;
                 continue;
             }
-            if !body.flags.has(Flags::CHORD | Flags::ASLEEP) {
+            // A body that was only marked keeps the path that it has.
+            if !body.flags.has(Flags::CHORD | Flags::ASLEEP) && body.path.time == self.now {
                 body.launch(self.gravity, self.step);
             }
             if body.flags.has(Flags::PLACED) && !body.flags.has(Flags::SIDELINED) {

@@ -5,6 +5,7 @@
 //! | The queue | `calendar`, `predict`, `corridor` |
 //! | Its events | `meet`, `guard`, `pass`, `collision` |
 //! | Lasting contact | `contact`, `patch`, `refresh`, `island`, `solver` |
+//! | What the game knows of its world | `exclusion`, `rooms` |
 //! | Between steps | `edit`, `report` |
 
 mod calendar;
@@ -30,7 +31,10 @@ use std::sync::Arc;
 
 pub use collision::Collision;
 pub use discrete::{Correction, Method};
+pub use exclusion::{Exclusion, Skipped, Viewer, ViewerId};
 pub use report::{Event, Impact, Report};
+pub(crate) use rooms::Sight;
+pub use rooms::{Portal, PortalId, Room, RoomId};
 
 use self::calendar::{Calendar, Kind};
 use self::contact::{Contacts, Pair};

@@ -35,6 +35,7 @@ impl<D: Dimension> Engine<D> {
                 self.grid.place(index, body, self.now);
             }
             let neighbours = self.grid.neighbours(index, &mut candidates);
+            let neighbours = self.screen(index, neighbours);
             let mut forecast =
                 Forecast::new(self, index, Due::alone(self.bodies[index].until, Kind::PathEnd, index));
             if parted != NONE {
@@ -53,7 +54,7 @@ impl<D: Dimension> Engine<D> {
             forecast.partings();
             forecast.portals();
             let (due, tests, repeats) = (forecast.due, forecast.tests, forecast.repeats);
-            self.log.repeats_skipped += repeats;
+            self.log.skipped.repeated_pairs += repeats;
             self.queue(index, due, tests);
         }
         self.changed.clear();
@@ -64,6 +65,7 @@ impl<D: Dimension> Engine<D> {
     pub(super) fn cross(&mut self, index: u32) {
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
         let neighbours = self.grid.cross(index, &self.bodies[index], self.now, self.tick, &mut candidates);
+        let neighbours = self.screen(index, neighbours);
         let mut forecast = Forecast::new(self, index, self.calendar.due(index));
         forecast.moving_bodies(neighbours);
         self.queue(index, forecast.due, forecast.tests);
@@ -121,10 +123,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
     #[inline]
     fn meets(&self, other: u32) -> bool {
-        let neighbour = &self.engine.bodies[other];
-        let flagged = (self.body.flags | neighbour.flags).has(Flags::EXCLUDED) && !neighbour.is_fixed();
         match relation(&self.engine.bodies, self.index, other) {
-            _ if flagged && self.engine.excludes(self.index, other) => false,
             Relation::Ignore => false,
             Relation::Sense => !self.engine.blind,
             Relation::Collide => true,

@@ -1,5 +1,6 @@
 //! What a step tells.
 
+use super::{PortalId, RoomId, Skipped};
 use crate::body::BodyId;
 use crate::math::Dimension;
 use crate::reuse::clone_by_field;
@@ -55,6 +56,9 @@ pub enum Event<D: Dimension> {
     /// The lasting contact of `a` and `b` is over, or one of the two was removed.
     #[non_exhaustive]
     End { time: f64, a: BodyId, b: BodyId },
+    /// The centre of `body` goes through `portal`, out of the room `from` and into the room `to`.
+    #[non_exhaustive]
+    Portal { time: f64, portal: PortalId, body: BodyId, from: RoomId, to: RoomId },
 }
 
 impl<D: Dimension> Event<D> {
@@ -65,7 +69,8 @@ impl<D: Dimension> Event<D> {
             | Self::Enter { time, .. }
             | Self::Exit { time, .. }
             | Self::Begin { time, .. }
-            | Self::End { time, .. } => time,
+            | Self::End { time, .. }
+            | Self::Portal { time, .. } => time,
         }
     }
 }
@@ -75,7 +80,7 @@ impl<D: Dimension> Event<D> {
 pub struct Report<D: Dimension> {
     pub(crate) events: Vec<Event<D>>,
     pub(crate) pair_tests: u64,
-    pub(crate) repeats_skipped: u64,
+    pub(crate) skipped: Skipped,
     pub(crate) stalls: u64,
     pub(crate) squeezes: u64,
     pub(crate) crushes: u64,
@@ -83,7 +88,7 @@ pub struct Report<D: Dimension> {
     pub(crate) discrete: super::discrete::Findings<D>,
 }
 
-clone_by_field!(Report<D> { events, pair_tests, repeats_skipped, stalls, squeezes, crushes, runaways, discrete });
+clone_by_field!(Report<D> { events, pair_tests, skipped, stalls, squeezes, crushes, runaways, discrete });
 
 impl<D: Dimension> Report<D> {
     /// Every event, in time order.
@@ -103,9 +108,9 @@ impl<D: Dimension> Report<D> {
         self.pair_tests
     }
 
-    /// The pairs that were not tested because they had just bounced apart.
-    pub fn repeats_skipped(&self) -> u64 {
-        self.repeats_skipped
+    /// What each exclusion rule skipped.
+    pub fn skipped(&self) -> Skipped {
+        self.skipped
     }
 
     /// How often a body lost time to the work limit. It was held where it was, and kept its velocity.

@@ -2,7 +2,10 @@
 
 mod bodies;
 mod method;
+mod rooms;
 mod search;
+mod sectors;
+mod viewers;
 
 use std::any::Any;
 use std::fmt;

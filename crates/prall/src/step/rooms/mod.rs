@@ -1,21 +1,90 @@
 //! Rooms, and the portals between them.
 
-use super::Engine;
-use crate::math::Dimension;
+mod crossing;
+mod layout;
+mod portal;
+mod room;
+mod sight;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Rooms<D: Dimension>(std::marker::PhantomData<D>);
+use std::sync::Arc;
+
+pub use portal::{Portal, PortalId};
+pub use room::{Room, RoomId};
+pub(crate) use sight::Sight;
+
+use super::Engine;
+use crate::body::{Bodies, BodyId, Flags};
+use crate::math::Dimension;
+use crate::reuse::clone_by_field;
+
+#[derive(Debug, Default)]
+pub(crate) struct Rooms<D: Dimension> {
+    pub layout: Arc<layout::Layout<D>>,
+    /// For each portal, the body that last closed it. It is closed while that body exists.
+    pub walls: Vec<Option<BodyId>>,
+    /// One for each slot of the bodies, once there are rooms.
+    pub tracks: Vec<Track>,
+    /// The layout has changed since the tracks were made.
+    pub outdated: bool,
+}
+
+clone_by_field!(Rooms<D> { layout, walls, tracks, outdated });
+
+/// What is known of a body's way through the rooms.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Track {
+    /// Where it was put, or last went through a portal. If that room lacks walls, it may have left since.
+    pub room: Option<RoomId>,
+    /// Its last crossing, and its stamp then.
+    pub served: Option<crossing::Crossing>,
+    pub stamp: u32,
+}
+
+impl<D: Dimension> Rooms<D> {
+    pub fn wall(&self, portal: usize, bodies: &Bodies<D>) -> Option<BodyId> {
+        self.walls.get(portal)?.filter(|&wall| bodies.get(wall).is_some())
+    }
+
+    pub fn room_of(&self, index: u32, centre: D::Vector) -> Option<RoomId> {
+        let track = self.tracks.get(index as usize).filter(|_| !self.outdated);
+        self.layout.room_at(centre, track.and_then(|track| track.room))
+    }
+
+    /// Whether the body is in a room that is not seen, and the ball around it reaches none that is.
+    #[inline]
+    pub(super) fn hides(&mut self, index: u32, centre: D::Vector, radius: f64, sight: &Sight) -> bool {
+        let (rooms, Some(track)) = (&self.layout.rooms, self.tracks.get_mut(index as usize)) else {
+            return false;
+        };
+        if !track.room.is_some_and(|room| rooms[room.index()].bounds.contains(centre)) {
+            track.room = self.layout.room_at(centre, track.room);
+        }
+        let reaches_seen = || sight.seen.iter().any(|room| rooms[room.index()].is_within(centre, radius));
+        track.room.is_some_and(|room| !sight.sees(room))
+            && !(sight.may_reach(centre, radius) && reaches_seen())
+    }
+}
 
 impl<D: Dimension> Engine<D> {
     /// Finds the room of a body that was just added or teleported.
-    pub(super) fn locate(&mut self, _index: u32) {}
-
-    /// The time and the portal of the body's next crossing on its present path, up to `horizon`.
-    #[inline]
-    pub(super) fn next_portal(&self, _index: u32, _horizon: f64) -> Option<(f64, u32)> {
-        None
+    pub(super) fn locate(&mut self, index: u32) {
+        let rooms = &mut self.rooms;
+        if !rooms.outdated && !rooms.layout.rooms.is_empty() {
+            rooms.tracks.resize(self.bodies.slots().len(), Track::default());
+            let room = rooms.layout.room_at(self.bodies[index].centre_at(self.now), None);
+            rooms.tracks[index as usize] = Track { room, ..Track::default() };
+        }
     }
 
-    /// Serves that crossing. It must not change any path.
-    pub(super) fn cross_portal(&mut self, _index: u32, _portal: u32) {}
+    /// After a change of the layout, finds every body's room and next crossing anew.
+    pub(super) fn review_rooms(&mut self) {
+        if std::mem::take(&mut self.rooms.outdated) {
+            for index in 0..self.bodies.slots().len() as u32 {
+                if self.bodies[index].flags.has(Flags::PRESENT) {
+                    self.locate(index);
+                }
+            }
+            self.mark_all();
+        }
+    }
 }

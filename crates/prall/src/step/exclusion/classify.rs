@@ -1,0 +1,168 @@
+//! Which bodies a step leaves out.
+
+use super::travel;
+use crate::body::{BodyState, Flags};
+use crate::math::{Dimension, Vector};
+use crate::step::Engine;
+use crate::tolerance::PILE_GRACE;
+
+/// Why a body is left out.
+#[derive(Clone, Copy)]
+enum Reason {
+    OutsideView,
+    Beyond,
+    UnseenRoom,
+}
+
+impl<D: Dimension> Engine<D> {
+    /// Decides, as a step begins, which bodies are excluded and which leave the grid altogether.
+    pub(in crate::step) fn classify(&mut self) {
+        self.review_rooms();
+        let wall_placed = self.enrol_special();
+        let (mut any_exempt, mut any_limited) = (false, false);
+        for place in 0..self.exclusions.special.len() {
+            let index = self.exclusions.special[place];
+            let options = self.bodies[index].options();
+            any_exempt |= options.exempt;
+            any_limited |= is_limited(&self.bodies[index]);
+            // Its shooter sees other bodies now.
+            if options.aimed_by.is_some() {
+                self.bodies[index].rebase(self.now);
+                self.mark_placed(index);
+            }
+        }
+
+        let exclusions = &mut self.exclusions;
+        exclusions.span = [self.now, self.now + self.step];
+        exclusions.cones.clear();
+        for (_, viewer) in &exclusions.viewers.list {
+            let cone = viewer.in_world(&self.bodies).map(|viewer| viewer.cone());
+            exclusions.cones.extend(cone.map(|cone| cone.carried_by(viewer.body)));
+        }
+        let active = exclusions.rules.needs_viewers() && !exclusions.cones.is_empty();
+        if active && exclusions.rules.unseen_rooms {
+            exclusions.sight.look(&self.rooms, &self.bodies, &exclusions.cones);
+        }
+        // Exempt bodies find their neighbours in the grid, and so does a new wall or sensor.
+        let sidelines = !any_exempt && !wall_placed;
+        exclusions.screens = any_limited || (active && !sidelines);
+        if !std::mem::replace(&mut exclusions.idle, !active) || active {
+            self.judge_all(active, sidelines);
+        }
+    }
+
+    /// Brings the list of special bodies up to date. Says whether a fixed body was added or moved.
+    fn enrol_special(&mut self) -> bool {
+        let is_special =
+            |body: &BodyState<D>| !body.is_fixed() && (body.options().exempt || is_limited(body));
+        let Self { bodies, exclusions, changed, .. } = self;
+        let (known, mut wall_placed) = (exclusions.special.len(), false);
+        for &index in changed.iter() {
+            let body = &mut bodies[index];
+            if body.flags.has(Flags::PLACED) {
+                wall_placed |= body.is_fixed();
+                body.flags.set(Flags::EXCLUDED, is_limited(body) || exclusions.is_excluded(index));
+                exclusions.special.extend(is_special(body).then_some(index));
+            }
+        }
+        if exclusions.special.len() > known {
+            exclusions.special.sort_unstable();
+            exclusions.special.dedup();
+        }
+        exclusions.special.retain(|&index| is_special(&bodies[index]));
+        wall_placed
+    }
+
+    fn judge_all(&mut self, active: bool, sidelines: bool) {
+        let mut counts = [0; 3];
+        for index in 0..self.bodies.slots().len() as u32 {
+            let (flags, fixed) = (self.bodies[index].flags, self.bodies[index].is_fixed());
+            if fixed || !flags.has(Flags::PRESENT) {
+                continue;
+            }
+            let was_excluded = self.exclusions.is_excluded(index);
+            let reason = if active && !self.is_piled(index) { self.reason_to_exclude(index) } else { None };
+            // Only exempt bodies have to be asked, and they keep the others in the grid.
+            let reason = reason.filter(|_| {
+                sidelines
+                    || (was_excluded && !flags.has(Flags::PLACED))
+                    || !self.bodies[index].options().exempt
+            });
+            if let Some(reason) = reason {
+                counts[reason as usize] += 1;
+            }
+            let (excluded, sidelined) = (reason.is_some(), reason.is_some() & sidelines);
+            if (excluded, sidelined) != (was_excluded, flags.has(Flags::SIDELINED)) {
+                self.change_standing(index, excluded, sidelined);
+            }
+        }
+        let skipped = &mut self.log.skipped;
+        [skipped.bodies_outside_view, skipped.bodies_beyond, skipped.bodies_in_unseen_rooms] = counts;
+    }
+
+    /// Whether the body lies against another moving one, or did a moment ago. Left out, it would sink in.
+    #[inline]
+    fn is_piled(&mut self, index: u32) -> bool {
+        let (body, grace) = (&self.bodies[index], &mut self.exclusions.standings[index as usize].grace);
+        *grace = grace.saturating_sub(1);
+        if body.flags.has(Flags::TOUCHING | Flags::ASLEEP) || !body.is_dynamic() {
+            let mut links = body.links().iter();
+            if links.any(|link| !self.bodies[link.other].is_fixed() && self.contacts[link.contact].is_solid())
+            {
+                *grace = PILE_GRACE;
+            }
+        }
+        // A stack that was just built has no contacts yet. It gets one step to find them.
+        let set_down = body.flags.has(Flags::PLACED) && body.path.velocity == D::Vector::ZERO;
+        *grace > 0 || (set_down && self.gravity != D::Vector::ZERO)
+    }
+
+    #[inline]
+    fn reason_to_exclude(&mut self, index: u32) -> Option<Reason> {
+        let (centre, radius) = self.range_of(&self.bodies[index]);
+        let (rules, cones) = (&self.exclusions.rules, &self.exclusions.cones);
+        let limit = rules.beyond + radius;
+        if rules.outside_view && !cones.iter().any(|cone| cone.sees(centre, radius)) {
+            Some(Reason::OutsideView)
+        } else if cones.iter().all(|cone| (centre - cone.eye).length_squared() > limit * limit) {
+            Some(Reason::Beyond)
+        } else if rules.unseen_rooms && self.rooms.hides(index, centre, radius, &self.exclusions.sight) {
+            Some(Reason::UnseenRoom)
+        } else {
+            None
+        }
+    }
+
+    /// A ball that holds the body throughout the step, however it bounces off walls.
+    #[inline]
+    fn range_of(&self, body: &BodyState<D>) -> (D::Vector, f64) {
+        let (mut path, mut radius) = (body.path.at(self.now), f64::from(body.reach));
+        // These have a path that is about to be replaced.
+        if body.flags.has(Flags::CHANGED | Flags::TOUCHING) {
+            (path.velocity, path.acceleration) =
+                (body.velocity_at(self.now), body.free_acceleration(self.gravity));
+            let goal = body.support.as_ref().and_then(|support| support.goal);
+            radius += goal.map_or(0.0, |goal| (goal.position - path.position).length());
+        }
+        (path.position, radius + travel(&path, self.step))
+    }
+
+    fn change_standing(&mut self, index: u32, excluded: bool, sidelined: bool) {
+        self.exclusions.standings[index as usize].excluded = excluded;
+        let body = &mut self.bodies[index];
+        body.flags.set(Flags::EXCLUDED, excluded || is_limited(body));
+        body.flags.set(Flags::SIDELINED, sidelined);
+        body.rebase(self.now);
+        if sidelined {
+            self.grid.remove(index);
+        } else {
+            self.grid.place(index, body, self.now);
+        }
+        if excluded { self.mark(index) } else { self.mark_placed(index) }
+    }
+}
+
+/// Whether it is a projectile that meets only some of the moving bodies.
+fn is_limited<D: Dimension>(body: &BodyState<D>) -> bool {
+    !body.is_fixed() && (body.options().aimed_by.is_some() || body.options().target.is_some())
+}
