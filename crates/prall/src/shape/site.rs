@@ -29,10 +29,17 @@ impl<D: Dimension> Shape<D> {
     }
 
     fn site_among_parts(&self, index: u32, point: D::Vector, normal: D::Vector) -> Site {
-        let (part, bounds) = (self.part(index), self.part_bounds(index));
-        let slack = WELD * (bounds.max - bounds.min).max_element() + ROUND_OFF * point.abs().max_element();
+        let part = self.part(index);
+        let half_size = match part.core {
+            Core::Box { half_extents, .. } => half_extents,
+            _ => self.part_bounds(index).half_extents(),
+        };
+        let slack = 2.0 * WELD * half_size.max_element() + ROUND_OFF * point.abs().max_element();
         if is_within_face(&part, point, slack) {
             return Site::Concave;
+        }
+        if self.part_count() == 1 {
+            return Site::Convex;
         }
 
         // It is concave if a neighbour rises above the tangent plane, or if the parts go on in it in all directions.
@@ -86,7 +93,11 @@ fn is_within_face<D: Dimension>(part: &Convex<D>, point: D::Vector, slack: f64) 
                 room > 0.0 && room * room > least * (to - from).length_squared()
             })
         }
-        Core::Box { .. } | Core::Cylinder { .. } | Core::Hull { .. } => {
+        Core::Box { pose, half_extents } => {
+            let heights = pose.inverse_transform_point(point).abs() - half_extents;
+            (0..D::AXES).filter(|&axis| heights[axis] >= -slack).count() <= 1
+        }
+        Core::Cylinder { .. } | Core::Hull { .. } => {
             let (mut near, mut is_round) = (0, false);
             for_each_wall(part, point, |_, height, is_flat| {
                 near += usize::from(height >= -slack);

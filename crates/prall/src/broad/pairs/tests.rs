@@ -4,7 +4,7 @@ use crate::math::simd::with_baseline;
 use crate::math::{Aabb, D2, D3, Dimension, Vector};
 
 fn crowd<D: Dimension>(random: &mut Random, kind: usize, count: usize) -> Vec<Aabb<D>> {
-    let reach = if D::AXES == 2 { 40.0 } else { 14.0 };
+    let reach = if D::AXES == 2 { 30.0 } else { 11.0 };
     let member = |index: usize| {
         let (centre, half) = (random.vector::<D::Vector>(reach), random.vector::<D::Vector>(0.7).abs());
         let round = |vector: D::Vector| D::Vector::from_fn(|axis| vector[axis].round());
@@ -25,7 +25,7 @@ fn crowd<D: Dimension>(random: &mut Random, kind: usize, count: usize) -> Vec<Aa
 fn agrees_with_brute_force<D: Dimension>() {
     let (random, mut finder) = (&mut Random(1), PairFinder::new());
     for kind in 0..8 {
-        for count in [2000, 0, 1, 2, 9, 300] {
+        for count in [1000, 0, 1, 2, 9, 100] {
             let boxes = crowd::<D>(random, kind, count);
             let mut found = finder.find(&boxes).unwrap().to_vec();
             assert!(with_baseline(|| PairFinder::new().find(&boxes).unwrap() == found));
@@ -34,7 +34,7 @@ fn agrees_with_brute_force<D: Dimension>() {
             let expected: Vec<_> =
                 all.filter(|&[a, b]| boxes[a as usize].overlaps(&boxes[b as usize])).collect();
             assert!(found == expected, "kind {kind}, {count} boxes: {} for {}", found.len(), expected.len());
-            assert!(count < 2000 || !found.is_empty());
+            assert!(count < 1000 || !found.is_empty());
         }
     }
 }

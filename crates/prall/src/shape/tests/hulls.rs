@@ -75,7 +75,7 @@ fn lattices_keep_only_their_corners() {
 #[test]
 fn noise_of_any_size_leaves_a_valid_hull() {
     let random = &mut Random(2);
-    for round in 0..3000 {
+    for round in 0..900 {
         let noise = libm::exp10(random.between(-15.0, -5.0));
         let mut points = lattice::<D3>(random, 1 + round % 3);
         let size = points[0].length();

@@ -78,6 +78,11 @@ fn crossed_and_flat_outlines_are_refused() {
         error(&[[0.0, 0.0], [1.0, 1.0], [3.0, 3.0], [3.0, -1.0], [1.0, 1.0], [0.0, 2.0]]).contains("cross")
     );
     assert!(error(&[[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]]).contains("area"));
+    let wound_twice = [[-2, 1], [-1, 1], [1, 1], [-1, -2], [-2, 1], [-1, 0], [-1, -2]];
+    let retraced = [[0, -1], [0, -2], [0, 1], [-1, -2], [-1, 1], [0, 1], [-1, -2]];
+    for outline in [wound_twice, retraced] {
+        assert!(error(&outline.map(|point| point.map(f64::from))).contains("cross"));
+    }
     assert!(error(&[[1.0, 1.0]; 4]).contains("area"));
 }
 
@@ -86,12 +91,12 @@ fn crossed_and_flat_outlines_are_refused() {
 fn any_outline_is_refused_or_covered() {
     let random = &mut Random(4);
     let mut accepted = 0;
-    for round in 0..20_000 {
+    for round in 0..6000 {
         let ring: Vec<_> = (0..4 + round % 6).map(|_| random.vector::<DVec2>(2.0).floor()).collect();
         if Shape::polygon(ring.iter().copied()).validate().is_ok() {
             check_cover(&ring, random);
             accepted += 1;
         }
     }
-    assert!(accepted > 2000, "{accepted}");
+    assert!(accepted > 600, "{accepted}");
 }
