@@ -25,7 +25,7 @@ impl Source {
     /// A file beats a built-in scene of the same name.
     pub fn open(path: &Path) -> Result<Self> {
         let title = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        let is_bare_word = path.as_os_str() == title.as_str() && path.extension().is_none();
+        let is_bare_word = path.file_name() == Some(path.as_os_str()) && path.extension().is_none();
         if is_bare_word && !path.is_file() {
             let scene = Scene::built_in(&title).ok_or_else(|| unknown(&title, "file or built-in scene"))?;
             return Ok(Self { scene, title, file: None });

@@ -21,6 +21,8 @@ pub struct Enclosure<D: Dimension> {
     walls: Vec<(Shape<D>, Pose<D>)>,
     pub bounds: Aabb<D>,
     directions: Vec<D::Vector>,
+    /// The least cover at which balls were released.
+    inside: f64,
 }
 
 impl<D: Dimension> Enclosure<D> {
@@ -32,7 +34,7 @@ impl<D: Dimension> Enclosure<D> {
         let bounds = bounds.ok_or_else(|| Failure::new("--balls needs fixed geometry of finite size"))?;
         let directions =
             (0..RAY_PAIRS).map(|_| random.direction::<D::Vector>()).flat_map(|one| [one, -one]).collect();
-        Ok(Self { walls, bounds, directions })
+        Ok(Self { walls, bounds, directions, inside: 1.0 })
     }
 
     pub fn diagonal(&self) -> f64 {
@@ -40,7 +42,12 @@ impl<D: Dimension> Enclosure<D> {
     }
 
     /// Free places for balls, as well covered as the best quarter of the interior.
-    pub fn places_inside(&self, count: usize, radius: f64, random: &mut Random) -> Result<Vec<D::Vector>> {
+    pub fn places_inside(
+        &mut self,
+        count: usize,
+        radius: f64,
+        random: &mut Random,
+    ) -> Result<Vec<D::Vector>> {
         let ball = Shape::ball(radius);
         let mut sample = || {
             let point = random.point(&self.bounds);
@@ -68,30 +75,43 @@ impl<D: Dimension> Enclosure<D> {
         let allowed_misses = ((1.0 - least) * self.directions.len() as f64).round() as usize;
         let more = (0..100 * wanted).filter_map(|_| sample());
         places.extend(more.filter(|&point| self.misses(point).nth(allowed_misses).is_none()).take(wanted));
+        self.inside = least;
         Ok(places.into_iter().cycle().take(count).collect())
     }
 
-    /// For a path that ends outside: the leg on which it was last inside, and the point.
-    pub fn way_out(&self, path: &[D::Vector]) -> (usize, D::Vector) {
-        const SAMPLES: usize = 12;
-        const HALVINGS: usize = 10;
+    /// For a path that ends outside: where it left the interior, and in which direction.
+    ///
+    /// Towards an opening the cover falls, over a distance like the opening's width. It reaches a half in the
+    /// opening, unless other walls stand outside. Then the place where it began to fall has to do.
+    pub fn way_out(&self, path: &[D::Vector]) -> (D::Vector, D::Vector) {
+        let [(_, early), (leg, late)] =
+            [0.1, 0.2].map(|fall| self.last_above(path, (self.inside - fall).max(0.5)));
+        let direction = (path[leg + 1] - path[leg]).try_normalize().unwrap_or_default();
+        let beyond = self.within_bounds(late, late + direction * (3.0 * (late - early).length()));
+        let is_open = self.cover(beyond) <= 0.55;
+        (if is_open { self.crossing(late, beyond, 0.5) } else { late }, direction)
+    }
+
+    /// The last point of the path whose cover is above `level`, and its leg; or else where it leaves the bounds.
+    fn last_above(&self, path: &[D::Vector], level: f64) -> (usize, D::Vector) {
+        const SAMPLES: usize = 6;
         for (leg, ends) in path.windows(2).enumerate().rev() {
-            let (start, mut outside) = (ends[0], self.within_bounds(ends[0], ends[1]));
-            let stride = (outside - start) / SAMPLES as f64;
-            for mut inside in (0..SAMPLES).rev().map(|sample| start + stride * sample as f64) {
-                // Hard by a wall's outer face the cover is a half too, so the start of a leg must show more.
-                if self.cover(inside) > if inside == start { 0.7 } else { 0.5 } {
-                    for _ in 0..HALVINGS {
-                        let middle = (inside + outside) * 0.5;
-                        *(if self.cover(middle) > 0.5 { &mut inside } else { &mut outside }) = middle;
-                    }
-                    return (leg, outside);
-                }
-                outside = inside;
+            let stride = (self.within_bounds(ends[0], ends[1]) - ends[0]) / SAMPLES as f64;
+            let mut points = (0..SAMPLES).rev().map(|sample| ends[0] + stride * sample as f64);
+            if let Some(inside) = points.find(|&point| self.cover(point) > level) {
+                return (leg, self.crossing(inside, inside + stride, level));
             }
         }
         let last = path.len() - 2;
         (last, self.within_bounds(path[last], path[last + 1]))
+    }
+
+    fn crossing(&self, mut inside: D::Vector, mut outside: D::Vector, level: f64) -> D::Vector {
+        for _ in 0..8 {
+            let middle = (inside + outside) * 0.5;
+            *(if self.cover(middle) > level { &mut inside } else { &mut outside }) = middle;
+        }
+        outside
     }
 
     /// `to`, or where the way there leaves the bounds.

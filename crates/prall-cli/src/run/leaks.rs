@@ -20,7 +20,9 @@ const SPEED: f64 = 10.0;
 /// The balls pass through each other, so that any number fits. No scene gets as far as this layer in practice.
 const LAYER: u64 = 1 << 63;
 /// How many of a ball's last bounces are searched for the gap. It may bounce outside before it leaves the bounds.
-const REMEMBERED: usize = 8;
+const REMEMBERED: usize = 24;
+/// How many escapes are traced to their gap, which takes thousands of rays each.
+const LOCATED: usize = 1000;
 /// Escapes within this many diagonals of each other count as one place.
 const PLACE: f64 = 0.08;
 /// How many places are printed, and how many escapes are drawn.
@@ -32,6 +34,7 @@ pub struct LeakTest<D: Dimension> {
     radius: f64,
     /// Their handles' indices follow each other.
     balls: Vec<Ball<D>>,
+    escaped: usize,
     escapes: Vec<Escape<D>>,
 }
 
@@ -46,14 +49,13 @@ struct Escape<D: Dimension> {
     /// The end of the step in which it left the bounds.
     time: f64,
     gap: D::Vector,
-    /// From the last bounce inside.
-    path: Vec<D::Vector>,
+    direction: D::Vector,
 }
 
 impl<D: Dimension> LeakTest<D> {
     pub fn release(simulation: &mut Simulation<D>, count: u32) -> Result<Self> {
         let mut random = Random::new(0);
-        let enclosure = Enclosure::new(&simulation.world, &mut random)?;
+        let mut enclosure = Enclosure::new(&simulation.world, &mut random)?;
         let radius = RADIUS * enclosure.diagonal();
         let mut balls = Vec::new();
         for (number, position) in
@@ -68,7 +70,7 @@ impl<D: Dimension> LeakTest<D> {
             let id = simulation.add(&format!("ball_{number}"), ball.layers(LAYER).hits(!LAYER))?;
             balls.push(Ball { id, corners: [position].into() });
         }
-        Ok(Self { enclosure, radius, balls, escapes: Vec::new() })
+        Ok(Self { enclosure, radius, balls, escaped: 0, escapes: Vec::new() })
     }
 
     pub fn after_step(&mut self, world: &World<D>) {
@@ -87,10 +89,12 @@ impl<D: Dimension> LeakTest<D> {
         for Ball { id, corners } in &mut self.balls {
             let position = world[*id].position();
             if !corners.is_empty() && !bounds.contains(position) {
-                let mut path: Vec<_> = corners.drain(..).chain([position]).collect();
-                let (leg, gap) = self.enclosure.way_out(&path);
-                path.drain(..leg);
-                self.escapes.push(Escape { id: *id, time: world.time(), gap, path });
+                self.escaped += 1;
+                let path: Vec<_> = corners.drain(..).chain([position]).collect();
+                if self.escapes.len() < LOCATED {
+                    let (gap, direction) = self.enclosure.way_out(&path);
+                    self.escapes.push(Escape { id: *id, time: world.time(), gap, direction });
+                }
             }
         }
     }
@@ -118,11 +122,13 @@ impl<D: Dimension> LeakTest<D> {
     }
 
     pub fn in_one_line(&self) -> String {
-        format!("{} of {} got out", self.escapes.len(), count(self.balls.len(), "ball"))
+        format!("{} of {} got out", self.escaped, count(self.balls.len(), "ball"))
     }
 
     pub fn write_summary(&self, output: &mut Output) -> io::Result<()> {
-        writeln!(output, "  escapes    {}", self.in_one_line())?;
+        let sample =
+            if self.escaped > LOCATED { format!("; of the first {LOCATED}:") } else { String::new() };
+        writeln!(output, "  escapes    {}{sample}", self.in_one_line())?;
         let places = self.places();
         for &(centre, balls) in places.iter().take(PRINTED) {
             writeln!(output, "             {} near {}", count(balls, "ball"), point(centre))?;
@@ -154,7 +160,7 @@ impl<D: Dimension> LeakTest<D> {
             time: escape.time,
             point: List(escape.gap),
         };
-        Json { escaped: self.escapes.len(), escapes: self.escapes.iter().map(entry).collect() }
+        Json { escaped: self.escaped, escapes: self.escapes.iter().map(entry).collect() }
     }
 
     pub fn mark(&self, recording: &mut Recording<D>) {
@@ -162,9 +168,8 @@ impl<D: Dimension> LeakTest<D> {
         let mut highlight = Highlight::new("way out", theme::FAULT);
         // A short stroke through the gap: whole paths would bury the picture.
         let reach = 0.03 * self.enclosure.diagonal();
-        for Escape { gap, path, .. } in self.escapes.iter().take(DRAWN) {
-            let along = (path[1] - path[0]).try_normalize().unwrap_or_default() * reach;
-            highlight.lines.push(vec![gap.to_3d(), (*gap + along).to_3d()]);
+        for &Escape { gap, direction, .. } in self.escapes.iter().take(DRAWN) {
+            highlight.lines.push(vec![gap.to_3d(), (gap + direction * reach).to_3d()]);
         }
         highlight.rings = self.places().iter().map(|(centre, _)| centre.to_3d()).collect();
         recording.highlight(highlight);

@@ -90,5 +90,6 @@ fn balls_show_a_gap_that_is_not_at_the_bounds() {
     let report = Folder::with(&[("room.svg", room)]).json("run room.svg --balls 20 --time 3");
     let escapes = report["escapes"].as_array().unwrap();
     assert!(escapes.len() >= 5, "{escapes:?}");
-    escapes.iter().for_each(|escape| assert_near(&escape["point"], &[60.0, 47.0], 5.0));
+    // Within 4 % of the diagonal. The bounds are 47 or more away.
+    escapes.iter().for_each(|escape| assert_near(&escape["point"], &[60.0, 47.0], 8.0));
 }

@@ -157,8 +157,12 @@ impl<D: SceneDimension> Loader<D> {
             Some(OneOrMany::One(factor)) => shape.scaled(D::Vector::splat(*factor)),
             Some(OneOrMany::Many(factors)) => shape.scaled(vector::<D>(factors).under("scale")?),
         };
-        shape.validate()?;
-        Ok(shape)
+        match shape.validate() {
+            // The key `shape` is on the way here already.
+            Err(prall::Error::Invalid { name: "shape", reason, .. }) => Err(Error::value(reason)),
+            Err(error) => Err(error.into()),
+            Ok(()) => Ok(shape),
+        }
     }
 
     fn part(&mut self, part: &PartSpec) -> Result<(Pose<D>, Shape<D>), Error> {

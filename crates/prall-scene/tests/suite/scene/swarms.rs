@@ -72,7 +72,10 @@ fn a_flat_box_fixes_one_coordinate() {
 fn a_seed_gives_the_same_bits_everywhere() {
     let simulation = build::<D2>(&swarm(2, 30, 10.0, BALL));
     let last = &simulation.world[simulation.ids()[29]];
-    assert_eq!([last.position().to_array(), last.velocity().to_array()], [[0.0, 0.0], [0.0, 0.0]]);
+    assert_eq!(
+        [last.position().to_array(), last.velocity().to_array()],
+        [[1.2585854762297841, 5.64603759275681], [-2.5976452839537325, 1.5007461406756755]]
+    );
     let other = build::<D2>(&swarm(2, 30, 10.0, BALL).replace("seed = 7", "seed = 8"));
     assert_ne!(other.world[other.ids()[29]].position(), last.position());
 }
