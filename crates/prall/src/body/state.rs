@@ -220,6 +220,11 @@ impl<D: Dimension> BodyState<D> {
         self.layers
     }
 
+    /// The layers that the body hits.
+    pub fn hits(&self) -> u64 {
+        self.hits
+    }
+
     /// The game's own number for this body.
     pub fn user_data(&self) -> u64 {
         self.user_data

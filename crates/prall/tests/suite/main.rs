@@ -1,3 +1,10 @@
-//! Tests of the engine through its public interface.
+//! The engine's tests through its public API, in one binary so that they build once.
 
+mod editing;
+mod flight;
+mod kit;
+mod limits;
+mod promises;
 mod queries;
+mod resting;
+mod rigid;
