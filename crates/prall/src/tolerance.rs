@@ -175,6 +175,9 @@ pub const SEAM: f64 = 1e-4;
 /// Two unit normals with at least this dot product are the same, to within 1e-7 radians.
 pub const SAME_NORMAL: f64 = 1.0 - 5e-15;
 
+/// The same for two patches under one flat side: within 2°.
+pub const SAME_FACE: f64 = 0.9994;
+
 /// A one-way surface that faces its direction at least this well (45°) blocks however a body arrives.
 pub const ONE_WAY_FACING: f64 = 0.7;
 

@@ -16,7 +16,8 @@ fn agrees_with_parry<D: Peer>() {
         // Parry knows the depth of single pieces only.
         if theirs > 0.0 || a.is_convex() && b.is_convex() {
             // On round shapes Parry's search stops a few millionths short.
-            let is_round = |side: &Sample<D>| matches!(side.kind, Kind::Capsule | Kind::Cylinder | Kind::Compound);
+            let is_round =
+                |side: &Sample<D>| matches!(side.kind, Kind::Capsule | Kind::Cylinder | Kind::Compound);
             let limit = if is_round(a) || is_round(b) { 1e-4 } else { 1e-9 };
             assert!((ours - theirs).abs() < limit, "{ours} against {theirs}\n{a:?}\n{b:?}");
         }
@@ -38,7 +39,11 @@ fn is_consistent<D: Space>() {
             (back.distance, -back.normal, back.point_b, back.site_b, back.part_b),
         );
         assert!(!there.is_lower_bound, "{}", context());
-        assert!((there.point_a + there.normal * there.distance - there.point_b).length() < 1e-6, "{}", context());
+        assert!(
+            (there.point_a + there.normal * there.distance - there.point_b).length() < 1e-6,
+            "{}",
+            context()
+        );
         for (side, point) in [(a, there.point_a), (b, there.point_b)] {
             let off = query::nearest_point(&side.shape, &side.pose, point).unwrap().distance;
             assert!(off.abs() < 1e-6, "a point is {off:e} off its surface{}", context());
@@ -94,11 +99,15 @@ fn a_ball_in_a_concave_polygon_is_as_deep_as_the_outline_is_far() {
             (a.y > centre.y) != (b.y > centre.y) && ((*b - *a).perp_dot(centre - *a) > 0.0) == (b.y > a.y)
         };
         let is_inside = sides().filter(crosses).count() % 2 == 1;
-        let expected = sides().map(to_side).fold(f64::INFINITY, f64::min) * if is_inside { -1.0 } else { 1.0 };
+        let expected =
+            sides().map(to_side).fold(f64::INFINITY, f64::min) * if is_inside { -1.0 } else { 1.0 };
 
         let (polygon, ball) = (Shape::polygon(points.clone()), Shape::ball(0.1));
         let found = query::distance(&polygon, &Pose::IDENTITY, &ball, &Pose::at(centre)).unwrap();
-        assert!((found.distance - (expected - 0.1)).abs() < 1e-12, "{points:?} {centre} {expected} {found:?}");
+        assert!(
+            (found.distance - (expected - 0.1)).abs() < 1e-12,
+            "{points:?} {centre} {expected} {found:?}"
+        );
         assert_eq!(query::contains(&polygon, &Pose::IDENTITY, centre), Ok(is_inside));
     }
 }

@@ -96,13 +96,16 @@ impl Draw {
             Kind::Hull => Geometry::Hull { points: self.points(10) },
             Kind::Plane => Geometry::Plane { normal: self.vector(1.0) },
             Kind::Polygon => Geometry::Polygon { points: self.star() },
-            Kind::Surface if D::AXES == 2 => Geometry::Contour { points: self.points(6), closed: self.0.bool() },
+            Kind::Surface if D::AXES == 2 => {
+                Geometry::Contour { points: self.points(6), closed: self.0.bool() }
+            }
             Kind::Surface => {
                 let triangles = (0..5).map(|first| [first, first + 1, first + 2]).collect();
                 Geometry::Mesh { vertices: self.points(7), triangles }
             }
             Kind::Heightfield => {
-                let rows = (0..[1, 3][D::AXES - 2]).map(|_| (0..3).map(|_| self.between(-0.4, 0.4)).collect());
+                let rows =
+                    (0..[1, 3][D::AXES - 2]).map(|_| (0..3).map(|_| self.between(-0.4, 0.4)).collect());
                 Geometry::Heightfield { rows: rows.collect(), spacing: 0.7 }
             }
             Kind::Compound => {
@@ -135,7 +138,11 @@ pub fn rounds(usual: usize) -> usize {
 }
 
 /// Visits random shapes of every ordered pair of kinds, but for two planes, within `reach` of the origin.
-pub fn for_each_pair<D: Space>(usual: usize, reach: f64, mut visit: impl FnMut(&Sample<D>, &Sample<D>, &mut Draw)) {
+pub fn for_each_pair<D: Space>(
+    usual: usize,
+    reach: f64,
+    mut visit: impl FnMut(&Sample<D>, &Sample<D>, &mut Draw),
+) {
     use Kind::*;
     let kinds = [Ball, Box, Capsule, Hull, Plane, Surface, Heightfield, Compound, D::OWN_KIND];
     let mut draw = Draw::default();

@@ -85,7 +85,8 @@ pub(crate) struct Contact<D: Dimension> {
     pub measured: f64,
     /// From subject to ground.
     pub normal: D::Vector,
-    /// What rolling and twisting friction last did to the ground, per unit of time.
+    /// The force and the torque of friction on the ground, in the last step. The solver starts from them.
+    pub friction: D::Vector,
     pub torque: D::Spin,
     pub points: [ContactPoint<D>; 4],
 }
@@ -96,9 +97,8 @@ pub(crate) struct ContactPoint<D: Dimension> {
     pub id: u32,
     pub gap: f64,
     pub position: D::Vector,
-    /// What the ground last got along the normal and across it. The solver starts from these.
+    /// Along the normal, in the last step.
     pub force: f64,
-    pub friction: D::Vector,
 }
 
 impl<D: Dimension> Contact<D> {

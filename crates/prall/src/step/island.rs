@@ -120,7 +120,7 @@ impl<D: Dimension> Engine<D> {
 
         for (&index, solved) in island.bodies.iter().zip(solver.bodies()) {
             let body = &mut self.bodies[index];
-            (body.path.velocity, body.spin) = (solved.mover.velocity, solved.mover.spin);
+            (body.path.velocity, body.spin) = (solved.velocity, solved.spin);
             body.begin_chord(self.step_end);
             (body.path.velocity, body.spin) = (solved.shift / self.step, solved.turn * (1.0 / self.step));
             body.support_mut().substeps = substeps;
@@ -131,15 +131,18 @@ impl<D: Dimension> Engine<D> {
     /// is scaled about its centre of mass, which keeps its momentum.
     fn limit_energy(&self, island: &Island, solver: &mut Solver<D>) {
         let members = || island.bodies.iter().map(|&index| &self.bodies[index]);
-        let (mut budget, mut energy) = (solver.spring_work(), 0.0);
+        let (mut budget, mut descent, mut energy) = (0.0, 0.0, 0.0);
         let (mut mass, mut momentum) = (0.0, D::Vector::ZERO);
         for (body, solved) in members().zip(solver.bodies()) {
             budget += body.energy_of(body.path.velocity, body.rotation, body.spin);
-            budget += body.mass * solved.acceleration.dot(solved.shift);
-            energy += body.energy_of(solved.mover.velocity, body.rotation, solved.mover.spin);
+            descent += body.mass * body.free_acceleration(self.gravity).dot(solved.shift);
+            energy += body.energy_of(solved.velocity, body.rotation, solved.spin);
             mass += body.mass;
-            momentum += solved.mover.velocity * body.mass;
+            momentum += solved.velocity * body.mass;
         }
+        // Contacts may lift a body back out of its sag, but never speed it up. Their force is known only for
+        // the last substep, hence the margin.
+        budget += if descent < 0.0 { (descent + 2.0 * solver.spring_work()).min(0.0) } else { descent };
         if energy <= budget {
             return;
         }
@@ -147,8 +150,8 @@ impl<D: Dimension> Engine<D> {
         let kept = 0.5 * mass * drift.length_squared();
         let scale = if budget > kept { ((budget - kept) / (energy - kept)).sqrt() } else { 0.0 };
         for solved in &mut solver.bodies_mut()[..island.bodies.len()] {
-            solved.mover.velocity = drift + (solved.mover.velocity - drift) * scale;
-            solved.mover.spin = solved.mover.spin * scale;
+            solved.velocity = drift + (solved.velocity - drift) * scale;
+            solved.spin = solved.spin * scale;
         }
     }
 

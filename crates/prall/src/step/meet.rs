@@ -108,6 +108,14 @@ impl<D: Dimension> Engine<D> {
             !ground.is_fixed() && ground.shape.part_count() == 1 && subject.shape.part_count() == 1;
         if !(one_piece || round && is_face(&parts[1], patch.manifold.normal)) {
             self.patches_around(pair, patch.gap.max(0.0) + slack, around);
+            // Right beside a seam, round-off may name the edge first. The face has the exact normal.
+            let is_twin = |other: &&Patch<D>| {
+                other.manifold.normal.dot(patch.manifold.normal) >= SAME_NORMAL
+                    && is_face(&placed_parts(&self.bodies, other.pair, self.now)[1], other.manifold.normal)
+            };
+            if let Some(face) = around.iter().filter(|_| round).find(is_twin) {
+                patch.manifold.normal = face.manifold.normal;
+            }
         }
         patch
     }
@@ -330,6 +338,14 @@ fn is_face<D: Dimension>(part: &Convex<D>, normal: D::Vector) -> bool {
         Core::Plane { .. } => true,
         Core::Segment([a, b]) => D::AXES == 2 && flat(b - a),
         Core::Triangle([a, b, c]) => flat(b - a) && flat(c - a) && D::cross(b - a, c - a) != D::Spin::NONE,
+        Core::Box { pose, .. } => {
+            (0..D::AXES).filter(|&axis| flat(pose.transform_vector(D::Vector::unit(axis)))).count()
+                == D::AXES - 1
+        }
+        Core::Hull { pose, polytope } => {
+            let outward = pose.rotation.unrotate(-normal);
+            polytope.faces.iter().any(|face| (face.normal - outward).length() <= 1e3 * ROUND_OFF)
+        }
         _ => false,
     }
 }

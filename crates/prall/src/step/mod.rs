@@ -10,6 +10,7 @@
 
 mod calendar;
 mod collision;
+mod constraint;
 mod contact;
 mod corridor;
 mod discrete;
@@ -38,7 +39,7 @@ pub use rooms::{Portal, PortalId, Room, RoomId};
 
 use self::calendar::{Calendar, Kind};
 use self::contact::{Contacts, Pair};
-use crate::body::{Bodies, Flags};
+use crate::body::{Bodies, Flags, Motion};
 use crate::broad::{BodyIndex, Grid, NONE, Relation, relation};
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::response::Touch;
@@ -152,12 +153,19 @@ impl<D: Dimension> Engine<D> {
         }
     }
 
-    /// Resting bodies must not sink far within one step, so small ones in strong gravity take several.
+    /// Resting bodies must not sink far within one step. Small ones in strong gravity take several, and so
+    /// do those on a fast carousel.
     fn inner_steps(&self, dt: f64) -> u32 {
-        let urgency = self.touching.iter().map(|&index| &self.bodies[index]).filter(|body| body.is_dynamic());
-        let urgency =
-            urgency.map(|body| body.free_acceleration(self.gravity).length() / body.shape.least_thickness());
-        ((dt * (urgency.fold(0.0, f64::max) / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
+        let bodies = self.touching.iter().map(|&index| &self.bodies[index]).filter(|body| body.is_dynamic());
+        let urgency = bodies.fold(0.0, |urgency: f64, body| {
+            let grounds = body.links().iter().map(|link| &self.bodies[link.other]);
+            let whirl = grounds
+                .filter(|ground| ground.motion == Motion::Kinematic)
+                .map(|ground| ground.flight().turn_bounds().1 * (body.centre() - ground.centre()).length());
+            let acceleration = body.free_acceleration(self.gravity).length() + whirl.fold(0.0, f64::max);
+            urgency.max(acceleration / body.shape.least_thickness())
+        });
+        ((dt * (urgency / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::broad::{Relation, relation};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Shape};
-use crate::tolerance::{ROUND_OFF, SAME_NORMAL, SEAM, TOUCH};
+use crate::tolerance::{ROUND_OFF, SAME_FACE, SAME_NORMAL, SEAM, TOUCH};
 
 /// The points at which one part touches another. The normal runs from subject to ground.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +36,10 @@ impl<D: Dimension> Patch<D> {
         let behind = |point: D::Vector| {
             (point - anchor.point_b).dot(self.manifold.normal) >= -SEAM * other.size - noise
         };
+        // Under a flat side that rocks a little, each tile's normal is a little different, and all are real.
+        let same = if other.manifold.points().len() > 1 { SAME_FACE } else { SAME_NORMAL };
         self.gap <= other.gap + TOUCH * other.size + noise
-            && self.manifold.normal.dot(other.manifold.normal) < SAME_NORMAL
+            && self.manifold.normal.dot(other.manifold.normal) < same
             && other.manifold.points().iter().all(|point| behind(point.point_b))
     }
 

@@ -238,5 +238,8 @@ impl<D: Dimension> Engine<D> {
             };
         }
         contact.point_count = fresh.len() as u8;
+        if ghost {
+            (contact.friction, contact.torque) = Default::default();
+        }
     }
 }

@@ -32,12 +32,14 @@ fn a_pair_that_passes_is_ignored_until_it_has_parted() {
     add(&mut world, Body::fixed(Shape::contour([[3.0, -5.0], [3.0, 5.0]])));
     add(&mut world, ball(0.5, -3.0, 0.0).velocity([1.0, 0.0]));
     let mut times = Vec::new();
-    world.step_with(7.0, |hit| {
-        times.push(hit.time);
-        if times.len() == 1 {
-            hit.pass();
-        }
-    }).unwrap();
+    world
+        .step_with(7.0, |hit| {
+            times.push(hit.time);
+            if times.len() == 1 {
+                hit.pass();
+            }
+        })
+        .unwrap();
     assert_eq!(times.len(), 3);
     times.into_iter().zip([1.5, 5.5, 6.5]).for_each(|(time, expected)| assert_close(time, expected, 1e-9));
 }
@@ -48,11 +50,19 @@ fn the_handler_can_steer_and_is_told_of_bad_values() {
         let mut world = World2::new();
         let ground = add(&mut world, floor());
         let id = add(&mut world, ball(0.5, 0.0, 1.5).velocity([0.0, -1.0]));
-        world.step_with(2.0, |hit| {
-            assert_eq!((hit.velocity_before(id), hit.velocity_after(id)), (Some(dvec2(0.0, -1.0)), Some(dvec2(0.0, 1.0))));
-            assert!(hit.set_velocity(ground, velocity).is_err() && hit.set_velocity(id, [f64::NAN, 0.0]).is_err());
-            hit.set_velocity(id, velocity).unwrap();
-        }).unwrap();
+        world
+            .step_with(2.0, |hit| {
+                assert_eq!(
+                    (hit.velocity_before(id), hit.velocity_after(id)),
+                    (Some(dvec2(0.0, -1.0)), Some(dvec2(0.0, 1.0)))
+                );
+                assert!(
+                    hit.set_velocity(ground, velocity).is_err()
+                        && hit.set_velocity(id, [f64::NAN, 0.0]).is_err()
+                );
+                hit.set_velocity(id, velocity).unwrap();
+            })
+            .unwrap();
         assert_near(world[id].position(), end, 1e-12);
     }
 }
@@ -114,7 +124,10 @@ fn bad_input_names_its_cause_and_changes_nothing() {
         ("dt", world.step(f64::NAN).map(drop)),
     ];
     for (expected, result) in refusals {
-        assert!(matches!(result, Err(Error::Invalid { name, .. }) if name == expected), "{expected}: {result:?}");
+        assert!(
+            matches!(result, Err(Error::Invalid { name, .. }) if name == expected),
+            "{expected}: {result:?}"
+        );
     }
     assert_eq!(world.apply_impulse(stale, [1.0, 0.0]), Err(Error::StaleHandle));
     assert!(world.get(stale).is_none() && state(&world) == before && world.time() == 0.0);

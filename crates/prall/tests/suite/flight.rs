@@ -59,7 +59,10 @@ fn seams_between_separate_pieces_deflect_nothing<D: Dimension>() {
             let mut world = World::<D>::new();
             for left in [0.0, 16.0, 32.0, 48.0] {
                 let tile = Body::fixed(Shape::cuboid(D::Vector::splat(8.0))).at(xy::<D>(left + 8.0, -8.0));
-                add(&mut world, if solid { tile } else { Body::fixed(wall(&[[left, 0.0], [left + 16.0, 0.0]])) });
+                add(
+                    &mut world,
+                    if solid { tile } else { Body::fixed(wall(&[[left, 0.0], [left + 16.0, 0.0]])) },
+                );
             }
             let id = add(&mut world, ball(4.0, x, 20.0).velocity(xy::<D>(0.0, -600.0)));
             run(&mut world, 0.1);
@@ -96,7 +99,9 @@ fn damping_follows_the_exponential<D: Dimension>() {
 
 #[test]
 fn an_impact_names_its_place_segment_and_site() {
-    for (x, site, normal, part) in [(-1.0, Site::Concave, dvec2(0.0, 1.0), 1), (0.3, Site::Convex, dvec2(0.6, 0.8), 1)] {
+    for (x, site, normal, part) in
+        [(-1.0, Site::Concave, dvec2(0.0, 1.0), 1), (0.3, Site::Convex, dvec2(0.6, 0.8), 1)]
+    {
         let mut world = World2::new();
         let ledge = add(&mut world, Body::fixed(Shape::contour([[-5.0, 0.0], [-3.0, 0.0], [0.0, 0.0]])));
         add(&mut world, ball(0.5, x, 2.0).velocity([0.0, -1.0]).mass(1.0));
@@ -111,7 +116,10 @@ fn an_impact_names_its_place_segment_and_site() {
 #[test]
 fn a_wedge_of_ten_degrees_reflects_eighteen_times() {
     let mut world = World2::new();
-    add(&mut world, Body::fixed(Shape::contour([[1e4, 0.0], [0.0, 0.0], [1e4, 1e4 * libm::tan(10_f64.to_radians())]])));
+    add(
+        &mut world,
+        Body::fixed(Shape::contour([[1e4, 0.0], [0.0, 0.0], [1e4, 1e4 * libm::tan(10_f64.to_radians())]])),
+    );
     add(&mut world, ball(0.01, 50.0, 3.0).velocity([-6e4, -1e3]));
     assert_eq!(run(&mut world, DT).impacts.len(), 18);
 }

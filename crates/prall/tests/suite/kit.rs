@@ -94,7 +94,8 @@ pub fn enclosure<D: Dimension>(size: D::Vector) -> Body<D> {
 /// The centres of a grid's cells.
 pub fn lattice<D: Dimension>(per_side: usize, spacing: f64) -> impl Iterator<Item = D::Vector> {
     let coordinate = move |index: usize, axis: usize| (index / per_side.pow(axis as u32) % per_side) as f64;
-    (0..per_side.pow(D::AXES as u32)).map(move |index| D::Vector::from_fn(|axis| (coordinate(index, axis) + 0.5) * spacing))
+    (0..per_side.pow(D::AXES as u32))
+        .map(move |index| D::Vector::from_fn(|axis| (coordinate(index, axis) + 0.5) * spacing))
 }
 
 pub fn falling<D: Dimension>() -> World<D> {
@@ -143,14 +144,19 @@ pub fn assert_close(actual: f64, expected: f64, tolerance: f64) {
 pub fn assert_inside<D: Dimension>(world: &World<D>, size: D::Vector) {
     for (_, body) in world.bodies().filter(|(_, body)| body.mass().is_finite()) {
         let centre = body.centre();
-        assert!((0..D::AXES).all(|axis| 0.0 < centre[axis] && centre[axis] < size[axis]), "escaped to {centre}");
+        assert!(
+            (0..D::AXES).all(|axis| 0.0 < centre[axis] && centre[axis] < size[axis]),
+            "escaped to {centre}"
+        );
     }
 }
 
 /// Among the dynamic bodies, which are balls of this diameter.
 pub fn deepest_overlap<D: Dimension>(world: &World<D>, diameter: f64) -> f64 {
-    let centres: Vec<_> = world.bodies().filter(|(_, body)| body.mass().is_finite()).map(|(_, body)| body.centre()).collect();
-    let pairs = centres.iter().enumerate().flat_map(|(index, &a)| centres[..index].iter().map(move |&b| a - b));
+    let centres: Vec<_> =
+        world.bodies().filter(|(_, body)| body.mass().is_finite()).map(|(_, body)| body.centre()).collect();
+    let pairs =
+        centres.iter().enumerate().flat_map(|(index, &a)| centres[..index].iter().map(move |&b| a - b));
     pairs.map(|offset| diameter - offset.length()).fold(0.0, f64::max)
 }
 

@@ -19,7 +19,9 @@ in_both_dimensions!(
 
 fn is_inside(point: DVec2, corners: &[DVec2]) -> bool {
     let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-    let crosses = |(a, b): &(&DVec2, &DVec2)| (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y);
+    let crosses = |(a, b): &(&DVec2, &DVec2)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y)
+    };
     sides.filter(crosses).count() % 2 == 1
 }
 
@@ -39,7 +41,8 @@ fn nothing_leaves_a_random_star_at_any_size_or_speed() {
         world.set_gravity([0.0, -scale * (seed % 2 * 10) as f64]).unwrap();
         add(&mut world, Body::fixed(Shape::closed_contour(corners.clone())));
         for place in lattice::<prall::D2>(3, 0.5) {
-            let body = Body::dynamic(Shape::ball(scale * random.between(0.002, 0.2))).at((place - 0.75) * scale);
+            let body =
+                Body::dynamic(Shape::ball(scale * random.between(0.002, 0.2))).at((place - 0.75) * scale);
             add(&mut world, body.velocity(random.vector::<DVec2>(speed)).mass(random.between(0.1, 10.0)));
         }
         let energy = world.energy();
@@ -57,7 +60,11 @@ fn the_queue_agrees_with_a_search_of_all_pairs<D: Dimension>() {
         let mut balls: Vec<(D::Vector, D::Vector, f64)> = Vec::new();
         for place in lattice::<D>([0, 0, 14, 6][D::AXES], 1.0) {
             let radius = if balls.len() % 7 == 0 { 0.49 } else { random.between(0.02, 0.3) };
-            balls.push((place, random.vector::<D::Vector>(3.0) - (place - D::Vector::splat(4.0)) * 0.5, radius));
+            balls.push((
+                place,
+                random.vector::<D::Vector>(3.0) - (place - D::Vector::splat(4.0)) * 0.5,
+                radius,
+            ));
         }
         balls.push((D::Vector::splat(-5.0), D::Vector::splat(9.0), 5.0));
         for &(position, velocity, radius) in &balls {
@@ -69,19 +76,22 @@ fn the_queue_agrees_with_a_search_of_all_pairs<D: Dimension>() {
         let mut now = 0.0;
         for impact in &impacts[..150] {
             let delay = |a: usize, b: usize| {
-                let (offset, velocity, reach) = (balls[b].0 - balls[a].0, balls[b].1 - balls[a].1, balls[a].2 + balls[b].2);
+                let (offset, velocity, reach) =
+                    (balls[b].0 - balls[a].0, balls[b].1 - balls[a].1, balls[a].2 + balls[b].2);
                 let (approach, gap) = (-offset.dot(velocity), offset.length_squared() - reach * reach);
                 let root = approach * approach - velocity.length_squared() * gap;
                 (approach > 0.0 && root > 0.0).then(|| (gap / (approach + root.sqrt()), a, b))
             };
             let pairs = (0..balls.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-            let (delay, a, b) = pairs.filter_map(|(a, b)| delay(a, b)).min_by(|x, y| x.0.total_cmp(&y.0)).unwrap();
+            let (delay, a, b) =
+                pairs.filter_map(|(a, b)| delay(a, b)).min_by(|x, y| x.0.total_cmp(&y.0)).unwrap();
             now += delay;
             assert_eq!((impact.a.index(), impact.b.index()), (a, b));
             assert_close(impact.time, now, 1e-8);
             balls.iter_mut().for_each(|ball| ball.0 += ball.1 * delay);
             let axis = (balls[b].0 - balls[a].0).try_normalize().unwrap();
-            [balls[a].1, balls[b].1] = prall::response::collide([balls[a].2, balls[b].2], [balls[a].1, balls[b].1], axis, 1.0);
+            [balls[a].1, balls[b].1] =
+                prall::response::collide([balls[a].2, balls[b].2], [balls[a].1, balls[b].1], axis, 1.0);
         }
     }
 }
@@ -92,7 +102,10 @@ fn a_falling_gas_of_mixed_sizes_keeps_its_energy<D: Dimension>() {
     let size = D::Vector::splat(per_side as f64);
     add(&mut world, enclosure(size));
     for place in lattice::<D>(per_side, 1.0) {
-        add(&mut world, ball(random.between(0.05, 0.4), 0.0, 0.0).at(place).velocity(random.vector::<D::Vector>(20.0)));
+        add(
+            &mut world,
+            ball(random.between(0.05, 0.4), 0.0, 0.0).at(place).velocity(random.vector::<D::Vector>(20.0)),
+        );
     }
     let energy = world.energy();
     assert_eq!(run(&mut world, 3.0).stalls, 0);
@@ -107,7 +120,9 @@ pub fn any_shape<D: Dimension>(random: &mut Random, kind: usize) -> Shape<D> {
         1 => Shape::capsule(0.15, 0.6),
         2 => Shape::hull((0..10).map(|_| random.vector::<D::Vector>(0.7))),
         3 => Shape::compound([-0.4, 0.3].map(|x| (Pose::at(xy::<D>(x, 0.0)), plank(random)))),
-        4 if D::AXES == 3 => Shape::from_geometry(prall::Geometry::Cylinder { radius: 0.4, half_length: 0.5 }),
+        4 if D::AXES == 3 => {
+            Shape::from_geometry(prall::Geometry::Cylinder { radius: 0.4, half_length: 0.5 })
+        }
         _ => plank(random),
     }
 }
@@ -143,7 +158,11 @@ fn with_losses_energy_never_rises<D: Dimension>() {
         for _ in 0..400 {
             assert_eq!(world.step(DT).unwrap().stalls(), 0);
             // Contacts give back what they took as they sank.
-            assert!(world.energy() <= start.min(least + 1e-3 * start) * (1.0 + 1e-12), "seed {seed} at {}", world.time());
+            assert!(
+                world.energy() <= start.min(least + 1e-3 * start) * (1.0 + 1e-12),
+                "seed {seed} at {}",
+                world.time()
+            );
             least = least.min(world.energy());
         }
         assert_inside(&world, D::Vector::splat(12.0));

@@ -129,7 +129,9 @@ fn a_dead_ball_stays_in_a_narrow_funnel<D: Dimension>() {
 fn a_resting_elastic_column_loses_no_time<D: Dimension>() {
     let mut world = falling::<D>();
     add(&mut world, floor());
-    let top = (0..15).map(|level| add(&mut world, ball(0.5, 0.0, 0.5 + f64::from(level)))).fold(None, |_, id| Some(id));
+    let top = (0..15)
+        .map(|level| add(&mut world, ball(0.5, 0.0, 0.5 + f64::from(level))))
+        .fold(None, |_, id| Some(id));
     assert_eq!(run(&mut world, 5.0).stalls, 0);
     assert_near(world[top.unwrap()].position(), xy::<D>(0.0, 14.5), 0.05);
 }
@@ -149,7 +151,10 @@ fn bodies_in_overlap_part_gently<D: Dimension>() {
     for count in [2, 30] {
         let (mut random, mut world) = (Random(1), World::<D>::new());
         for index in 0..count {
-            add(&mut world, ball(0.5, 0.0, 0.0).at(random.vector::<D::Vector>(if index < 2 { 0.0 } else { 0.5 })));
+            add(
+                &mut world,
+                ball(0.5, 0.0, 0.0).at(random.vector::<D::Vector>(if index < 2 { 0.0 } else { 0.5 })),
+            );
         }
         run(&mut world, 6.0);
         assert!(deepest_overlap(&world, 1.0) < 0.02);

@@ -49,7 +49,9 @@ fn a_box_slides_over_seams<D: Dimension>() {
 fn a_stack_of_ten_stands_and_sleeps<D: Dimension>() {
     let mut world = falling::<D>();
     add(&mut world, floor());
-    let level = |level: i32| cube(0.5, 0.02 * f64::from(level % 2), 0.5 + f64::from(level)).friction(0.6).restitution(0.0);
+    let level = |level: i32| {
+        cube(0.5, 0.02 * f64::from(level % 2), 0.5 + f64::from(level)).friction(0.6).restitution(0.0)
+    };
     let boxes: Vec<_> = (0..10).map(|index| add(&mut world, level(index))).collect();
     run(&mut world, 20.0);
     assert_near(world[boxes[9]].position(), xy::<D>(0.02, 9.5), 0.02);
@@ -60,7 +62,9 @@ fn a_pyramid_stands<D: Dimension>() {
     let mut world = falling::<D>();
     world.set_sleep(false);
     add(&mut world, floor());
-    for (row, place) in (0..12).flat_map(|row| (0..12 - row).map(move |place| (f64::from(row), f64::from(place)))) {
+    for (row, place) in
+        (0..12).flat_map(|row| (0..12 - row).map(move |place| (f64::from(row), f64::from(place))))
+    {
         add(&mut world, cube(0.5, place + 0.5 * row, 0.5 + row).friction(0.6).restitution(0.0));
     }
     run(&mut world, 4.0);
@@ -119,7 +123,10 @@ fn a_turning_drum_keeps_its_contents<D: Dimension>() {
         let drum = world.bodies().next().unwrap().1.pose();
         for (_, body) in world.bodies() {
             let place = drum.inverse_transform_point(body.centre());
-            assert!(place[0].abs().max(place[1].abs()) < 3.0 || place.to_3d().z.abs() > 50.0, "escaped to {place}");
+            assert!(
+                place[0].abs().max(place[1].abs()) < 3.0 || place.to_3d().z.abs() > 50.0,
+                "escaped to {place}"
+            );
         }
     }
 }
@@ -136,7 +143,8 @@ fn a_dropped_box_settles_on_a_face<D: Dimension>() {
     for seed in 0..10 {
         let (mut random, mut world) = (Random(seed), falling::<D>());
         add(&mut world, floor());
-        let id = add(&mut world, cube(0.5, 0.0, 3.0).spin(random.spin::<D>(8.0)).friction(0.5).restitution(0.4));
+        let id =
+            add(&mut world, cube(0.5, 0.0, 3.0).spin(random.spin::<D>(8.0)).friction(0.5).restitution(0.4));
         assert_eq!(run(&mut world, 8.0).stalls, 0);
         assert_close(world[id].position()[1], 0.5, 1e-3);
         assert!(world[id].is_asleep());
