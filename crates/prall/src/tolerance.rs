@@ -187,6 +187,12 @@ pub const SLOW: f64 = 0.01;
 /// Below this share, a pair is not closing at all.
 pub const NEGLIGIBLE: f64 = 1e-9;
 
+/// Below this restitution a bounce keeps under a quarter of its energy, and is not worth unsettling a pile.
+pub const LIVELY: f64 = 0.5;
+
+/// Within a pile, such a pair goes to the solver up to this closing speed × dt, as a share of r.
+pub const JOSTLE: f64 = 0.1;
+
 /// A pair that is pressed together rests when its next hop would last less than this share of dt.
 pub const SHORTEST_HOP: f64 = 1.0 / 32.0;
 
@@ -198,6 +204,10 @@ pub const CORE: f64 = 0.5;
 
 /// Slow hits of its core that a chord takes before it is stopped for the step.
 pub const DEFLECTIONS: u8 = 8;
+
+/// A kinematic body sets a stopped chord moving again until its body has had this many events. Only then is
+/// it a crush.
+pub const SHOVES: u32 = 512;
 
 /// The restitution between deflected chords. Without any, round-off would bring the same hit again.
 pub const DEFLECTION_REBOUND: f64 = 0.05;

@@ -5,9 +5,11 @@
 
 use super::NONE;
 use super::table::{Block, Cell, EVERYWHERE, Table};
+use super::track::Track;
 use crate::body::BodyState;
 use crate::math::{Aabb, Dimension, Vector};
 use crate::query::impact::fall_time;
+use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
 use crate::tolerance::{CELL_MARGIN, CROSSINGS_PER_LEVEL, MOST_TABLES};
 
@@ -53,24 +55,26 @@ pub(crate) struct Grid<D: Dimension> {
     pub(super) stated: bool,
     pub(super) tables: Vec<Table>,
     pub(super) members: Vec<Member>,
-    /// The next body in the same slot. Apart from `members`, since searches read nothing else.
-    pub(super) next: Vec<u32>,
+    /// Apart from `members`, since searches read nothing else.
+    pub(super) tracks: Vec<Track<D>>,
+    /// What the falling tracks fall with.
+    pub(super) gravity: D::Vector,
     pub(super) listed: usize,
     /// Since the last review: candidates found, and how many bodies were listed then.
     pub(super) work: usize,
     pub(super) listed_at_review: usize,
 }
 
-clone_by_field!(Grid<D> { origin, size, stated, tables, members, next, listed, work, listed_at_review });
+clone_by_field!(Grid<D> { origin, size, stated, tables, members, tracks, gravity, listed, work, listed_at_review });
 
 impl<D: Dimension> Grid<D> {
     /// Makes room for the body with this index.
     pub fn admit(&mut self, index: u32) {
         while self.members.len() <= index as usize {
             grow_gently(&mut self.members);
-            grow_gently(&mut self.next);
+            grow_gently(&mut self.tracks);
             self.members.push(Member::ABSENT);
-            self.next.push(NONE);
+            self.tracks.push(Track::ABSENT);
         }
     }
 
@@ -83,6 +87,37 @@ impl<D: Dimension> Grid<D> {
     #[inline]
     pub fn exit_time(&self, index: u32) -> f64 {
         self.members[index as usize].exit_time
+    }
+
+    /// Shows the body's path to its neighbours' searches. If gravity has changed, all paths must be withdrawn.
+    #[inline]
+    pub fn publish(&mut self, index: u32, body: &BodyState<D>, gravity: D::Vector) {
+        self.gravity = gravity;
+        self.tracks[index as usize].follow(body, gravity);
+    }
+
+    /// Hides the body from those searches, until it has done its own.
+    #[inline]
+    pub fn withdraw(&mut self, index: u32) {
+        self.tracks[index as usize].reach = f32::NAN;
+    }
+
+    /// The body's path and bounding radius. It reads the large record only if it must.
+    #[inline(always)]
+    pub fn course(&self, index: u32, body: &BodyState<D>) -> (Path<D>, f64) {
+        let track = &self.tracks[index as usize];
+        track
+            .path(self.gravity)
+            .map_or_else(|| (body.path, body.reach.into()), |path| (path, track.reach.abs().into()))
+    }
+
+    /// For each slot, the position of the body's origin, if a published path gives it.
+    #[inline]
+    pub fn positions(&self, time: f64) -> impl Iterator<Item = Option<D::Vector>> + Clone {
+        let gravity = self.gravity;
+        self.tracks
+            .iter()
+            .map(move |track| track.path(gravity).map(|path| path.position_after(time - path.time)))
     }
 
     /// Lists the body where it is at `time`.
@@ -118,7 +153,7 @@ impl<D: Dimension> Grid<D> {
             self.remove(index);
             self.link(index, table, cell);
         }
-        self.plan_exit(index, body, time);
+        self.plan_exit(index, &body.path, time);
     }
 
     fn table_for(&mut self, level: u8, filter: [u64; 2]) -> u16 {
@@ -138,7 +173,7 @@ impl<D: Dimension> Grid<D> {
         let first = std::mem::replace(self.tables[usize::from(table)].head_mut(cell), index);
         self.tables[usize::from(table)].count += 1;
         self.listed += 1;
-        self.next[index as usize] = first;
+        self.tracks[index as usize].next = first;
         if first != NONE {
             self.members[first as usize].previous = index;
         }
@@ -151,8 +186,9 @@ impl<D: Dimension> Grid<D> {
     pub fn remove(&mut self, index: u32) {
         let Member { cell, previous, table, .. } = self.members[index as usize];
         let Some(table) = self.tables.get_mut(usize::from(table)) else { return };
-        let next = self.next[index as usize];
-        *(if previous == NONE { table.head_mut(cell) } else { &mut self.next[previous as usize] }) = next;
+        let next = self.tracks[index as usize].next;
+        *(if previous == NONE { table.head_mut(cell) } else { &mut self.tracks[previous as usize].next }) =
+            next;
         if next != NONE {
             self.members[next as usize].previous = previous;
         }
@@ -163,10 +199,10 @@ impl<D: Dimension> Grid<D> {
     }
 
     #[inline]
-    fn plan_exit(&mut self, index: u32, body: &BodyState<D>, time: f64) {
+    fn plan_exit(&mut self, index: u32, path: &Path<D>, time: f64) {
         let member = &mut self.members[index as usize];
         let level = self.tables[usize::from(member.table)].level;
-        let path = body.path.at(time);
+        let path = path.at(time);
         let mut first = (f64::INFINITY, 0);
         for axis in 0..if level < EVERYWHERE { D::AXES } else { 0 } {
             let size = self.size[axis] * scale(level);
@@ -216,7 +252,7 @@ impl<D: Dimension> Grid<D> {
         to[axis] += if upwards { 1 } else { -1 };
         self.remove(index);
         self.link(index, table, to);
-        self.plan_exit(index, body, time);
+        self.plan_exit(index, &self.course(index, body).0, time);
         self.gather(Some(table), found, |other| {
             let (before, mut block) = (other.neighbourhood(from, level), other.neighbourhood(to, level));
             if upwards {
@@ -267,7 +303,7 @@ impl<D: Dimension> Grid<D> {
         // Each body found adds its successor, again without a branch.
         let mut done = 0;
         while done < length {
-            let next = self.next[found[done] as usize];
+            let next = self.tracks[found[done] as usize].next;
             found[length] = next;
             length += usize::from(next != NONE);
             done += 1;

@@ -7,6 +7,7 @@ mod pairs;
 mod sectors;
 mod sift;
 mod table;
+mod track;
 mod tuning;
 
 pub(crate) use filter::{Relation, are_matched, relation};
@@ -14,7 +15,6 @@ pub(crate) use grid::Grid;
 pub(crate) use index::BodyIndex;
 pub use pairs::PairFinder;
 pub use sectors::Sectors;
-pub(crate) use sift::sift;
 
 /// The end of a list of bodies.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -23,15 +23,17 @@ pub(super) struct Table {
     pub count: u32,
     /// The slots per axis, as powers of two.
     bits: [u32; 3],
+    /// Where each axis's bits lie in a slot's number.
+    shifts: [u32; 3],
     /// The first body in each slot.
     heads: Vec<u32>,
 }
 
-clone_by_field!(Table { level, filter, count, bits, heads });
+clone_by_field!(Table { level, filter, count, bits, shifts, heads });
 
 impl Table {
     pub fn new(level: u8, filter: [u64; 2]) -> Self {
-        Self { level, filter, count: 0, bits: [0; 3], heads: vec![NONE] }
+        Self { level, filter, count: 0, bits: [0; 3], shifts: [0; 3], heads: vec![NONE] }
     }
 
     /// Whether there are members here that those of `other` could meet.
@@ -53,6 +55,7 @@ impl Table {
             };
             self.bits[axis] += 1;
         }
+        self.shifts = [0, self.bits[0], self.bits[0] + self.bits[1]];
         self.heads.clear();
         self.heads.resize(1 << self.bits.iter().sum::<u32>(), NONE);
     }
@@ -60,7 +63,7 @@ impl Table {
     #[inline(always)]
     fn offset(&self, axis: usize, coordinate: i64) -> usize {
         let wrapped = (coordinate & ((1 << self.bits[axis]) - 1)) as usize;
-        wrapped << [0, self.bits[0], self.bits[0] + self.bits[1]][axis]
+        wrapped << self.shifts[axis]
     }
 
     #[inline(always)]
@@ -94,15 +97,35 @@ impl Table {
     /// There must be room for every member and one more.
     #[inline(always)]
     pub fn heads_in(&self, [low, high]: Block, found: &mut [u32], mut length: usize) -> usize {
-        let ends = [0, 1, 2].map(|axis| low[axis] + (high[axis] - low[axis] + 1).min(1 << self.bits[axis]));
-        for z in low[2]..ends[2] {
-            for y in low[1]..ends[1] {
-                let row = self.offset(2, z) + self.offset(1, y);
-                for x in low[0]..ends[0] {
-                    // Without a branch: whether a slot is empty is a coin toss.
-                    let head = self.heads[row + self.offset(0, x)];
-                    found[length] = head;
-                    length += usize::from(head != NONE);
+        // Without a branch: whether a slot is empty is a coin toss.
+        let mut take = |slot: usize| {
+            let head = self.heads[slot];
+            found[length] = head;
+            length += usize::from(head != NONE);
+        };
+        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
+        let counts = [count(0), count(1), count(2)];
+        // The two longest sides are nearly always three cells, which unrolls.
+        let outer = if counts[0] != 3 {
+            0
+        } else if counts[1] != 3 {
+            1
+        } else {
+            2
+        };
+        let (middle, inner) = [(2, 1), (2, 0), (1, 0)][outer];
+        let three = |axis: usize| {
+            [self.offset(axis, low[axis]), self.offset(axis, low[axis] + 1), self.offset(axis, low[axis] + 2)]
+        };
+        let inners = three(inner);
+        for first in 0..counts[outer] {
+            let plane = self.offset(outer, low[outer] + first);
+            for second in 0..counts[middle] {
+                let row = plane + self.offset(middle, low[middle] + second);
+                if counts[inner] == 3 {
+                    inners.iter().for_each(|offset| take(row + offset));
+                } else {
+                    (0..counts[inner]).for_each(|third| take(row + self.offset(inner, low[inner] + third)));
                 }
             }
         }

@@ -213,17 +213,10 @@ impl<D: Dimension> Constraint<D> {
 
     /// Keeps each point from closing.
     #[inline(always)]
-    pub fn push(
-        &self,
-        points: &mut [Point<D>],
-        bodies: &mut Bodies<D>,
-        softness: &Softness,
-        backwards: bool,
-    ) {
+    pub fn push(&self, points: &mut [Point<D>], bodies: &mut Bodies<D>, softness: &Softness) {
         let mut speed = (bodies[1].velocity - bodies[0].velocity).dot(self.normal);
         let mut total = 0.0;
-        for place in 0..points.len() {
-            let point = &mut points[if backwards { points.len() - 1 - place } else { place }];
+        for point in points {
             let gap = self.gap_now(point, bodies);
             // A point that does not touch yet may close its gap, and no more.
             let (rate, scale) = if gap > 0.0 {
@@ -282,7 +275,7 @@ impl<D: Dimension> Constraint<D> {
             let part = |whole: D::Spin| {
                 if twists { axis * whole.inner(axis) } else { whole - axis * whole.inner(axis) }
             };
-            if if twists { D::AXES == 2 } else { self.brake_arms[0] == 0.0 } {
+            if (twists && D::AXES == 2) || (!twists && self.brake_arms[0] == 0.0) {
                 continue;
             }
             let (spin, before) = (part(bodies[1].spin - bodies[0].spin), part(self.brake));

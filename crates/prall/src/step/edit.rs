@@ -29,6 +29,7 @@ impl<D: Dimension> Engine<D> {
     pub fn remove(&mut self, index: u32) {
         self.cut_contacts(index, true);
         self.grid.remove(index);
+        self.grid.withdraw(index);
         self.calendar.cancel(index);
         self.bodies.remove(index);
     }

@@ -3,10 +3,10 @@
 use super::Engine;
 use super::contact::{Pair, Role};
 use super::patch::{Patch, placed_parts};
-use crate::body::Flags;
+use crate::body::{Flags, Motion};
 use crate::math::{Angular, Dimension, Vector};
 use crate::response::{Mover, Touch, resolve};
-use crate::tolerance::{DEFLECTION_REBOUND, DEFLECTIONS, EVENTS_AFTER_STALL, EVENTS_PER_BODY};
+use crate::tolerance::{DEFLECTION_REBOUND, DEFLECTIONS, EVENTS_AFTER_STALL, EVENTS_PER_BODY, SHOVES};
 
 /// The tally of a body that has reached the limit.
 const SPENT: u32 = u32::MAX;
@@ -89,7 +89,9 @@ impl<D: Dimension> Engine<D> {
             Some(support) if engine.bodies[index].flags.has(Flags::CHORD) => support.deflections,
             _ => 0,
         };
-        let counts = pair.bodies.map(|index| deflections(self, index));
+        let shoved =
+            self.bodies[pair.bodies[1]].motion == Motion::Kinematic && self.tally(pair.bodies[0]) < SHOVES;
+        let counts = pair.bodies.map(|index| if shoved { 0 } else { deflections(self, index) });
         let stops = counts.iter().any(|&count| count >= DEFLECTIONS);
         let mut paths = pair.bodies.map(|index| {
             let body = &self.bodies[index];
@@ -115,8 +117,7 @@ impl<D: Dimension> Engine<D> {
     /// A kinematic body has reached one that cannot give way. Fixed geometry wins: this pair loses its guard
     /// until the solver has got the two apart.
     fn crush_if_driven(&mut self, pair: Pair) {
-        let ground = &self.bodies[pair.bodies[1]];
-        if !ground.is_dynamic() && !ground.is_fixed() {
+        if self.bodies[pair.bodies[1]].motion == Motion::Kinematic {
             let parts = placed_parts(&self.bodies, pair, self.now);
             let patch = Patch::new(pair, &parts, pair.size(&self.bodies), f64::INFINITY, None);
             let contact = self.record(&patch, Role::Resting);

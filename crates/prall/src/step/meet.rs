@@ -4,14 +4,14 @@ use super::calendar::Kind;
 use super::contact::{Contact, Pair, Role};
 use super::patch::{Patch, placed_parts};
 use super::{Collision, Engine, Event, Handler, Impact};
-use crate::body::{Flags, Material};
+use crate::body::{BodyState, Flags, Link, Material};
 use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
 use crate::query::convex::separation;
 use crate::response::{Mover, Touch, resolve};
 use crate::shape::{Convex, Core, Site};
 use crate::tolerance::{
-    CORE, EVENTS_PER_BODY, FLAT_LANDING, LARGEST, NEGLIGIBLE, RELEASES, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP,
-    SLOW,
+    CORE, EVENTS_PER_BODY, FLAT_LANDING, JOSTLE, LARGEST, LIVELY, NEGLIGIBLE, RELEASES, ROUND_OFF,
+    SAME_NORMAL, SHORTEST_HOP, SLOW,
 };
 
 impl<D: Dimension> Engine<D> {
@@ -60,7 +60,8 @@ impl<D: Dimension> Engine<D> {
             return false;
         }
         let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
-        let rests = approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution);
+        let rests = (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution))
+            || (!guarded && approach < JOSTLE && material.restitution < LIVELY && self.is_in_pile(pair));
         if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
             self.rest(&patch);
             return false;
@@ -133,6 +134,13 @@ impl<D: Dimension> Engine<D> {
             let middle = (point.point_a + point.point_b) * 0.5;
             touches.push(Touch::new(pivots.map(|pivot| middle - pivot), patch.manifold.normal));
         }
+    }
+
+    /// Whether each of the two lies against some dynamic body already, or cannot be pushed.
+    fn is_in_pile(&self, pair: Pair) -> bool {
+        let leans = |link: &Link| self.contacts[link.contact].lasting && self.bodies[link.other].is_dynamic();
+        let mut bodies = pair.bodies.iter().map(|&index| &self.bodies[index]);
+        bodies.all(|body| !body.is_dynamic() || body.links().iter().any(leans))
     }
 
     /// Whether a slow pair is handed to the solver. No rule uses a fixed speed, so a slow gas stays elastic.
@@ -212,7 +220,7 @@ impl<D: Dimension> Engine<D> {
         }
         self.remove_marked(pair, removed);
         let [a, b] = pair.bodies.map(|index| &self.bodies[index]);
-        let steady = |body: &crate::body::BodyState<D>| !body.turns() && body.shape.part_count() == 1;
+        let steady = |body: &BodyState<D>| !body.turns() && body.shape.part_count() == 1;
         parts_for_good
             && !b.is_fixed()
             && steady(a)

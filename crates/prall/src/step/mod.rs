@@ -40,7 +40,7 @@ pub use rooms::{Portal, PortalId, Room, RoomId};
 use self::calendar::{Calendar, Kind};
 use self::contact::{Contacts, Pair};
 use crate::body::{Bodies, Flags, Motion};
-use crate::broad::{BodyIndex, Grid, NONE, Relation, relation};
+use crate::broad::{BodyIndex, Grid, Relation, relation};
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
@@ -139,7 +139,7 @@ impl<D: Dimension> Engine<D> {
             self.step = dt / f64::from(count);
             self.refresh_contacts();
             self.solve_islands();
-            self.predict_changed(NONE);
+            self.predict_changed(None);
             while let Some((index, time)) = self.calendar.pop(self.step_end) {
                 self.now = time;
                 self.process(index, &mut handler);
@@ -174,7 +174,7 @@ impl<D: Dimension> Engine<D> {
             return self.cross(index);
         }
         let due = self.calendar.due(index);
-        let mut parted = NONE;
+        let mut parted = None;
         match due.kind {
             Kind::PathEnd => {
                 let spent = self.bodies[index].is_dynamic() && self.charge(index);
@@ -192,7 +192,7 @@ impl<D: Dimension> Engine<D> {
                 if senses || matches!(kind, Kind::Parting | Kind::PartingLook) {
                     self.pass_event(kind, pair);
                 } else if self.meet(kind, pair, handler) {
-                    parted = pair.bodies[1];
+                    parted = Some(pair.bodies);
                 }
             }
         }
@@ -204,6 +204,7 @@ impl<D: Dimension> Engine<D> {
     pub fn mark(&mut self, index: u32) {
         if self.bodies[index].flags.raise(Flags::CHANGED) {
             self.changed.push(index);
+            self.grid.withdraw(index);
         }
     }
 

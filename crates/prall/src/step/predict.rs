@@ -9,17 +9,17 @@ use super::contact::{Contact, Pair, WHOLE};
 use super::corridor::Corridor;
 use super::patch::gap_between;
 use crate::body::{BodyState, Flags};
-use crate::broad::{NONE, Relation, relation, sift};
+use crate::broad::{NONE, Relation, relation};
 use crate::math::{Dimension, Vector};
 use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
 use crate::query::path::Path;
 use crate::tolerance::{ROUND_OFF, TOUCH};
 
 impl<D: Dimension> Engine<D> {
-    /// Predicts every marked body. The first of them has just bounced off `parted` and cannot meet it again.
-    pub(super) fn predict_changed(&mut self, parted: u32) {
+    /// Predicts every marked body. The two that have `parted` have just bounced, and cannot meet again.
+    pub(super) fn predict_changed(&mut self, parted: Option<[u32; 2]>) {
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
-        let subject = self.changed.first().copied();
+
         for place in 0..self.changed.len() {
             let index = self.changed[place];
             let body = &mut self.bodies[index];
@@ -38,14 +38,8 @@ impl<D: Dimension> Engine<D> {
             let neighbours = self.screen(index, neighbours);
             let mut forecast =
                 Forecast::new(self, index, Due::alone(self.bodies[index].until, Kind::PathEnd, index));
-            if parted != NONE {
-                forecast.parted = if index == parted {
-                    subject.unwrap_or(NONE)
-                } else if Some(index) == subject {
-                    parted
-                } else {
-                    NONE
-                };
+            if let Some([a, b]) = parted.filter(|pair| pair.contains(&index)) {
+                forecast.parted = a + b - index;
             }
             // The body finds itself among them.
             forecast.tests -= i64::from(!neighbours.is_empty());
@@ -55,6 +49,7 @@ impl<D: Dimension> Engine<D> {
             forecast.portals();
             let (due, tests, repeats) = (forecast.due, forecast.tests, forecast.repeats);
             self.log.skipped.repeated_pairs += repeats;
+            self.grid.publish(index, &self.bodies[index], self.gravity);
             self.queue(index, due, tests);
         }
         self.changed.clear();
@@ -77,7 +72,7 @@ impl<D: Dimension> Engine<D> {
         self.log.pair_tests += tests.max(0) as u64;
         let exit_time = self.grid.exit_time(index).max(self.now);
         // A chord needs no event at its end, where the next step replaces it.
-        if self.bodies[index].flags.has(Flags::CHORD) && due.time.min(exit_time) >= self.step_end {
+        if due.time == self.step_end && exit_time >= due.time && self.bodies[index].flags.has(Flags::CHORD) {
             self.calendar.cancel(index);
         } else {
             self.calendar.set(index, due, exit_time);
@@ -133,11 +128,9 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline]
     fn moving_bodies(&mut self, candidates: &mut [u32]) {
         self.tests += candidates.len() as i64;
-        for &other in
-            sift(self.engine.bodies.slots(), self.body, [self.engine.now, self.due.time], candidates)
-        {
-            // A body that is still to be predicted will ask for itself.
-            if other == self.index || self.engine.bodies[other].flags.has(Flags::CHANGED) {
+        let Engine { grid, now, .. } = self.engine;
+        for &other in grid.sift(grid.course(self.index, self.body), [*now, self.due.time], candidates) {
+            if other == self.index {
                 continue;
             }
             if other == self.parted {

@@ -3,11 +3,11 @@
 use super::contact::{Contact, ContactPoint, Pair, Role};
 use super::patch::{Patch, placed_parts};
 use super::{Engine, Event};
-use crate::body::Flags;
+use crate::body::{Flags, Material};
 use crate::broad::{Relation, relation};
 use crate::math::{Dimension, Vector};
 use crate::query::convex::Keep;
-use crate::tolerance::{CONTACT_GAP, CORE, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SLOW, TOUCH};
+use crate::tolerance::{CONTACT_GAP, CORE, LIVELY, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SLOW, TOUCH};
 
 impl<D: Dimension> Engine<D> {
     #[inline]
@@ -84,18 +84,33 @@ impl<D: Dimension> Engine<D> {
         }
     }
 
-    /// The least and the greatest closing speed of the patch's points, in sizes per step.
-    fn approach(&self, patch: &Patch<D>) -> [f64; 2] {
+    /// The greatest closing speed of the patch's points, in sizes per step.
+    fn approach(&self, patch: &Patch<D>) -> f64 {
         let bodies = patch.pair.bodies.map(|index| &self.bodies[index]);
         let motions = bodies
             .map(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
         let near = patch.manifold.points().iter().filter(|point| point.distance <= CONTACT_GAP * patch.size);
-        near.fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], point| {
+        near.fold(f64::NEG_INFINITY, |most, point| {
             let [a, b] =
                 motions.map(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
-            let approach = (a - b).dot(patch.manifold.normal) * self.step / patch.size;
-            [least.min(approach), most.max(approach)]
+            most.max((a - b).dot(patch.manifold.normal) * self.step / patch.size)
         })
+    }
+
+    /// Whether a loose or muted pair goes to the solver. A pile that lost contacts to every impact in it would
+    /// never stop rattling, so only a bounce worth seeing stays with the queue.
+    fn rests_again(&self, contact: &Contact<D>, patch: &Patch<D>) -> bool {
+        let [a, b] = patch.pair.bodies.map(|index| &self.bodies[index]);
+        let struck = contact.lasting && self.now - a.last_impact.max(b.last_impact) <= self.step;
+        if struck && Material::between(a, b).restitution < LIVELY {
+            return true;
+        }
+        let fall = if struck {
+            a.free_acceleration(self.gravity).length() * self.step * self.step / patch.size
+        } else {
+            0.0
+        };
+        self.approach(patch).abs() < SLOW + 2.0 * fall
     }
 
     /// Finds what a body that the user has put somewhere touches or overlaps. `others` are its candidates.
@@ -126,7 +141,7 @@ impl<D: Dimension> Engine<D> {
                 continue;
             }
             for patch in &patches {
-                let lies_still = self.approach(patch)[1].abs() < NEGLIGIBLE;
+                let lies_still = self.approach(patch).abs() < NEGLIGIBLE;
                 if self.contacts.find(&self.bodies, patch.pair).is_none()
                     && (patch.gap < -touch || lies_still)
                 {
@@ -206,7 +221,7 @@ impl<D: Dimension> Engine<D> {
         let (role, unguarded) = (self.contacts[index].role, self.contacts[index].core == f64::INFINITY);
         let role = if ghost {
             Role::Muted
-        } else if role == Role::Resting || unguarded || self.approach(patch)[1].abs() < SLOW {
+        } else if role == Role::Resting || unguarded || self.rests_again(&self.contacts[index], patch) {
             Role::Resting
         } else if patch.gap < 0.0 {
             Role::Loose

@@ -22,14 +22,6 @@ pub(super) struct Solver<D: Dimension> {
     stress: f64,
 }
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-static PHASE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| knob("PHASE", CONTACT_PHASE));
-static ZETA: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| knob("ZETA", CONTACT_DAMPING));
-static BOTH: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| knob("BOTH", 0.0));
-static BACK: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| knob("BACK", 0.0));
-
 impl<D: Dimension> Solver<D> {
     pub fn clear(&mut self) {
         self.movers.clear();
@@ -92,23 +84,21 @@ impl<D: Dimension> Solver<D> {
     /// A contact of frequency ω sinks by acceleration / ω², and a substep allows only so high an ω.
     /// The number falls slowly from `before`, or a pile would breathe.
     pub fn substeps_needed(&self, step: f64, before: u8) -> u8 {
-        let needed = ((self.stress / LOADED_OVERLAP).sqrt() * step / *PHASE).ceil() as u8;
+        let needed = ((self.stress / LOADED_OVERLAP).sqrt() * step / CONTACT_PHASE).ceil() as u8;
         let eased = if needed < before / 2 { before - 1 } else { before };
         needed.max(eased).clamp(*SUBSTEPS.start(), *SUBSTEPS.end())
     }
 
     pub fn run(&mut self, step: f64, substeps: u8) {
         let substep = step / f64::from(substeps);
-        let damped = 2.0 * *ZETA + *PHASE;
+        let damped = 2.0 * CONTACT_DAMPING + CONTACT_PHASE;
         let soft = Softness {
             per_substep: 1.0 / substep,
-            push_rate: *PHASE / (damped * substep),
+            push_rate: CONTACT_PHASE / (damped * substep),
             push_limit: PUSH_OUT / step,
-            mass_scale: *PHASE * damped / (1.0 + *PHASE * damped),
+            mass_scale: CONTACT_PHASE * damped / (1.0 + CONTACT_PHASE * damped),
         };
         let rigid = Softness { push_rate: 0.0, mass_scale: 1.0, ..soft };
-        let both = *BOTH > 0.0;
-        let back = *BACK > 0.0;
 
         self.scale_impulses(substep);
         for _ in 0..substeps {
@@ -116,18 +106,13 @@ impl<D: Dimension> Solver<D> {
                 body.velocity += *acceleration * substep;
             }
             self.sweep(|constraint, points, bodies| constraint.warm_start(points, bodies));
-            self.sweep(|constraint, points, bodies| {
-                constraint.push(points, bodies, &soft, false);
-                if both {
-                    constraint.rub(points, bodies);
-                }
-            });
+            self.sweep(|constraint, points, bodies| constraint.push(points, bodies, &soft));
             for body in &mut self.bodies {
                 body.shift += body.velocity * substep;
                 body.turn += body.spin * substep;
             }
             self.sweep(|constraint, points, bodies| {
-                constraint.push(points, bodies, &rigid, back);
+                constraint.push(points, bodies, &rigid);
                 constraint.rub(points, bodies);
             });
         }

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::World;
-use crate::body::{Body, BodyId, BodyState, Motion};
+use crate::body::{Body, BodyId, BodyState, Flags, Motion};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 
@@ -34,8 +34,12 @@ impl<D: Dimension> World<D> {
 
     /// The position of every body, in the order of [`bodies`](Self::bodies). The fastest way to read them all.
     pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
-        let time = self.time();
-        self.engine.bodies.iter().map(move |(_, body)| body.position_at(time))
+        let (time, published) = (self.time(), !self.engine.discrete.is_chosen());
+        let slots = self.engine.grid.positions(time).zip(self.engine.bodies.slots());
+        slots.filter_map(move |(known, body)| match known {
+            Some(position) if published => Some(position),
+            _ => body.flags.has(Flags::PRESENT).then(|| body.position_at(time)),
+        })
     }
 
     /// The number of bodies.
