@@ -78,6 +78,10 @@ impl<'a> Sheet<'a> {
         for text in selectors.split(',').map(str::trim).filter(|text| !text.is_empty()) {
             let selector = (text.len() <= LONGEST_SELECTOR).then(|| Selector::parse(text)).flatten();
             let Some(selector) = selector else {
+                // Nearly always meant for text.
+                if declarations.iter().all(|declaration| declaration.name == "font-size") {
+                    continue;
+                }
                 return Err(Error::new(format!("the CSS selector {} is not supported", quoted(text)))
                     .fix("export with styles as attributes"));
             };

@@ -75,7 +75,7 @@ fn strips_fans_and_lists_wind_as_specified() {
 #[test]
 fn nodes_compose_and_mirrors_keep_the_front() {
     let tree = gltf(json!({ "nodes": [
-        { "name": "Top", "children": [1, 2], "translation": [10, 0, 0], "rotation": [0, 0, 0.7071, 0.7071] },
+        { "name": "Top", "children": [1, 2], "translation": [10, 0, 0], "rotation": [0, 0, 0.71, 0.71] },
         { "name": "Mirror", "mesh": 0, "scale": [-2, 1, 1] },
         { "name": "Raised", "mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1] },
         { "name": "Outside the scene", "mesh": 0, "translation": [99, 0, 0] },
