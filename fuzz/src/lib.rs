@@ -4,7 +4,7 @@ use std::io;
 
 use prall::{D2, D3};
 use prall_scene::import::{self, Content, Level, Options, Solid};
-use prall_scene::inspect;
+use prall_scene::{Scene, inspect};
 
 /// What follows this in the input is given out as every side file.
 const SIDE_FILE: &[u8] = b"\n--side file--\n";
@@ -23,6 +23,22 @@ pub fn import(name: &str, data: &[u8]) {
             assert!(error.to_string().starts_with(name));
             assert_plain(&error.to_string());
         }
+    }
+}
+
+/// A scene is refused, or builds and reads back from its own text.
+pub fn scene(data: &[u8]) {
+    let name = if data.starts_with(b"{") { "scene.json" } else { "scene.toml" };
+    let Ok(scene) = Scene::from_bytes(name, data) else { return };
+    let text = scene.to_toml();
+    // Large swarms are slow by right, and a `path` would read this machine's files.
+    if scene.swarms.iter().any(|swarm| swarm.count > 100) || text.contains("path") {
+        return;
+    }
+    let is_built =
+        if scene.dimensions == 2 { scene.build::<D2>().is_ok() } else { scene.build::<D3>().is_ok() };
+    if is_built {
+        assert_eq!(Scene::from_bytes("again.toml", text.as_bytes()).unwrap().to_toml(), text);
     }
 }
 
