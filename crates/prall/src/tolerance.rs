@@ -53,6 +53,9 @@ pub const SINGLE_LARGEST: f64 = 1e37;
 /// normals of their faces are tried in its place.
 pub const NEAR_TOUCH: f64 = 1e-7;
 
+/// The least squared length of a separating axis. The square of its gap must not underflow.
+pub const LEAST_AXIS: f64 = 1e-200;
+
 /// Steps of the distance search. Polytopes need under ten; two rims gain about one digit in four.
 pub const GJK_ITERATIONS: usize = 128;
 

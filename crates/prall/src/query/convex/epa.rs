@@ -115,15 +115,21 @@ impl Hull {
     }
 
     fn face(&self, corners: [u16; 3]) -> Face {
-        let inward = DVec3::from_array(self.exact_normal(corners).map(|x| x as f64)).normalize_or(DVec3::Y);
+        // Cut to 63 bits first: an `i128` converts many times more slowly.
+        let [x, y, z] = self.exact_normal(corners);
+        let excess = 65_u32.saturating_sub((x.abs() | y.abs() | z.abs()).leading_zeros());
+        let cut = |component: i128| (component >> excess) as i64 as f64;
+        let inward = DVec3::new(cut(x), cut(y), cut(z)).normalize_or(DVec3::Y);
         Face { corners, inward, gap: inward.dot(self.points[usize::from(corners[0])].0) }
     }
 
+    #[inline(always)]
     fn edge(&self, from: u16, to: u16) -> [i128; 3] {
         let (from, to) = (self.points[usize::from(from)].1, self.points[usize::from(to)].1);
-        [0, 1, 2].map(|axis| i128::from(to[axis] - from[axis]))
+        [(to[0] - from[0]).into(), (to[1] - from[1]).into(), (to[2] - from[2]).into()]
     }
 
+    #[inline(always)]
     fn exact_normal(&self, [a, b, c]: [u16; 3]) -> [i128; 3] {
         let (u, v) = (self.edge(a, b), self.edge(a, c));
         [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]

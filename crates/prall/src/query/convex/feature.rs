@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
-use super::pair::axis_of;
+use super::pair::{axes_of, axis_of, largest};
 use super::sides::quarter_turn;
 use super::simplex::Triangle;
 use crate::math::{Dimension, Pose, Rotation, Vector};
@@ -47,9 +47,10 @@ pub(super) struct Corner {
     pub id: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Form {
     /// One corner, or the two of an edge.
+    #[default]
     Thin,
     /// A polygon whose corners run counter-clockwise in the view.
     Polygon,
@@ -59,6 +60,7 @@ pub(super) enum Form {
     Endless,
 }
 
+#[derive(Default)]
 pub(super) struct Feature {
     pub corners: SmallVec<[Corner; 8]>,
     pub form: Form,
@@ -67,40 +69,44 @@ pub(super) struct Feature {
 }
 
 impl Feature {
-    /// What the core shows along the view's normal times `sign`.
-    #[inline]
-    pub fn of<D: Dimension>(core: &Core<D>, view: &View<D::Vector>, sign: f64) -> Self {
-        let mut feature = Self { corners: SmallVec::new(), form: Form::Thin, slope: DVec2::ZERO };
+    /// Becomes what the core shows along the view's normal times `sign`.
+    pub fn show<D: Dimension>(&mut self, core: &Core<D>, view: &View<D::Vector>, sign: f64) {
         let direction = view.normal * sign;
         // A normal of the polygon, about which its corners run counter-clockwise.
         let winding = match core {
-            Core::Point(point) => feature.add_all(view, &[*point]),
-            Core::Segment(ends) => feature.add_all(view, ends),
+            Core::Point(point) => self.add_all(view, &[*point]),
+            Core::Segment(ends) => self.add_all(view, ends),
             Core::Triangle(corners) => {
-                feature.add_all(view, corners);
+                self.add_all(view, corners);
                 triangle_normal(corners).map(|normal| view.see(normal))
             }
-            Core::Box { pose, half_extents } => feature.add_box(view, pose, *half_extents, direction),
+            Core::Box { pose, half_extents } => self.add_box(view, pose, *half_extents, sign),
             Core::Cylinder { pose, radius, half_length } => {
-                feature.add_cylinder(view, pose, *radius, *half_length, direction)
+                self.add_cylinder(view, pose, *radius, *half_length, direction)
             }
             Core::Hull { pose, polytope } => {
                 let face = &polytope.faces[leading_face(polytope, pose.rotation.unrotate(direction))];
                 for &index in &polytope.corners[face.corners.start as usize..face.corners.end as usize] {
-                    feature.add(view.see(pose.transform_point(polytope.vertices[index as usize])), index);
+                    self.add(view.see(pose.transform_point(polytope.vertices[index as usize])), index);
                 }
                 Some(view.see(pose.transform_vector(face.normal)))
             }
             Core::Plane { point, .. } => {
-                feature.form = Form::Endless;
-                feature.add_all(view, &[*point])
+                self.form = Form::Endless;
+                self.add_all(view, &[*point])
             }
         };
         match winding {
-            Some(normal) if D::AXES == 3 && normal.z.abs() >= LEAST_FACING => feature.spread(normal),
-            _ => feature.keep_leading_edge(sign),
+            Some(normal) if D::AXES == 3 && normal.z.abs() >= LEAST_FACING => self.spread(normal),
+            _ => self.keep_leading_edge(sign),
         }
-        feature
+    }
+
+    /// The square of its length in the view. Infinite for a lone corner.
+    #[inline]
+    pub fn shortest_edge(&self) -> f64 {
+        let shorter = |least: f64, next: f64| if next < least { next } else { least };
+        self.edges().map(|(from, to)| from.at.distance_squared(to.at)).fold(f64::INFINITY, shorter)
     }
 
     /// The height of the feature's plane.
@@ -113,8 +119,8 @@ impl Feature {
     #[inline]
     pub fn edges(&self) -> impl Iterator<Item = (&Corner, &Corner)> {
         let corners = &self.corners[..];
-        let closing = (corners.len() > 2).then(|| (&corners[corners.len() - 1], &corners[0]));
-        corners.iter().zip(&corners[1..]).chain(closing)
+        let count = if corners.len() > 2 { corners.len() } else { corners.len().saturating_sub(1) };
+        (0..count).map(move |index| (&corners[index], corners.get(index + 1).unwrap_or(&corners[0])))
     }
 
     #[inline]
@@ -134,13 +140,14 @@ impl Feature {
         view: &View<D::Vector>,
         pose: &Pose<D>,
         half: D::Vector,
-        direction: D::Vector,
+        sign: f64,
     ) -> Option<DVec3> {
-        let local = pose.rotation.unrotate(direction);
-        let (axis, sign) = leading_axis(local);
-        let seen = |axis| view.see(axis_of(pose, axis));
+        let [x, y, z] = axes_of::<D>(pose.rotation);
+        let (axes, half) = ([view.see(x), view.see(y), view.see(z)], half.to_3d().to_array());
+        let (axis, side) = leading_axis(DVec3::new(axes[0].z, axes[1].z, axes[2].z));
+        let sign = side * sign;
         let (i, j) = ((axis + 1) % D::AXES, (axis + 2) % D::AXES);
-        let (normal, u) = (seen(axis), seen(i) * half[i]);
+        let (normal, u) = (axes[axis], axes[i] * half[i]);
         let centre = view.see(pose.position) + normal * (sign * half[axis]);
         let face = u32::from(sign > 0.0) << axis;
         if D::AXES == 2 {
@@ -148,7 +155,7 @@ impl Feature {
             self.add(centre + u, face | 1 << i);
             return None;
         }
-        let v = seen(j) * half[j];
+        let v = axes[j] * half[j];
         self.add(centre - u - v, face);
         self.add(centre + u - v, face | 1 << i);
         self.add(centre + u + v, face | 1 << i | 1 << j);
@@ -244,9 +251,8 @@ fn triangle_normal<V: Vector>(corners: &[V; 3]) -> Option<V> {
 
 #[inline]
 fn leading_axis<V: Vector>(direction: V) -> (usize, f64) {
-    let size = direction.abs();
-    let axis = (1..V::AXES).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
-    (axis, 1f64.copysign(direction[axis]))
+    let axis = largest(direction.abs()).0;
+    (axis, 1f64.copysign(direction.to_3d().to_array()[axis]))
 }
 
 fn most_aligned<D: Dimension>(

@@ -10,7 +10,7 @@ use crate::tolerance::{EPA_CURVED_ITERATIONS, EPA_ITERATIONS, NEAR_TOUCH};
 pub(super) fn separation<D: Dimension>(pair: &Pair<D>) -> Separation<D> {
     let noise = pair.noise();
     let lowest = |normal| pair.lowest(normal);
-    let bounds = gjk::walk(lowest, pair.guess(), noise, noise);
+    let bounds = gjk::walk(lowest, pair.guess(), [noise, f64::INFINITY], noise);
     let is_clear = bounds.axis.gap > NEAR_TOUCH * pair.scale;
     if bounds.outcome == Outcome::Face || is_clear && (bounds.outcome == Outcome::Ridge || pair.is_curved()) {
         return bounds.with_axis(bounds.axis, noise);
@@ -23,6 +23,16 @@ pub(super) fn separation<D: Dimension>(pair: &Pair<D>) -> Separation<D> {
     } else {
         bounds.with_axis(axis, noise)
     }
+}
+
+/// Whether the cores are at most `gap` apart, unless that is a matter of round-off.
+pub(super) fn are_within<D: Dimension>(pair: &Pair<D>, gap: f64) -> Option<bool> {
+    let noise = pair.noise();
+    let bounds = gjk::walk(|normal| pair.lowest(normal), pair.guess(), [gap.max(noise), gap + noise], noise);
+    if bounds.axis.gap > gap + noise {
+        return Some(false);
+    }
+    (bounds.outcome == Outcome::Inside || bounds.distance < gap - noise).then_some(true)
 }
 
 /// The face of the difference b - a that the origin is least far behind.

@@ -41,7 +41,7 @@ pub(super) enum Outcome {
     Face,
     /// The bounds have met, on an edge or a corner.
     Ridge,
-    /// The bounds have not met: the distance was small enough, or round-off stopped the walk.
+    /// The bounds have not met: the distance was out of range, or round-off stopped the walk.
     Open,
     /// The cores overlap, and the upper bound says nothing.
     Inside,
@@ -60,12 +60,13 @@ impl<V: Vector> Bounds<V> {
     }
 }
 
-/// Walks from the unit normal `guess` until the bounds meet or the distance is at most `enough`.
+/// Walks from the unit normal `guess` until the bounds meet, or the distance is known to be at most `near` or
+/// more than `far`.
 /// `lowest` gives the point of the difference that is lowest along a normal.
 pub(super) fn walk<V: Vector>(
     lowest: impl Fn(V) -> Vertex<V>,
     guess: V,
-    enough: f64,
+    [near, far]: [f64; 2],
     noise: f64,
 ) -> Bounds<V> {
     let first = lowest(guess);
@@ -80,7 +81,7 @@ pub(super) fn walk<V: Vector>(
     };
     let mut stalls = 0;
     for _ in 0..GJK_ITERATIONS {
-        if distance <= enough || stalls == GJK_STALLS {
+        if distance <= near || best.axis.gap > far || stalls == GJK_STALLS {
             break;
         }
         let normal = simplex.offset / distance;
@@ -120,7 +121,7 @@ pub(super) fn deepest<D: Dimension>(
         let vertex = lowest(normal);
         Vertex { point: vertex.point + pull, ..vertex }
     };
-    Separation::from_a(walk(pulled, axis.normal, 2.0 * clearance, noise).point_a, axis.normal, axis.gap)
+    Separation::from_a(walk(pulled, axis.normal, [2.0 * clearance, f64::INFINITY], noise).point_a, axis.normal, axis.gap)
 }
 
 /// The vertices that span the point nearest to the origin so far.
@@ -164,27 +165,35 @@ impl<V: Vector> Simplex<V> {
         known_apart: bool,
         noise: f64,
     ) -> Option<([Vertex<V>; 3], Foot<V>)> {
-        let [a, b, c] = self.vertices;
-        let sides = [(a, b, c), (b, c, a), (c, a, b)].map(|(first, second, opposite)| {
+        let [a, b, c] = &self.vertices;
+        let side = |index: usize| [self.vertices[index], self.vertices[[1, 2, 0][index]], apex];
+        let foot_on = |[a, b, c]: [Vertex<V>; 3]| Triangle::new([a.point, b.point, c.point]).foot();
+        // How far a vertex lies in front of a foot, times the foot's distance. The right foot has none there.
+        let lead = |foot: &Foot<V>| {
+            let height = |vertex: &Vertex<V>| foot.offset.dot(foot.offset - vertex.point);
+            height(a).max(height(b)).max(height(c)).max(height(&apex))
+        };
+        let mut is_enclosed = !known_apart;
+        for (index, opposite) in [c, a, b].into_iter().enumerate() {
+            let [first, second, _] = side(index);
             let triangle = Triangle::new([first.point, second.point, apex.point]);
             let normal = triangle.normal();
-            let hides_origin = normal.dot(opposite.point - apex.point) * normal.dot(apex.point) < 0.0;
-            ([first, second, apex], triangle.foot(), hides_origin)
-        });
-        if !known_apart && sides.iter().all(|side| side.2) {
-            return None;
-        }
-        // Among sides that are equally near, the right one has no vertex in front of it.
-        let distances = sides.each_ref().map(|side| side.1.offset.length());
-        let least = distances[0].min(distances[1]).min(distances[2]);
-        let mut best = (0, f64::NEG_INFINITY);
-        for (index, (_, foot, _)) in sides.iter().enumerate() {
-            let heights = [a, b, c, apex].map(|vertex| foot.offset.dot(vertex.point - foot.offset));
-            let lead = heights.into_iter().fold(0.0, f64::min);
-            if distances[index] <= least + noise && lead > best.1 {
-                best = (index, lead);
+            if normal.dot(opposite.point - apex.point) * normal.dot(apex.point) >= 0.0 {
+                let foot = triangle.foot();
+                if lead(&foot) <= 0.25 * noise * foot.offset.length() {
+                    return Some((side(index), foot));
+                }
+                is_enclosed = false;
             }
         }
-        Some((sides[best.0].0, sides[best.0].1))
+        if is_enclosed {
+            return None;
+        }
+        // The tetrahedron is so flat that its sides have no sure outside.
+        let feet = [0, 1, 2].map(|index| foot_on(side(index)));
+        let least = feet.iter().map(|foot| foot.offset.length()).fold(f64::INFINITY, f64::min);
+        let nearest = (0..3).filter(|&index| feet[index].offset.length() <= least + noise);
+        let best = nearest.min_by(|&first, &second| lead(&feet[first]).total_cmp(&lead(&feet[second])))?;
+        Some((side(best), feet[best]))
     }
 }

@@ -1,5 +1,6 @@
 //! The patch in which two parts touch, as a normal and a few points.
 
+use super::boxes::Source;
 use super::clip::{self, Spot, Spots};
 use super::feature::{Feature, View, face_normal};
 use super::pair::{Axis, Pair};
@@ -78,22 +79,25 @@ pub(crate) fn manifold<D: Dimension>(
             Manifold::single(nearest)
         };
     }
+    let reach = margin + a.radius + b.radius;
+    let quick = separating_axis(&a.core, &b.core, reach);
+    if let Some((axis, _)) = quick.filter(|(axis, _)| axis.gap > reach) {
+        return Manifold::empty(axis.normal);
+    }
     let contact = Contact { pair: Pair::new(&a.core, &b.core), radii: [a.radius, b.radius], margin, keep };
     // Boxes in a stack need no nearest points: the patch on the best separating axis proves that axis right.
-    if let Some(axis) = separating_axis(&a.core, &b.core) {
-        if !contact.reaches(axis.gap) {
-            return Manifold::empty(axis.normal);
-        }
-        if let Some(manifold) = contact.patch(axis, None) {
-            return manifold;
-        }
+    if let Some((axis, source)) = quick
+        && contact.reaches(axis.gap)
+        && let Some(manifold) = contact.patch(axis, source == Source::Face, None)
+    {
+        return manifold;
     }
     let nearest = of_cores(&a.core, &b.core);
     if !contact.reaches(nearest.distance) {
         return Manifold::empty(nearest.normal);
     }
     let axis = Axis { normal: nearest.normal, gap: nearest.distance };
-    let patch = contact.patch(axis, Some(nearest.shifted(-contact.pair.origin)));
+    let patch = contact.patch(axis, false, Some(nearest.shifted(-contact.pair.origin)));
     patch.unwrap_or_else(|| Manifold::single(nearest.rounded(a.radius, b.radius)))
 }
 
@@ -113,14 +117,16 @@ impl<D: Dimension> Contact<'_, D> {
 
     /// The patch on or near `best`. If it does not come as close as that axis promises, the `nearest` points
     /// are added; without them there is then no patch.
-    fn patch(&self, best: Axis<D::Vector>, nearest: Option<Separation<D>>) -> Option<Manifold<D>> {
+    fn patch(&self, best: Axis<D::Vector>, is_face: bool, nearest: Option<Separation<D>>) -> Option<Manifold<D>> {
         if best.gap == f64::NEG_INFINITY {
             return None;
         }
         let noise = 2.0 * self.pair.noise();
-        let (axis, slack) = self.preferred(best);
+        let (axis, slack) = if is_face && self.is_kept(best.normal) { (best, 0.0) } else { self.preferred(best) };
         let view = View::along(axis.normal);
-        let (a, b) = (Feature::of(&self.pair.a, &view, 1.0), Feature::of(&self.pair.b, &view, -1.0));
+        let (mut a, mut b) = (Feature::default(), Feature::default());
+        a.show(&self.pair.a, &view, 1.0);
+        b.show(&self.pair.b, &view, -1.0);
         let mut spots = Spots::new();
         clip::overlap(&a, &b, noise, IN_LINE * self.roundness(), &mut spots);
         spots.retain(|spot| self.reaches(spot.gap()));
@@ -132,8 +138,7 @@ impl<D: Dimension> Contact<'_, D> {
             let heights = if ball_is_a { [seen.z, seen.z + axis.gap] } else { [seen.z - axis.gap, seen.z] };
             spots.push(Spot { at: seen.truncate(), heights, crossing: 0 });
         }
-        let edges = a.edges().chain(b.edges());
-        let grain = edges.map(|(from, to)| from.at.distance_squared(to.at)).reduce(f64::min).unwrap_or(0.0);
+        let grain = Some(a.shortest_edge().min(b.shortest_edge())).filter(|grain| grain.is_finite()).unwrap_or(0.0);
         reduce::reduce(&mut spots, 2 * (D::AXES - 1), grain, noise);
         let mut manifold = Manifold::empty(axis.normal);
         for spot in &spots {
@@ -145,8 +150,12 @@ impl<D: Dimension> Contact<'_, D> {
         Some(manifold)
     }
 
-    /// The axis to use in place of `best`, and how much of a gap it was forgiven.
     #[inline]
+    fn is_kept(&self, normal: D::Vector) -> bool {
+        self.keep.is_none_or(|keep| keep.normal.dot(normal) >= KEPT_NORMAL_COSINE)
+    }
+
+    /// The axis to use in place of `best`, and how much of a gap it was forgiven.
     fn preferred(&self, best: Axis<D::Vector>) -> (Axis<D::Vector>, f64) {
         let Pair { a, b, smaller, .. } = &self.pair;
         if matches!(a, Core::Plane { .. }) || matches!(b, Core::Plane { .. }) {
@@ -160,15 +169,13 @@ impl<D: Dimension> Contact<'_, D> {
                 .filter(|face| face.gap >= best.gap - slack)
                 .map(|face| (face, slack))
         };
-        let is_kept =
-            |normal: &D::Vector| self.keep.is_none_or(|keep| keep.normal.dot(*normal) >= KEPT_NORMAL_COSINE);
         let nearby = faces(best.normal);
         let is_face =
             nearby.iter().flatten().any(|&face| (face - best.normal).abs().max_element() <= ROUND_OFF);
-        if is_face && is_kept(&best.normal) {
+        if is_face && self.is_kept(best.normal) {
             return (best, 0.0);
         }
-        (self.keep.and_then(|keep| widest(faces(keep.normal).map(|face| face.filter(is_kept)), keep.slack)))
+        (self.keep.and_then(|keep| widest(faces(keep.normal).map(|face| face.filter(|&face| self.is_kept(face))), keep.slack)))
             .or_else(|| if is_face { None } else { widest(nearby, FACE_TIE * smaller) })
             .unwrap_or((best, 0.0))
     }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use glam::{DMat3, DQuat};
+
 use super::gjk::Vertex;
 use crate::math::{Dimension, Pose, Rotation, Vector};
 use crate::shape::Core;
@@ -74,10 +76,17 @@ impl<'a, D: Dimension> Pair<'a, D> {
 /// Whether to solve for (b, a) and flip the answer. Either order of arguments then runs the same arithmetic.
 #[inline]
 pub(super) fn is_reversed<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
-    let order = rank(a).cmp(&rank(b)).then_with(|| compare(anchor(a), anchor(b)));
-    order.then_with(|| compare_forms(a, b)).is_gt()
+    let (first, second) = (anchor(a)[0], anchor(b)[0]);
+    if rank(a) != rank(b) {
+        rank(a) > rank(b)
+    } else if first != second {
+        first > second
+    } else {
+        compare(anchor(a), anchor(b)).then_with(|| compare_forms(a, b)).is_gt()
+    }
 }
 
+#[inline]
 fn rank<D: Dimension>(core: &Core<D>) -> u8 {
     match core {
         Core::Plane { .. } => 0,
@@ -153,4 +162,24 @@ fn relative_to<'a, D: Dimension>(core: &Core<'a, D>, origin: D::Vector) -> Core<
 #[inline]
 pub(super) fn axis_of<D: Dimension>(pose: &Pose<D>, axis: usize) -> D::Vector {
     pose.rotation.rotate(D::Vector::unit(axis))
+}
+
+/// Where the rotation takes each axis. The third is zero in 2D.
+#[inline(always)]
+pub(super) fn axes_of<D: Dimension>(rotation: D::Rotation) -> [D::Vector; 3] {
+    let [x, y, z, w] = rotation.components();
+    let matrix = if D::AXES == 2 {
+        DMat3::from_cols_array(&[x, y, 0.0, -y, x, 0.0, 0.0, 0.0, 0.0])
+    } else {
+        DMat3::from_quat(DQuat::from_xyzw(x, y, z, w))
+    };
+    [D::Vector::from_3d(matrix.x_axis), D::Vector::from_3d(matrix.y_axis), D::Vector::from_3d(matrix.z_axis)]
+}
+
+/// The axis of the largest component, and that component.
+#[inline(always)]
+pub(super) fn largest<V: Vector>(values: V) -> (usize, f64) {
+    let (values, most) = (values.to_3d(), values.max_element());
+    let past_x = usize::from(values.x != most);
+    (if V::AXES == 2 { past_x } else { past_x + (past_x & usize::from(values.y != most)) }, most)
 }

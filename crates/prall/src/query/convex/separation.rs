@@ -69,26 +69,37 @@ pub(crate) fn separation<D: Dimension>(a: &Convex<D>, b: &Convex<D>) -> Separati
 /// Whether the parts are at most `gap` apart, which is not negative.
 #[inline]
 pub(crate) fn are_within<D: Dimension>(a: &Convex<D>, b: &Convex<D>, gap: f64) -> bool {
-    match separating_axis(&a.core, &b.core) {
-        Some(axis) if axis.gap <= 0.0 => true,
-        Some(axis) if axis.gap > gap + a.radius + b.radius => false,
-        _ => separation(a, b).distance <= gap,
-    }
+    let reach = gap + a.radius + b.radius;
+    let (first, second) = if is_reversed(&a.core, &b.core) { (&b.core, &a.core) } else { (&a.core, &b.core) };
+    let quick = match (boxes::widest_gap(first, second, reach), first, second) {
+        (Some((axis, _)), ..) => (axis.gap <= 0.0 || axis.gap > reach).then_some(axis.gap <= 0.0),
+        (None, Core::Plane { .. } | Core::Segment(_), _) | (None, _, Core::Point(_)) => None,
+        _ => general::are_within(&Pair::new(first, second), reach),
+    };
+    quick.unwrap_or_else(|| separation(a, b).distance <= gap)
 }
 
-/// The widest gap among the faces of the difference, for the kinds of core that have few.
+/// The widest gap among the faces of the difference, for the kinds of core that have few; or else the first
+/// gap that is over `enough`.
 #[inline]
-pub(super) fn separating_axis<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Axis<D::Vector>> {
-    if is_reversed(a, b) {
-        boxes::widest_gap(b, a).map(|axis| Axis { normal: -axis.normal, ..axis })
-    } else {
-        boxes::widest_gap(a, b)
-    }
+pub(super) fn separating_axis<D: Dimension>(
+    a: &Core<D>,
+    b: &Core<D>,
+    enough: f64,
+) -> Option<(Axis<D::Vector>, boxes::Source)> {
+    let (first, second, sign) = if is_reversed(a, b) { (b, a, -1.0) } else { (a, b, 1.0) };
+    let (axis, source) = boxes::widest_gap(first, second, enough)?;
+    Some((Axis { normal: axis.normal * sign, ..axis }, source))
 }
 
 #[inline]
 pub(super) fn of_cores<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> {
-    if is_reversed(a, b) { in_order(b, a).flipped() } else { in_order(a, b) }
+    // Which comes first is as good as random, so it is chosen without a branch.
+    let order = usize::from(is_reversed(a, b));
+    let found = in_order([a, b][order], [b, a][order]);
+    let points = [found.point_a, found.point_b];
+    let normal = found.normal * [1.0, -1.0][order];
+    Separation { distance: found.distance, normal, point_a: points[order], point_b: points[1 - order] }
 }
 
 fn in_order<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> {

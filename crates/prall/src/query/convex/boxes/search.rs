@@ -1,0 +1,63 @@
+//! The separating axis with the widest gap, three axes at a time and with few branches.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::other::{Other, unit};
+use crate::math::Vector;
+use crate::query::convex::pair::{Axis, largest};
+use crate::tolerance::{LEAST_AXIS, ROUND_OFF};
+
+/// What an axis is at right angles to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    Face,
+    /// An axis of the box, and a direction of the other core's edges.
+    Edges(usize, usize),
+}
+
+pub(super) struct Found<V> {
+    pub axis: Axis<V>,
+    pub source: Source,
+    /// The round-off of the gap.
+    pub noise: f64,
+}
+
+/// Faces win ties. Edges are not tried if a face's gap is over `enough`.
+#[inline(always)]
+pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) -> Found<V> {
+    let noise = ROUND_OFF * (half.max_element() + other.scale());
+    let (own_axis, own_gap) = largest(other.clearance(|point| point) - half);
+    let (other_normal, other_gap) = other.best_face(half);
+    let (mut normal, mut gap) = [(unit(own_axis), own_gap), (other_normal, other_gap)][usize::from(other_gap > own_gap + noise)];
+    let mut source = Source::Face;
+
+    if V::AXES == 3 && gap <= enough {
+        // Gaps are compared as signed squares, which saves nine square roots.
+        let mut squares = [DVec3::NEG_INFINITY; 3];
+        for (index, squares) in squares.iter_mut().enumerate().take(O::EDGES) {
+            *squares = across_edge(half.to_3d(), other, other.edge(index).to_3d());
+        }
+        let most = |index: usize| Vector::max_element(squares[index]);
+        let (edge, square) = largest(DVec3::new(most(0), most(1), most(2)));
+        if square > (gap + noise) * (gap + noise).abs() {
+            let axis = largest(squares[edge]).0;
+            let across = unit::<DVec3>(axis).cross(other.edge(edge).to_3d());
+            normal = V::from_3d(across * across.length().recip());
+            (gap, source) = (square.abs().sqrt().copysign(square), Source::Edges(axis, edge));
+        }
+    }
+    Found { axis: Axis { normal: normal * 1f64.copysign(other.side(normal)), gap }, source, noise }
+}
+
+/// The signed squares of the gaps at right angles to `edge` and to each of the box's axes.
+///
+/// Each is measured along the very axis that was computed, so nearly parallel edges need no threshold.
+#[inline(always)]
+fn across_edge<V: Vector>(half: DVec3, other: &impl Other<V>, edge: DVec3) -> DVec3 {
+    let (first, second) = (edge.yzx(), edge.zxy());
+    let reach = half.yzx() * second.abs() + half.zxy() * first.abs();
+    let gaps = other.clearance(|point| V::from_3d(edge.cross(point.to_3d()))).to_3d() - reach;
+    // Edges that are exactly parallel have no axis.
+    let (lengths, least) = (first * first + second * second, DVec3::splat(LEAST_AXIS));
+    DVec3::select(lengths.cmpgt(least), gaps * gaps.abs() / lengths, DVec3::NEG_INFINITY)
+}
