@@ -4,8 +4,9 @@ use super::convex;
 use super::escape::{self, Escape};
 use super::pairing::{Pairing, PartPair, Placed};
 use crate::error::Error;
-use crate::math::{D2, Dimension, Pose, Rotation};
-use crate::shape::{Shape, Site};
+use crate::math::{D2, Dimension, Pose, Rotation, Vector};
+use crate::shape::{Core, Shape, Site};
+use crate::tolerance::WELD;
 
 /// How far apart two shapes are, or how deep in each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,11 +111,24 @@ fn describe<D: Dimension>(pairing: &Pairing<D>, found: &PartPair<D>, is_lower_bo
     let (local, pose) = (found.separation, &pairing.pose);
     let on_guest = (pose.inverse_transform_point(local.point_b), pose.rotation.unrotate(-local.normal));
     let [site_a, site_b] = pairing.in_callers_order([
-        pairing.host.site(found.parts[0], local.point_a, local.normal),
-        pairing.guest.site(found.parts[1], on_guest.0, on_guest.1),
+        site(pairing.host, found.parts[0], local.point_a, local.normal),
+        site(pairing.guest, found.parts[1], on_guest.0, on_guest.1),
     ]);
     let [part_a, part_b] = pairing.sources(found.parts);
     let convex::Separation { distance, normal, point_a, point_b } =
         if pairing.is_reversed { local.flipped() } else { local }.placed(pairing.frame);
     Distance { distance, normal, point_a, point_b, site_a, site_b, part_a, part_b, is_lower_bound }
+}
+
+/// [`Shape::site`], which would take longer than the distance itself for a lone box.
+#[inline]
+fn site<D: Dimension>(shape: &Shape<D>, part: u32, point: D::Vector, normal: D::Vector) -> Site {
+    match shape.part(part).core {
+        Core::Box { pose, half_extents } if shape.part_count() == 1 && pose == Pose::IDENTITY => {
+            let (depths, weld) = (half_extents - point.abs(), 2.0 * WELD * half_extents.max_element());
+            let faces = (0..D::AXES).filter(|&axis| depths[axis] <= weld).count();
+            if faces > 1 { Site::Convex } else { Site::Concave }
+        }
+        _ => shape.site(part, point, normal),
+    }
 }

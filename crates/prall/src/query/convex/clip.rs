@@ -1,5 +1,7 @@
 //! The corners of the region in which two features cover each other, in no particular order.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 use smallvec::SmallVec;
 
@@ -49,8 +51,13 @@ pub(super) fn overlap(a: &Feature, b: &Feature, noise: f64, stray: f64, spots: &
         }
         Form::Polygon | Form::Disc { .. } => {}
     }
+    let mut sides = SmallVec::<[Side; 8]>::new();
+    for (start, end) in window.edges() {
+        let inward = (end.at - start.at).perp();
+        sides.push(Side { start: start.at, inward, allowance: noise * inward.abs().element_sum(), id: edge_id(start, end) });
+    }
     for (from, to) in other.edges() {
-        let Some([enter, leave]) = cut(window, from.at, to.at, noise) else { continue };
+        let Some([enter, leave]) = cut(window, &sides, from.at, to.at, noise) else { continue };
         // A polygon's corner is added once, by the side that starts there.
         let ends = if leave.share < 1.0 || other.form == Form::Thin { 2 } else { 1 };
         for Cut { share, side } in [enter, leave].into_iter().take(ends) {
@@ -75,6 +82,14 @@ fn edge_id(from: &Corner, to: &Corner) -> u32 {
     from.id.min(to.id).wrapping_mul(181).wrapping_add(from.id.max(to.id))
 }
 
+/// A side of a polygon. Its normal is as long as it is.
+struct Side {
+    start: DVec2,
+    inward: DVec2,
+    allowance: f64,
+    id: u32,
+}
+
 /// Where along an edge it passes which side of the window.
 #[derive(Clone, Copy)]
 struct Cut {
@@ -84,7 +99,7 @@ struct Cut {
 
 /// The stretch of an edge that is within the window.
 #[inline]
-fn cut(window: &Feature, from: DVec2, to: DVec2, noise: f64) -> Option<[Cut; 2]> {
+fn cut(window: &Feature, sides: &[Side], from: DVec2, to: DVec2, noise: f64) -> Option<[Cut; 2]> {
     let (mut enter, mut leave) = (Cut { share: 0.0, side: 0 }, Cut { share: 1.0, side: 0 });
     if let Form::Disc { centre, radius } = window.form {
         // In the disc's own plane, where it is round.
@@ -96,22 +111,12 @@ fn cut(window: &Feature, from: DVec2, to: DVec2, noise: f64) -> Option<[Cut; 2]>
         enter.share = (middle - half).max(0.0);
         leave = Cut { share: (middle + half).min(1.0), side: 1 };
     } else {
-        for (start, end) in window.edges() {
-            let side = end.at - start.at;
-            let allowance = noise * (side.x.abs() + side.y.abs());
-            let depth = |point: DVec2| side.perp_dot(point - start.at) + allowance;
-            let (first, second) = (depth(from), depth(to));
-            if first < 0.0 && second < 0.0 {
-                return None;
-            }
-            if first < 0.0 || second < 0.0 {
-                let here = Cut { share: first / (first - second), side: edge_id(start, end) };
-                if first < 0.0 && here.share > enter.share {
-                    enter = here;
-                } else if second < 0.0 && here.share < leave.share {
-                    leave = here;
-                }
-            }
+        // Without branches. With both ends outside, the share is below 0 or above 1, and empties the stretch.
+        for side in sides {
+            let (first, second) = (side.inward.dot(from - side.start), side.inward.dot(to - side.start));
+            let here = Cut { share: (first + side.allowance) / (first - second), side: side.id };
+            enter = select_unpredictable((first < -side.allowance) & (here.share > enter.share), here, enter);
+            leave = select_unpredictable((second < -side.allowance) & (here.share < leave.share), here, leave);
         }
     }
     (enter.share <= leave.share).then_some([enter, leave])
