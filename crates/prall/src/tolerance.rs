@@ -89,8 +89,12 @@ pub const SAME_POINT: f64 = 1e-6;
 /// A contact point within this share of the shortest edge of a corner is named after it. A stack sways by less.
 pub const SAME_CORNER: f64 = 0.05;
 
-/// Moves tried in the search for a way out of a solid of many parts. A point 50 tiles deep needs about 8,000.
-pub const ESCAPE_STEPS: usize = 1 << 14;
+/// Moves tried in the search for a way out of a solid of many parts. Deep inside there are far more, and the best
+/// straight way stands in.
+pub const ESCAPE_STEPS: usize = 1 << 9;
+
+/// The same for a point, whose moves are cheap and number about as many as the parts that are nearer than the surface.
+pub const ESCAPE_POINT_STEPS: usize = 1 << 14;
 
 /// Rounds in which that move slides along round surfaces to get shorter. Most need under ten.
 pub const ESCAPE_REFINEMENTS: usize = 100;

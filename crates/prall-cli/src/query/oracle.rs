@@ -55,8 +55,8 @@ impl<D: SceneDimension> Oracle<D> {
                     if found.distance.is_infinite() {
                         return Err(Failure::new("two planes that cross overlap without end"));
                     }
-                    if found.is_lower_bound {
-                        text::warn("the search for a way out of an overlap reached its limit; the true depth is greater");
+                    if found.is_estimate {
+                        text::warn("the search for a way out of an overlap reached its limit; a shorter one may exist");
                     }
                     Ok(Some((found.distance, Finding::distance(&found, b.has_the_site(&a)))))
                 });

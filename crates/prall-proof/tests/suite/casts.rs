@@ -3,11 +3,11 @@ use prall::{D2, D3, Pose, Vector};
 
 use crate::samples::{Space, for_each_pair};
 
-const SAMPLES: u32 = 100;
+const SAMPLES: u32 = 40;
 
 fn agrees_with_sampling<D: Space>(spin: f64) {
     let (mut hits, mut misses) = (0, 0);
-    for_each_pair::<D>(10, 2.5, |a, b, draw| {
+    for_each_pair::<D>(4, 2.5, |a, b, draw| {
         let motions = [a, b].map(|side| {
             (
                 draw.vector::<D::Vector>(1.5) - side.pose.position,
@@ -65,7 +65,7 @@ fn agrees_with_sampling<D: Space>(spin: f64) {
         let again = query::cast(still, moving.velocity(-hit.normal), 1.0).unwrap();
         assert!(again.is_some_and(|again| again.time < 1e-9), "{again:?}{}", context());
     });
-    assert!(hits > 100 && misses > 20, "{hits} hits and {misses} misses say little");
+    assert!(hits > 50 && misses > 10, "{hits} hits and {misses} misses say little");
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! Overlap and signed distance of two shapes.
 
 use super::convex;
-use super::escape::{self, Escape};
+use super::escape;
 use super::pairing::{Pairing, PartPair, Placed};
 use crate::error::Error;
-use crate::math::{D2, Dimension, Pose, Rotation, Vector};
-use crate::shape::{Core, Shape, Site};
-use crate::tolerance::WELD;
+use crate::math::{D2, Dimension, Pose, Rotation};
+use crate::shape::{Shape, Site};
 
 /// How far apart two shapes are, or how deep in each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +27,8 @@ pub struct Distance<D: Dimension> {
     pub part_a: u32,
     /// The same for `b`.
     pub part_b: u32,
-    /// True if the search for a way out from among many parts reached its limit. The true depth is then greater.
-    pub is_lower_bound: bool,
+    /// True if the search for a way out from among many parts reached its limit. A shorter one may then exist.
+    pub is_estimate: bool,
 }
 
 impl Distance<D2> {
@@ -98,37 +97,20 @@ pub(crate) fn distance_within<D: Dimension>(a: Placed<D>, b: Placed<D>, limit: f
     let pairing = Pairing::new(a, b);
     // Through a seam, the whole may be deeper than any pair of parts.
     let nearest = pairing.nearest(limit.max(0.0))?;
-    let (found, is_lower_bound) = match escape::search(&pairing, &nearest) {
-        Escape::Direct => (nearest, false),
-        Escape::Around(found) => (found, false),
-        Escape::Unknown => (nearest, true),
-    };
-    (found.separation.distance <= limit).then(|| describe(&pairing, &found, is_lower_bound))
+    let (found, is_estimate) = escape::search(&pairing, nearest);
+    (found.separation.distance <= limit).then(|| describe(&pairing, &found, is_estimate))
 }
 
 #[inline]
-fn describe<D: Dimension>(pairing: &Pairing<D>, found: &PartPair<D>, is_lower_bound: bool) -> Distance<D> {
+fn describe<D: Dimension>(pairing: &Pairing<D>, found: &PartPair<D>, is_estimate: bool) -> Distance<D> {
     let (local, pose) = (found.separation, &pairing.pose);
     let on_guest = (pose.inverse_transform_point(local.point_b), pose.rotation.unrotate(-local.normal));
     let [site_a, site_b] = pairing.in_callers_order([
-        site(pairing.host, found.parts[0], local.point_a, local.normal),
-        site(pairing.guest, found.parts[1], on_guest.0, on_guest.1),
+        pairing.host.site(found.parts[0], local.point_a, local.normal),
+        pairing.guest.site(found.parts[1], on_guest.0, on_guest.1),
     ]);
     let [part_a, part_b] = pairing.sources(found.parts);
     let convex::Separation { distance, normal, point_a, point_b } =
         if pairing.is_reversed { local.flipped() } else { local }.placed(pairing.frame);
-    Distance { distance, normal, point_a, point_b, site_a, site_b, part_a, part_b, is_lower_bound }
-}
-
-/// [`Shape::site`], which would take longer than the distance itself for a lone box.
-#[inline]
-fn site<D: Dimension>(shape: &Shape<D>, part: u32, point: D::Vector, normal: D::Vector) -> Site {
-    match shape.part(part).core {
-        Core::Box { pose, half_extents } if shape.part_count() == 1 && pose == Pose::IDENTITY => {
-            let (depths, weld) = (half_extents - point.abs(), 2.0 * WELD * half_extents.max_element());
-            let faces = (0..D::AXES).filter(|&axis| depths[axis] <= weld).count();
-            if faces > 1 { Site::Convex } else { Site::Concave }
-        }
-        _ => shape.site(part, point, normal),
-    }
+    Distance { distance, normal, point_a, point_b, site_a, site_b, part_a, part_b, is_estimate }
 }

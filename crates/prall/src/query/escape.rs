@@ -11,47 +11,50 @@ use smallvec::SmallVec;
 
 use super::convex::{self, Separation};
 use super::pairing::{Pairing, PartPair};
-use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Pose, Vector};
 use crate::shape::{Convex, Shape};
-use crate::tolerance::{ESCAPE_REFINEMENTS, ESCAPE_STEPS, ROUND_OFF};
+use crate::tolerance::{ESCAPE_POINT_STEPS, ESCAPE_REFINEMENTS, ESCAPE_STEPS, ROUND_OFF};
 
-pub(super) enum Escape<D: Dimension> {
-    /// The deepest pair's own way out is open.
-    Direct,
-    Around(PartPair<D>),
-    /// The search reached its limit.
-    Unknown,
-}
-
+/// The true way out, given the deepest pair of parts, and whether a limit left it an estimate.
 #[inline]
-pub(super) fn search<D: Dimension>(pairing: &Pairing<D>, deepest: &PartPair<D>) -> Escape<D> {
+pub(super) fn search<D: Dimension>(pairing: &Pairing<D>, deepest: PartPair<D>) -> (PartPair<D>, bool) {
     let has_seams = pairing.host.part_count() > 1 && deepest.separation.distance.is_finite();
-    if has_seams { search_among_parts(pairing, deepest) } else { Escape::Direct }
+    if has_seams && ends_in_a_seam(pairing, &deepest) {
+        around(pairing, deepest.parts).unwrap_or((deepest, true))
+    } else {
+        (deepest, false)
+    }
 }
 
-fn search_among_parts<D: Dimension>(pairing: &Pairing<D>, deepest: &PartPair<D>) -> Escape<D> {
+fn ends_in_a_seam<D: Dimension>(pairing: &Pairing<D>, deepest: &PartPair<D>) -> bool {
+    if pairing.host.least_thickness() == 0.0 && pairing.guest.part_count() == 1 {
+        return false;
+    }
     let (Separation { distance, normal, point_a, point_b }, pose) = (deepest.separation, &pairing.pose);
-    let radius = pairing.guest.as_ball();
-    let has_volume = pairing.host.least_thickness() > 0.0 || pairing.guest.part_count() > 1;
-    if !has_volume {
-        return Escape::Direct;
-    }
     let weld = pairing.weld(deepest.parts);
-    let on_guest = (pose.inverse_transform_point(point_b), pose.rotation.unrotate(-normal));
-    if distance + radius.unwrap_or(0.0) > 0.25 * weld
-        || !(is_buried(pairing.host, deepest.parts[0], point_a + normal * weld, weld)
-            || is_buried(pairing.guest, deepest.parts[1], on_guest.0 + on_guest.1 * weld, weld))
-    {
-        return Escape::Direct;
-    }
-    let point = Shape::POINT;
-    let pairing = if radius.is_some() { Pairing { guest: &point, ..*pairing } } else { *pairing };
-    let Some((way, last)) = shortest_way(&pairing, weld) else { return Escape::Unknown };
-    let Some(freed) = pairing.shifted(way).nearest(f64::INFINITY) else { return Escape::Unknown };
-    let (normal, point_a) = (way.try_normalize().unwrap_or(last), freed.separation.point_a);
+    let past_guest = pose.inverse_transform_point(point_b - normal * weld);
+    distance + pairing.guest.as_ball().unwrap_or(0.0) <= 0.25 * weld
+        && (is_buried(pairing.host, deepest.parts[0], point_a + normal * weld, weld)
+            || is_buried(pairing.guest, deepest.parts[1], past_guest, weld))
+}
+
+fn around<D: Dimension>(pairing: &Pairing<D>, deepest: [u32; 2]) -> Option<(PartPair<D>, bool)> {
+    let (point, radius, weld) = (Shape::POINT, pairing.guest.as_ball(), pairing.weld(deepest));
+    let pairing = &if radius.is_some() { Pairing { guest: &point, ..*pairing } } else { *pairing };
+    let steps = if radius.is_some() { ESCAPE_POINT_STEPS } else { ESCAPE_STEPS };
+    let shortest = first_free(pairing, weld, steps, |host, guest, blocking, visit| {
+        convex::for_each_axis(host, guest, &[blocking, convex::separation(host, guest).normal], visit);
+    });
+    let is_estimate = shortest.is_none();
+    let (way, walls) = refine(pairing, weld, shortest.or_else(|| straight(pairing, deepest, weld))?);
+
+    let way = D::Vector::from_3d(meet(&walls, 0.0).map_or(way, |(exact, _)| exact));
+    let freed = pairing.shifted(way).nearest(f64::INFINITY)?;
+    let normal = way.try_normalize().unwrap_or(D::Vector::from_3d(walls.last()?.normal));
     let distance = -way.length() - radius.unwrap_or(0.0);
+    let point_a = freed.separation.point_a;
     let separation = Separation { distance, normal, point_a, point_b: point_a + normal * distance };
-    Escape::Around(PartPair { parts: freed.parts, separation })
+    Some((PartPair { parts: freed.parts, separation }, is_estimate))
 }
 
 /// Whether a point that is `weld` outside its own part is in another one.
@@ -76,15 +79,25 @@ struct Wall {
 /// At most three. The shortest move that they allow lies on all of them.
 type Walls = SmallVec<[Wall; 4]>;
 
-/// The move, and the normal of the last wall that shaped it.
-fn shortest_way<D: Dimension>(pairing: &Pairing<D>, weld: f64) -> Option<(D::Vector, D::Vector)> {
-    let mut best = first_free(pairing, weld, |host, guest, blocking, visit| {
-        convex::for_each_axis(host, guest, &[blocking, convex::separation(host, guest).normal], visit);
-    })?;
-    // A round surface was stood in for by a few of its tangents. Those that face the free move fit it better.
+/// The shortest of the moves straight along an axis of the deepest pair.
+fn straight<D: Dimension>(pairing: &Pairing<D>, deepest: [u32; 2], weld: f64) -> Option<(DVec3, Walls)> {
+    let [host, guest] = pairing.convexes(deepest);
+    let axes: Vec<_> = (0..D::AXES).map(D::Vector::unit).collect();
+    let mut best: Option<(DVec3, Walls)> = None;
+    convex::for_each_axis(&host, &guest, &axes, |normal, _| {
+        let found = first_free(pairing, weld, ESCAPE_STEPS, |host, guest, _, visit| {
+            visit(normal, convex::gap_along(host, guest, normal));
+        });
+        best = best.take().into_iter().chain(found).min_by(|a, b| a.0.length().total_cmp(&b.0.length()));
+    });
+    best
+}
+
+/// A round surface was stood in for by a few of its tangents. Those that face the free move fit it better.
+fn refine<D: Dimension>(pairing: &Pairing<D>, weld: f64, mut best: (DVec3, Walls)) -> (DVec3, Walls) {
     for _ in 0..ESCAPE_REFINEMENTS {
         let free = Pose::at(D::Vector::from_3d(best.0));
-        let better = first_free(pairing, weld, |host, guest, _, visit| {
+        let better = first_free(pairing, weld, ESCAPE_STEPS, |host, guest, _, visit| {
             let normal = convex::separation(host, &guest.placed(&free)).normal;
             visit(normal, convex::gap_along(host, guest, normal));
         });
@@ -93,9 +106,7 @@ fn shortest_way<D: Dimension>(pairing: &Pairing<D>, weld: f64) -> Option<(D::Vec
             _ => break,
         }
     }
-    let (way, walls) = best;
-    let exact = meet(&walls, 0.0).map_or(way, |(way, _)| way);
-    Some((D::Vector::from_3d(exact), D::Vector::from_3d(walls.last()?.normal)))
+    best
 }
 
 /// The shortest move that leaves all parts `weld` apart, which closes the seams. `axes` gives the normals and
@@ -103,12 +114,13 @@ fn shortest_way<D: Dimension>(pairing: &Pairing<D>, weld: f64) -> Option<(D::Vec
 fn first_free<D: Dimension>(
     pairing: &Pairing<D>,
     weld: f64,
+    steps: usize,
     axes: impl Fn(&Convex<D>, &Convex<D>, D::Vector, &mut dyn FnMut(D::Vector, f64)),
 ) -> Option<(DVec3, Walls)> {
     // Lengths are not negative, so their bits sort as they do. Equal moves are searched once.
     let key = |way: DVec3| (way.length_squared().to_bits(), way.to_array().map(f64::to_bits));
     let mut open = BTreeMap::from([(key(DVec3::ZERO), (DVec3::ZERO, Walls::new()))]);
-    for _ in 0..ESCAPE_STEPS {
+    for _ in 0..steps {
         let (passed, (way, walls)) = open.pop_first()?;
         let Some(blocking) = pairing.shifted(D::Vector::from_3d(way)).nearest(0.5 * weld) else {
             return Some((way, walls));
@@ -116,7 +128,9 @@ fn first_free<D: Dimension>(
         let [host, guest] = pairing.convexes(blocking.parts);
         axes(&host, &guest, blocking.separation.normal, &mut |normal, gap| {
             let wall = Wall { normal: normal.to_3d(), depth: -gap };
-            if let Some(next) = tighten(&walls, wall, weld).filter(|next| key(next.0) > passed) {
+            if gap.is_finite()
+                && let Some(next) = tighten(&walls, wall, weld).filter(|next| key(next.0) > passed)
+            {
                 open.entry(key(next.0)).or_insert(next);
             }
         });

@@ -54,7 +54,12 @@ pub(super) fn overlap(a: &Feature, b: &Feature, noise: f64, stray: f64, spots: &
     let mut sides = SmallVec::<[Side; 8]>::new();
     for (start, end) in window.edges() {
         let inward = (end.at - start.at).perp();
-        sides.push(Side { start: start.at, inward, allowance: noise * inward.abs().element_sum(), id: edge_id(start, end) });
+        sides.push(Side {
+            start: start.at,
+            inward,
+            allowance: noise * inward.abs().element_sum(),
+            id: edge_id(start, end),
+        });
     }
     for (from, to) in other.edges() {
         let Some([enter, leave]) = cut(window, &sides, from.at, to.at, noise) else { continue };
@@ -116,7 +121,8 @@ fn cut(window: &Feature, sides: &[Side], from: DVec2, to: DVec2, noise: f64) -> 
             let (first, second) = (side.inward.dot(from - side.start), side.inward.dot(to - side.start));
             let here = Cut { share: (first + side.allowance) / (first - second), side: side.id };
             enter = select_unpredictable((first < -side.allowance) & (here.share > enter.share), here, enter);
-            leave = select_unpredictable((second < -side.allowance) & (here.share < leave.share), here, leave);
+            leave =
+                select_unpredictable((second < -side.allowance) & (here.share < leave.share), here, leave);
         }
     }
     (enter.share <= leave.share).then_some([enter, leave])

@@ -121,7 +121,11 @@ pub(super) fn deepest<D: Dimension>(
         let vertex = lowest(normal);
         Vertex { point: vertex.point + pull, ..vertex }
     };
-    Separation::from_a(walk(pulled, axis.normal, [2.0 * clearance, f64::INFINITY], noise).point_a, axis.normal, axis.gap)
+    Separation::from_a(
+        walk(pulled, axis.normal, [2.0 * clearance, f64::INFINITY], noise).point_a,
+        axis.normal,
+        axis.gap,
+    )
 }
 
 /// The vertices that span the point nearest to the origin so far.

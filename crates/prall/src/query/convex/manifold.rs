@@ -117,12 +117,18 @@ impl<D: Dimension> Contact<'_, D> {
 
     /// The patch on or near `best`. If it does not come as close as that axis promises, the `nearest` points
     /// are added; without them there is then no patch.
-    fn patch(&self, best: Axis<D::Vector>, is_face: bool, nearest: Option<Separation<D>>) -> Option<Manifold<D>> {
+    fn patch(
+        &self,
+        best: Axis<D::Vector>,
+        is_face: bool,
+        nearest: Option<Separation<D>>,
+    ) -> Option<Manifold<D>> {
         if best.gap == f64::NEG_INFINITY {
             return None;
         }
         let noise = 2.0 * self.pair.noise();
-        let (axis, slack) = if is_face && self.is_kept(best.normal) { (best, 0.0) } else { self.preferred(best) };
+        let (axis, slack) =
+            if is_face && self.is_kept(best.normal) { (best, 0.0) } else { self.preferred(best) };
         let view = View::along(axis.normal);
         let (mut a, mut b) = (Feature::default(), Feature::default());
         a.show(&self.pair.a, &view, 1.0);
@@ -138,7 +144,8 @@ impl<D: Dimension> Contact<'_, D> {
             let heights = if ball_is_a { [seen.z, seen.z + axis.gap] } else { [seen.z - axis.gap, seen.z] };
             spots.push(Spot { at: seen.truncate(), heights, crossing: 0 });
         }
-        let grain = Some(a.shortest_edge().min(b.shortest_edge())).filter(|grain| grain.is_finite()).unwrap_or(0.0);
+        let grain =
+            Some(a.shortest_edge().min(b.shortest_edge())).filter(|grain| grain.is_finite()).unwrap_or(0.0);
         reduce::reduce(&mut spots, 2 * (D::AXES - 1), grain, noise);
         let mut manifold = Manifold::empty(axis.normal);
         for spot in &spots {
@@ -175,9 +182,11 @@ impl<D: Dimension> Contact<'_, D> {
         if is_face && self.is_kept(best.normal) {
             return (best, 0.0);
         }
-        (self.keep.and_then(|keep| widest(faces(keep.normal).map(|face| face.filter(|&face| self.is_kept(face))), keep.slack)))
-            .or_else(|| if is_face { None } else { widest(nearby, FACE_TIE * smaller) })
-            .unwrap_or((best, 0.0))
+        (self.keep.and_then(|keep| {
+            widest(faces(keep.normal).map(|face| face.filter(|&face| self.is_kept(face))), keep.slack)
+        }))
+        .or_else(|| if is_face { None } else { widest(nearby, FACE_TIE * smaller) })
+        .unwrap_or((best, 0.0))
     }
 
     /// The sum of the radii with which the two sides curve away from a line of contact.

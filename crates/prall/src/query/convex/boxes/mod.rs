@@ -51,7 +51,11 @@ pub(super) fn separation<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Separ
 
 /// The best separating axis alone, or else the first whose gap is over `enough`.
 #[inline]
-pub(super) fn widest_gap<D: Dimension>(a: &Core<D>, b: &Core<D>, enough: f64) -> Option<(Axis<D::Vector>, Source)> {
+pub(super) fn widest_gap<D: Dimension>(
+    a: &Core<D>,
+    b: &Core<D>,
+    enough: f64,
+) -> Option<(Axis<D::Vector>, Source)> {
     in_frame!(a, b, |frame, half, other| {
         let found = search::widest(*half, other, enough);
         (Axis { normal: frame.outer(found.axis.normal), gap: found.axis.gap }, found.source)

@@ -208,7 +208,11 @@ impl<V: Vector, const N: usize> Other<V> for Corners<V, N> {
     #[inline]
     fn offset_from(&self, point: V) -> V {
         let [a, b, c] = self.three();
-        if N == 2 { on_segment(a - point, b - point).1 } else { Triangle::new([a - point, b - point, c - point]).foot().offset }
+        if N == 2 {
+            on_segment(a - point, b - point).1
+        } else {
+            Triangle::new([a - point, b - point, c - point]).foot().offset
+        }
     }
 
     #[inline(always)]

@@ -28,7 +28,8 @@ pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) ->
     let noise = ROUND_OFF * (half.max_element() + other.scale());
     let (own_axis, own_gap) = largest(other.clearance(|point| point) - half);
     let (other_normal, other_gap) = other.best_face(half);
-    let (mut normal, mut gap) = [(unit(own_axis), own_gap), (other_normal, other_gap)][usize::from(other_gap > own_gap + noise)];
+    let (mut normal, mut gap) =
+        [(unit(own_axis), own_gap), (other_normal, other_gap)][usize::from(other_gap > own_gap + noise)];
     let mut source = Source::Face;
 
     if V::AXES == 3 && gap <= enough {

@@ -34,7 +34,8 @@ pub(super) fn solve<D: Dimension>(half: D::Vector, other: &impl Other<D::Vector>
     if gap > noise {
         let to_box = offset_to_box(half, other_tip);
         let (first, second) = ((other_tip + to_box, -to_box), (own_tip, other.offset_from(own_tip)));
-        let (point_a, offset) = if first.1.length_squared() <= second.1.length_squared() { first } else { second };
+        let (point_a, offset) =
+            if first.1.length_squared() <= second.1.length_squared() { first } else { second };
         let distance = offset.length();
         guess = offset / distance;
         if distance > gap + noise && guess.dot(lowest(guess).point) >= distance - noise {
@@ -64,7 +65,8 @@ fn search<D: Dimension>(
     if axis.gap >= -noise {
         let bounds = gjk::walk(lowest, guess, [axis.gap.max(0.0) + noise, f64::INFINITY], noise);
         if bounds.outcome != Outcome::Inside {
-            return bounds.with_axis(if axis.gap >= bounds.axis.gap - noise { axis } else { bounds.axis }, noise);
+            return bounds
+                .with_axis(if axis.gap >= bounds.axis.gap - noise { axis } else { bounds.axis }, noise);
         }
     }
     gjk::deepest(lowest, axis, noise)

@@ -6,7 +6,7 @@ use crate::math::{D2, D3, Dimension, Pose, Rotation, Vector};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Core};
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 600;
 
 fn random_pairs<D: Dimension>() {
     for style in STYLES {

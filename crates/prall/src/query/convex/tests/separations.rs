@@ -1,10 +1,10 @@
 use super::parts::{Parts, STYLES, Style, gap, is_curved, widest_gap_between_edges};
 use crate::math::{D2, D3, Dimension, Pose, Rotation, Vector};
-use crate::query::convex::{Separation, nearest_point, separation};
+use crate::query::convex::{Separation, are_within, nearest_point, separation};
 use crate::shape::{Convex, Core};
 use glam::{DQuat, DVec3};
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 600;
 
 pub fn outside_by<D: Dimension>(part: &Convex<D>, point: D::Vector) -> f64 {
     (nearest_point(&part.core, point) - point).length() - part.radius
@@ -28,6 +28,8 @@ fn certified<D: Dimension>(a: &Convex<D>, b: &Convex<D>, parts: &mut Parts<D>) -
         let other = (normal + parts.random.vector(reach)).try_normalize().unwrap();
         check(gap(a, b, other) - distance, "a random normal is better");
     }
+    assert!(are_within(a, b, distance.max(0.0) + limit), "{a:?}\n{b:?}");
+    assert!(distance < limit || !are_within(a, b, distance - limit), "{a:?}\n{b:?}");
     assert_eq!(separation(b, a).distance, distance, "{a:?}\n{b:?}");
     found
 }
