@@ -115,7 +115,7 @@ pub const CAST_SLICE_TURN: f64 = 0.1;
 /// The most such slices in one cast; beyond that they get longer.
 pub const CAST_SLICES: usize = 256;
 
-/// How often one cast resumes a search that ran out of iterations. It bounds a cast to about a second.
+/// How often one cast resumes a search that ran out of iterations. That is five million samples.
 pub const CAST_LOOKS: usize = 20_000;
 
 /// Halvings of the step back from a tiny overlap to the touch. Only a graze needs any.

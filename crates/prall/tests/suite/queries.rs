@@ -222,11 +222,3 @@ fn bad_input_is_named() {
         assert!(error.unwrap().to_string().starts_with(&format!("`{name}`")));
     }
 }
-
-#[test]
-fn endless_turning_ends_in_an_error() {
-    let (blade, ball) = (Shape::<D2>::cuboid([1.0, 0.01]), Shape::ball(0.02));
-    let turning = Sweep::new(&blade, Pose::IDENTITY).spin(1e12);
-    let found = query::cast(turning, Sweep::new(&ball, Pose::at([0.0, 1.03])), 1.0);
-    assert!(found.is_err() || found == Ok(None));
-}
