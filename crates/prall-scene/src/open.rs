@@ -34,7 +34,10 @@ impl Scene {
             scene.attach(path, bytes);
             return Ok(scene);
         }
-        let text = import::text::decode(bytes);
+        let mut text = import::text::decode(bytes);
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n").into();
+        }
         let extension = path.extension().unwrap_or_default();
         let is_json = !extension.eq_ignore_ascii_case("toml")
             && (extension.eq_ignore_ascii_case("json") || text.trim_start().starts_with('{'));

@@ -4,15 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use prall::glam::{DVec2, DVec3};
-use prall::{Dimension, Motion, Site, World};
+use prall::{Dimension, Motion, Pose, Site, World};
 
 use super::cast::{Cast, trail_colour};
 use super::furniture::{self, Caption, Symbol};
 use super::paint::Painter;
 use super::panel::{Mark, Panel};
 use super::theme::{self, Colour};
+use super::trail::{Blow, Trail};
 use super::view::View;
-use super::{Recording, animation};
+use super::{Recording, animation, clip};
 use crate::failure::Result;
 use crate::output::Output;
 use crate::text::{self, count};
@@ -21,11 +22,15 @@ use crate::text::{self, count};
 const STILL: DVec2 = DVec2::new(1100.0, 860.0);
 const ANIMATED: DVec2 = DVec2::new(800.0, 680.0);
 
-/// How much path a picture can hold before it is a blot: the share of the view that it covers, and its impacts.
-const STILL_INK: (f64, usize) = (0.09, 1200);
-const TAIL_INK: (f64, usize) = (0.01, 120);
+/// The share of the view that paths may cover before they are a blot, in a still picture and in a frame.
+const STILL_INK: f64 = 0.09;
+const TAIL_INK: f64 = 0.01;
+/// Only this many impacts are marked: the hardest.
+const BLOWS: usize = 300;
 /// In an animation, a path shows for this many frames.
 const TAIL: usize = 12;
+/// More moving bodies than this are a crowd.
+const CROWD: usize = 100;
 
 /// Something to point out, on top of all else.
 pub struct Highlight {
@@ -75,9 +80,9 @@ impl<D: Dimension> Recording<D> {
     /// The paths and impacts, and the bodies where they ended.
     fn still(&self, world: &World<D>, view: &View, caption: &Caption) -> Panel {
         let (start, mut painter, mut legend) = (self.span.0, Painter::new(view), Vec::new());
-        let end = furthest(start, self.span.1, |end| self.fits(start, end, view, STILL_INK));
-        if end > start && !self.trails.is_empty() {
-            self.paint_paths(&mut painter, start, end);
+        let end = furthest(start, self.span.1, |end| self.ink(start, end, view) <= STILL_INK);
+        let span = (end > start && !self.trails.is_empty()).then_some((start, end));
+        if span.is_some() {
             let mut label = if self.trails.len() < self.moving_count {
                 count(self.trails.len(), "path")
             } else {
@@ -87,11 +92,13 @@ impl<D: Dimension> Recording<D> {
                 label += &format!(" until t = {}", text::rounded(end, 3));
             }
             legend.push((Symbol::Line, trail_colour(0), label));
-            legend.push((Symbol::Dot, theme::INK, "impact, concave site".into()));
-            legend.push((Symbol::Dot, theme::DEGENERATE, "convex site".into()));
+            let which =
+                if self.blows(start, end).nth(BLOWS).is_some() { "hardest impacts" } else { "impacts" };
+            legend.push((Symbol::Dot, theme::INK, format!("{which}: concave")));
+            legend.push((Symbol::Dot, theme::CONVEX, "convex".into()));
         }
-        Cast::new(world, &self.moving, &self.trails, view).paint(&mut painter, &self.frame(world).poses);
-        self.highlights.iter().for_each(|highlight| highlight.paint(&mut painter));
+        let cast = Cast::new(world, &self.moving, &self.trails, view);
+        self.paint_action(&mut painter, &cast, &self.frame(world).poses, span);
         let mut panel = self.backdrop(world, view, caption, legend);
         panel.marks.push(painter.finish());
         panel
@@ -102,14 +109,14 @@ impl<D: Dimension> Recording<D> {
         let interval = self.frames[1].time - self.frames[0].time;
         let marks_of = |index: usize| -> Vec<Mark> {
             let (frame, mut painter) = (&self.frames[index], Painter::new(view));
-            if frame.time <= self.span.1 {
-                let earliest = self.frames[index.saturating_sub(TAIL)].time;
-                let start =
-                    furthest(frame.time, earliest, |start| self.fits(start, frame.time, view, TAIL_INK));
-                self.paint_paths(&mut painter, start, frame.time);
-            }
-            cast.paint(&mut painter, &frame.poses);
-            self.highlights.iter().for_each(|highlight| highlight.paint(&mut painter));
+            let earliest = self.frames[index.saturating_sub(TAIL)].time;
+            let tail = (frame.time <= self.span.1).then(|| {
+                (
+                    furthest(frame.time, earliest, |start| self.ink(start, frame.time, view) <= TAIL_INK),
+                    frame.time,
+                )
+            });
+            self.paint_action(&mut painter, &cast, &frame.poses, tail);
             vec![painter.finish(), furniture::clock(view, frame.time, interval)]
         };
         let mut output = Output::create(path)?;
@@ -146,42 +153,55 @@ impl<D: Dimension> Recording<D> {
         Panel { size: view.panel_size, marks }
     }
 
-    fn paint_paths(&self, painter: &mut Painter, start: f64, end: f64) {
-        let opacity = (0.9 - 5.0 * self.ink(start, end, painter.view).0).max(0.4);
-        for (index, trail) in self.trails.iter().enumerate() {
-            painter.path(&trail.path(start, end), 1.0, trail_colour(index).faded(opacity));
+    /// Paths go under the bodies, unless a crowd would hide them.
+    fn paint_action(&self, painter: &mut Painter, cast: &Cast, poses: &[Pose<D>], span: Option<(f64, f64)>) {
+        let is_crowd = self.moving.len() > CROWD;
+        if is_crowd {
+            cast.paint(painter, poses);
         }
-        let impacts = self
-            .trails
-            .iter()
-            .flat_map(|trail| trail.between(start, end))
-            .filter_map(|waypoint| waypoint.impact);
-        for (point, site) in impacts {
+        if let Some((start, end)) = span {
+            self.paint_paths(painter, start, end);
+        }
+        if !is_crowd {
+            cast.paint(painter, poses);
+        }
+        self.highlights.iter().for_each(|highlight| highlight.paint(painter));
+    }
+
+    fn paint_paths(&self, painter: &mut Painter, start: f64, end: f64) {
+        let ink = self.ink(start, end, painter.view);
+        let (width, opacity) = (if ink < 0.03 { 1.4 } else { 1.0 }, (1.0 - 5.0 * ink).max(0.5));
+        for (index, trail) in self.trails.iter().enumerate() {
+            painter.path(&trail.path(start, end), width, trail_colour(index).faded(opacity));
+        }
+        let mut blows: Vec<_> = self.blows(start, end).collect();
+        blows.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
+        for blow in blows.iter().take(BLOWS) {
             painter.spot(
-                point,
+                blow.point,
                 1.7,
-                Some(if site == Site::Convex { theme::DEGENERATE } else { theme::INK }),
+                Some(if blow.site == Site::Convex { theme::CONVEX } else { theme::INK }),
                 None,
             );
         }
     }
 
-    /// The share of the view that the paths would cover, and their impacts.
-    fn ink(&self, start: f64, end: f64, view: &View) -> (f64, usize) {
-        let (mut length, mut impacts) = (0.0, 0);
-        for trail in &self.trails {
-            let path = trail.path(start, end);
-            let legs =
-                path.windows(2).filter_map(|pair| super::clip::segment([pair[0], pair[1]], &view.region));
-            length += legs.map(|[from, to]| from.distance(to)).sum::<f64>();
-            impacts += trail.between(start, end).iter().filter(|waypoint| waypoint.impact.is_some()).count();
-        }
-        (length * view.scale / (view.window[1] - view.window[0]).element_product(), impacts)
+    fn blows(&self, start: f64, end: f64) -> impl Iterator<Item = Blow> {
+        self.trails
+            .iter()
+            .flat_map(move |trail| trail.between(start, end))
+            .filter_map(|waypoint| waypoint.impact)
     }
 
-    fn fits(&self, start: f64, end: f64, view: &View, most: (f64, usize)) -> bool {
-        let (length, impacts) = self.ink(start, end, view);
-        length <= most.0 && impacts <= most.1
+    /// The share of the view that the paths between two times would cover.
+    fn ink(&self, start: f64, end: f64, view: &View) -> f64 {
+        let length = |trail: &Trail| -> f64 {
+            let path = trail.path(start, end);
+            let legs = path.windows(2).filter_map(|pair| clip::segment([pair[0], pair[1]], &view.region));
+            legs.map(|[from, to]| from.distance(to)).sum()
+        };
+        self.trails.iter().map(length).sum::<f64>() * view.scale
+            / (view.window[1] - view.window[0]).element_product()
     }
 }
 

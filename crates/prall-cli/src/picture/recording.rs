@@ -140,7 +140,7 @@ impl<D: Dimension> Recording<D> {
         let scenery = bounds(world, fixed().map(|(id, _)| id));
         let waypoints = self.trails.iter().flat_map(|trail| &trail.waypoints);
         let paths = Aabb::from_points(
-            waypoints.flat_map(|at| [at.centre, at.impact.map_or(at.centre, |(point, _)| point)]),
+            waypoints.flat_map(|at| [at.centre, at.impact.map_or(at.centre, |blow| blow.point)]),
         );
         let ends = bounds(world, self.moving.iter().copied());
         let action = [self.start_bounds, paths, ends].into_iter().flatten().reduce(Aabb::union);

@@ -32,6 +32,8 @@ pub const GLASS: Colour = Colour::hex(0x6f88a5);
 pub const KINEMATIC: Colour = Colour::hex(0x7b8794);
 pub const SENSOR: Colour = Colour::hex(0x2f9e6e);
 
+pub const CONVEX: Colour = Colour::hex(0xd98200);
+
 pub const FAULT: Colour = Colour::hex(0xe01e2d);
 pub const FLIPPED: Colour = Colour::hex(0xa020c0);
 pub const DEGENERATE: Colour = Colour::hex(0xe68a00);

@@ -16,7 +16,14 @@ pub struct Trail {
 pub struct Waypoint {
     pub time: f64,
     pub centre: DVec3,
-    pub impact: Option<(DVec3, Site)>,
+    pub impact: Option<Blow>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Blow {
+    pub point: DVec3,
+    pub site: Site,
+    pub impulse: f64,
 }
 
 impl Trail {
@@ -44,7 +51,11 @@ impl Trail {
             None => last.centre + self.velocity * (impact.time - last.time),
         };
         self.velocity += away * (impact.impulse * self.inverse_mass);
-        self.waypoints.push(Waypoint { time: impact.time, centre, impact: Some((point, impact.site)) });
+        self.waypoints.push(Waypoint {
+            time: impact.time,
+            centre,
+            impact: Some(Blow { point, site: impact.site, impulse: impact.impulse }),
+        });
     }
 
     pub fn end_step<D: Dimension>(&mut self, body: &BodyState<D>, time: f64) {

@@ -57,7 +57,7 @@ impl<D: Dimension> Enclosure<D> {
         };
         let (mut survey, mut inside) = (Vec::new(), 0);
         for point in (0..SURVEY).filter_map(|_| sample()) {
-            let cover = self.cover(point);
+            let cover = self.rough_cover(point);
             survey.push((cover, point));
             inside += usize::from(cover > 0.5);
             if inside == ENOUGH {
@@ -124,12 +124,19 @@ impl<D: Dimension> Enclosure<D> {
         1.0 - self.misses(point).count() as f64 / self.directions.len() as f64
     }
 
+    /// Most of a level's bounds is usually open air, which a few rays are enough to tell.
+    fn rough_cover(&self, point: D::Vector) -> f64 {
+        const FEW: usize = 16;
+        let hits = self.directions[..FEW].iter().filter(|&&direction| self.hits(point, direction)).count();
+        if hits < FEW / 2 { hits as f64 / FEW as f64 } else { self.cover(point) }
+    }
+
     fn misses(&self, point: D::Vector) -> impl Iterator {
-        self.directions.iter().filter(move |&&direction| {
-            let hits = |(shape, pose): &_| {
-                matches!(query::ray(&Ray::new(point, direction), shape, pose), Ok(Some(_)))
-            };
-            !self.walls.iter().any(hits)
-        })
+        self.directions.iter().filter(move |&&direction| !self.hits(point, direction))
+    }
+
+    fn hits(&self, point: D::Vector, direction: D::Vector) -> bool {
+        let ray = Ray::new(point, direction);
+        self.walls.iter().any(|(shape, pose)| matches!(query::ray(&ray, shape, pose), Ok(Some(_))))
     }
 }

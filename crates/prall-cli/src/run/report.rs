@@ -122,7 +122,8 @@ impl<D: SceneDimension> Totals<D> {
         match change.abs() {
             0.0 => Some("unchanged".to_owned()),
             ..1e-4 => Some(format!("kept to {:.0e}", change.abs())),
-            ..10.0 => {
+            // With potential energy below zero, a percentage says nothing.
+            ..10.0 if self.start_energy > 0.0 && change >= -1.0 => {
                 Some(format!("{}{} %", if change > 0.0 { "+" } else { "" }, text::rounded(100.0 * change, 3)))
             }
             _ => None,

@@ -85,7 +85,18 @@ fn excerpt(text: &str, offset: usize) -> String {
         (text.ceil_char_boundary(offset.saturating_sub(40)), text.floor_char_boundary(offset + 20));
     let before = text[start..offset].rsplit(['\n', '\r']).next().unwrap_or_default();
     let after = text[offset..end].split(['\n', '\r']).next().unwrap_or_default();
-    match format!("{before}{after}").replace(char::is_control, " ").trim() {
+    // A no-break space from a web page is a common cause, and looks like any other.
+    let shown = |character: char| match character {
+        ' ' | '\t' => " ".to_owned(),
+        _ if character.is_whitespace()
+            || character.is_control()
+            || ('\u{200b}'..='\u{200f}').contains(&character) =>
+        {
+            format!("<U+{:04X}>", u32::from(character))
+        }
+        _ => character.to_string(),
+    };
+    match before.chars().chain(after.chars()).map(shown).collect::<String>().trim() {
         "" => String::new(),
         line => format!(", near `{line}`"),
     }

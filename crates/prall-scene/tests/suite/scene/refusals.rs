@@ -52,6 +52,7 @@ fn bad_keys_of_a_body() {
         ("[1, 2]", "[nan, 2]", "`velocity[0]` must be a finite number, but is NaN"),
         ("[1, 2]", "[1, 2, 3]", "`velocity` must have 2 numbers in 2D, but has 3"),
         ("[1, 2]", "[1, 2", "not valid TOML"),
+        ("velocity ", "velocity\u{a0}", "near `velocity<U+00A0>="),
         ("velocity = [1, 2]", "mass = 0", "`mass` must be positive"),
         ("velocity = [1, 2]", "mass = 1\ndensity = 1", "`density` cannot be given together with `mass`"),
         ("velocity = [1, 2]", "spin = [0, 0, 1]", "`spin` must be one number in 2D"),

@@ -41,7 +41,10 @@ fn files_as_editors_save_them() {
         let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
         let latin: Vec<u8> = text.chars().map(|character| character as u8).collect();
-        for bytes in [text.as_bytes(), windows.as_bytes(), &little, &big, &little[2..], &latin] {
+        let old_mac = text.replace('\n', "\r");
+        for bytes in
+            [text.as_bytes(), old_mac.as_bytes(), windows.as_bytes(), &little, &big, &little[2..], &latin]
+        {
             assert_eq!(Scene::from_bytes(name, bytes).unwrap(), scene, "{name}");
         }
     }
