@@ -50,7 +50,7 @@ fn for_each_line(mut answer: impl FnMut(&str, &mut Vec<u8>) -> Result) -> Result
         let read = input.by_ref().take(limits::SCENE_BYTES as u64 + 1).read_until(b'\n', &mut line);
         match read.map_err(|error| Failure::from(error).within(place))? {
             0 => break,
-            ..=limits::SCENE_BYTES => {}
+            1..=limits::SCENE_BYTES => {}
             _ => {
                 return Err(Failure::new(format!("longer than the limit of {} bytes", limits::SCENE_BYTES))
                     .within(place));

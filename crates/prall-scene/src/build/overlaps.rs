@@ -36,7 +36,7 @@ impl Scene {
             (0..specs.len()).map(|index| body(index).shape().bounds(&body(index).pose())).collect();
         let admits = |own: usize, other: usize| {
             let (spec, name) = (specs[own], simulation.name(ids[other]));
-            simulation.layer_bits(spec).1 & body(other).layers() != 0
+            body(own).hits() & body(other).layers() != 0
                 && !(spec.sensor || spec.one_way.is_some() || spec.ignores.as_deref() == Some(name))
                 && (body(other).motion() == Motion::Fixed
                     || spec.target.as_deref().is_none_or(|target| target == name))

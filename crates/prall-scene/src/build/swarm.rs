@@ -71,9 +71,10 @@ fn obstacles<D: SceneDimension>(
     region: &Aabb<D>,
     simulation: &Simulation<D>,
 ) -> BoxTree<D, (Shape<D>, Pose<D>)> {
-    let (_, hits) = simulation.layer_bits(member);
+    let (layers, hits) = simulation.layer_bits(member);
     let bodies = simulation.world.bodies().map(|(_, body)| body);
-    let in_the_way = bodies.filter(|body| !body.is_sensor() && body.layers() & hits != 0);
+    let in_the_way =
+        bodies.filter(|body| !body.is_sensor() && layers & body.hits() != 0 && body.layers() & hits != 0);
     // A flat region holds only the members' origins, so it says nothing about what they reach.
     let is_flat = (region.max - region.min).min_element() == 0.0;
     BoxTree::new(in_the_way.filter_map(|body| {
