@@ -12,6 +12,7 @@ mod shape;
 mod step;
 mod tolerance;
 mod volume;
+mod wire;
 mod world;
 
 pub use body::{Body, BodyId, BodyState, Combine, Motion};

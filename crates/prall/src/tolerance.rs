@@ -11,6 +11,11 @@ pub const LARGEST: f64 = 1e30;
 /// The smallest size, mass or step, for the same reason.
 pub const SMALLEST: f64 = 1e-30;
 
+/// How deep a snapshot's shapes may be nested, and how many parts they may copy from one another for each of its
+/// bytes. A real level uses a few of either.
+pub const DEEPEST_SHAPE: u32 = 256;
+pub const PARTS_PER_SNAPSHOT_BYTE: u64 = 64;
+
 /// Relative round-off of a short chain of operations.
 pub const ROUND_OFF: f64 = 8.0 * f64::EPSILON;
 

@@ -156,7 +156,7 @@ impl<D: Dimension> BodyState<D> {
         } else if self.turns() {
             span = span.min((STEADY_ANGLE / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP));
         }
-        self.until = self.path.time + span;
+        self.until = (self.path.time + span).max(self.path.time.next_up());
     }
 
     /// Whether angular momentum and spin point different ways.

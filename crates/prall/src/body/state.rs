@@ -86,6 +86,23 @@ impl Flags {
     /// It skips all of them, so the body is not in the grid.
     pub const SIDELINED: Self = Self(1 << 15);
 
+    /// Those that follow from the body's description, and not from its history.
+    const DESCRIBED: u16 = Self::PRESENT.0
+        | Self::ROUND.0
+        | Self::OFF_CENTRE.0
+        | Self::LOCKED.0
+        | Self::SENSOR.0
+        | Self::DRIVEN.0;
+
+    /// The others, for a snapshot.
+    pub fn history(self) -> u16 {
+        self.0 & !Self::DESCRIBED
+    }
+
+    pub fn set_history(&mut self, history: u16) {
+        self.0 = self.0 & Self::DESCRIBED | history & !Self::DESCRIBED;
+    }
+
     /// Whether any of them is set.
     #[inline(always)]
     pub fn has(self, flags: Self) -> bool {

@@ -70,6 +70,15 @@ impl<D: Dimension> Bodies<D> {
         self.slots.len() - self.free.len()
     }
 
+    /// The empty slots. The last is used first.
+    pub fn free(&self) -> &[u32] {
+        &self.free
+    }
+
+    pub fn set_free(&mut self, free: Vec<u32>) {
+        self.free = free;
+    }
+
     /// Empty ones included.
     #[inline]
     pub fn slots(&self) -> &[BodyState<D>] {

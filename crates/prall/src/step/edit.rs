@@ -159,7 +159,7 @@ impl<D: Dimension> Engine<D> {
         if any_placed {
             self.discover_placed();
         }
-        if walls_changed || regridded {
+        if std::mem::take(&mut self.queue_lost) || walls_changed || regridded {
             self.mark_all();
         }
     }

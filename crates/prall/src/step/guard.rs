@@ -9,7 +9,7 @@ use crate::response::{Mover, Touch, resolve};
 use crate::tolerance::{DEFLECTION_REBOUND, DEFLECTIONS, EVENTS_AFTER_STALL, EVENTS_PER_BODY, SHOVES};
 
 /// The tally of a body that has reached the limit.
-const SPENT: u32 = u32::MAX;
+pub(super) const SPENT: u32 = u32::MAX;
 
 impl<D: Dimension> Engine<D> {
     /// The body's events so far in this step.

@@ -24,6 +24,7 @@ mod patch;
 mod predict;
 mod refresh;
 mod report;
+mod resume;
 mod rooms;
 mod solver;
 
@@ -34,6 +35,7 @@ pub use collision::Collision;
 pub use discrete::{Correction, Method};
 pub use exclusion::{Exclusion, Skipped, Viewer, ViewerId};
 pub use report::{Event, Impact, Report};
+pub(crate) use resume::{EDITION, checked_rotation};
 pub(crate) use rooms::Sight;
 pub use rooms::{Portal, PortalId, Room, RoomId};
 
@@ -71,6 +73,8 @@ pub(crate) struct Engine<D: Dimension> {
     pub grid: Grid<D>,
     pub fixed: Arc<BodyIndex<D>>,
     calendar: Calendar,
+    /// The next step must predict every body anew.
+    pub queue_lost: bool,
 
     // The step under way.
     now: f64,
@@ -87,7 +91,7 @@ pub(crate) struct Engine<D: Dimension> {
 }
 
 clone_by_field!(Engine<D> {
-    bodies, contacts, gravity, never_sleep, discrete, exclusions, rooms, tick, changed, touching, driven, grid, fixed, calendar, now, step,
+    bodies, contacts, gravity, never_sleep, discrete, exclusions, rooms, tick, changed, touching, driven, grid, fixed, calendar, queue_lost, now, step,
     step_end, pool, blind, log, scratch,
 });
 

@@ -5,6 +5,7 @@ mod method;
 mod rooms;
 mod search;
 mod sectors;
+mod snapshot;
 mod viewers;
 
 use std::any::Any;

@@ -16,7 +16,7 @@ impl<D: Dimension> World<D> {
     pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
         if std::mem::replace(&mut self.engine.exclusions.sectors, sectors) != sectors {
             self.engine.grid.state(sectors.as_ref().map(Sectors::cells), &self.engine.bodies);
-            self.engine.mark_all();
+            self.engine.queue_lost = true;
         }
     }
 
