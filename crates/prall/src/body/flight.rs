@@ -1,7 +1,7 @@
 //! How a body moves along its path, and how a new path begins.
 
 use super::{BodyState, Flags};
-use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
+use crate::math::{Angular, Dimension, Each, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Flight;
 use crate::response::Mover;
 use crate::tolerance::{DAMPING_SEGMENT, ROUND_OFF, SEGMENTS_PER_STEP, STEADY_ANGLE, TUMBLE_ANGLE};
@@ -165,7 +165,7 @@ impl<D: Dimension> BodyState<D> {
             return false;
         }
         let spin = self.rotation.inverse().rotate_spin(self.spin);
-        let [spin, momentum] = [spin, self.shape.unit_inertia().times(spin)].map(Angular::to_axis);
+        let [spin, momentum] = [spin, self.shape.unit_inertia().times(spin)].each(Angular::to_axis);
         momentum.cross(spin).length() > ROUND_OFF * momentum.dot(spin)
     }
 

@@ -7,7 +7,7 @@ use super::NONE;
 use super::table::{Block, Cell, EVERYWHERE, Table};
 use super::track::Track;
 use crate::body::BodyState;
-use crate::math::{Aabb, Dimension, Vector};
+use crate::math::{Aabb, Dimension, Each, Vector};
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
@@ -214,7 +214,7 @@ impl<D: Dimension> Grid<D> {
             } else {
                 let [down, up] =
                     [fall_time(inside, speed, acceleration), fall_time(size - inside, -speed, -acceleration)]
-                        .map(|delay| delay.unwrap_or(f64::INFINITY));
+                        .each(|delay| delay.unwrap_or(f64::INFINITY));
                 (down.min(up), up < down)
             };
             if delay < first.0 {
@@ -276,11 +276,12 @@ impl<D: Dimension> Grid<D> {
 
     /// Every body that could reach into `region`, and some more.
     pub fn near<'a>(&mut self, region: &Aabb<D>, found: &'a mut Vec<u32>) -> &'a mut [u32] {
-        let corners = [region.min, region.max].map(|corner| ((corner - self.origin) / self.size).to_3d());
+        let corners = [region.min, region.max].each(|corner| ((corner - self.origin) / self.size).to_3d());
         let finite = corners.iter().all(|corner| corner.abs().cmplt(Vector::splat(scale(60))).all());
         self.gather(None, found, |table| match finite {
-            true => [0, 1]
-                .map(|end| corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)),
+            true => [0, 1].each(|end| {
+                corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)
+            }),
             false => table.neighbourhood([0; 3], EVERYWHERE),
         })
     }

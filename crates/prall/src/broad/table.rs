@@ -3,6 +3,7 @@
 //! Distant cells may share a slot. That adds candidates and never hides one.
 
 use super::NONE;
+use crate::math::Each;
 use crate::reuse::clone_by_field;
 
 /// Whole coordinates at a table's own cell size. The third is 0 in 2D.
@@ -79,7 +80,7 @@ impl Table {
     #[inline(always)]
     pub fn neighbourhood(&self, cell: Cell, level: u8) -> Block {
         if level == self.level {
-            return [cell.map(|at| at - 1), cell.map(|at| at + 1)];
+            return [cell.each(|at| at - 1), cell.each(|at| at + 1)];
         }
         if level.max(self.level) == EVERYWHERE {
             return [[0; 3], [i64::from(u32::MAX); 3]];
@@ -87,9 +88,9 @@ impl Table {
         let shift = level.abs_diff(self.level);
         let reach = (1 << (shift - 1)) + 1;
         if level < self.level {
-            [cell.map(|at| (at - reach) >> shift), cell.map(|at| (at + reach) >> shift)]
+            [cell.each(|at| (at - reach) >> shift), cell.each(|at| (at + reach) >> shift)]
         } else {
-            [cell.map(|at| (at << shift) - reach), cell.map(|at| ((at + 1) << shift) - 1 + reach)]
+            [cell.each(|at| (at << shift) - reach), cell.each(|at| ((at + 1) << shift) - 1 + reach)]
         }
     }
 

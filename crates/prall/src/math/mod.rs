@@ -3,6 +3,7 @@
 mod aabb;
 mod convert;
 mod dimension;
+mod each;
 mod planar;
 mod pose;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub use aabb::Aabb;
 pub use convert::{IntoRotation, IntoSpin, IntoVector};
 pub use dimension::Dimension;
 pub(crate) use dimension::{Angular, Inertia, Rotation};
+pub(crate) use each::Each;
 pub use planar::{D2, Rotation2};
 pub use pose::Pose;
 pub use spatial::D3;

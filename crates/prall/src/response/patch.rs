@@ -1,7 +1,7 @@
 //! An impact of two rigid bodies at several points at once, with friction.
 
 use super::{Mover, impulse, split};
-use crate::math::{Angular, Dimension, Vector};
+use crate::math::{Angular, Dimension, Each, Vector};
 use crate::tolerance::{PATCH_ITERATIONS, ROUND_OFF};
 
 /// One point of an impact.
@@ -54,6 +54,11 @@ pub(crate) fn resolve<D: Dimension>(
     restitution: f64,
     friction: f64,
 ) {
+    if let ([touch], 0.0) = (&mut *touches, friction) {
+        touch.impulse =
+            impulse(touch.closing_speed(movers).max(0.0), touch.mobility(movers, touch.normal), restitution);
+        return touch.apply(movers, touch.normal * touch.impulse);
+    }
     let before = *movers;
     let fastest = touches.iter().map(|touch| touch.velocity(movers).length()).fold(0.0, f64::max);
     let converge =
@@ -74,7 +79,7 @@ pub(crate) fn resolve<D: Dimension>(
     for touch in touches.iter() {
         let impulse = touch.normal * touch.impulse + touch.friction;
         total += impulse;
-        torques = [0, 1].map(|side| torques[side] + D::cross(touch.arms[side], impulse));
+        torques = [0, 1].each(|side| torques[side] + D::cross(touch.arms[side], impulse));
         work += impulse.dot(touch.velocity(&before));
     }
     let response = before[0].response(total, torques[0]) + before[1].response(total, torques[1]);

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::body::{Bodies, BodyState, Link, Motion};
-use crate::math::Dimension;
+use crate::math::{Dimension, Each};
 use crate::reuse::clone_by_field;
 
 /// In place of a part: the whole body.
@@ -44,7 +44,7 @@ impl Pair {
             let own = if part == WHOLE { 0.0 } else { body.shape.thickness(part) };
             if own > 0.0 { own } else { body.shape.least_thickness() }
         };
-        let [subject, ground] = self.bodies.map(|index| &bodies[index]);
+        let [subject, ground] = self.bodies.each(|index| &bodies[index]);
         let [own, other] = [thickness(subject, self.parts[0]), thickness(ground, self.parts[1])];
         let counts = ground.is_dynamic() || ground.shape.as_ball().is_some();
         let usable = |size: &f64| size.is_normal();

@@ -5,7 +5,7 @@ use super::contact::Role;
 use super::solver::Solver;
 use crate::body::{BodyState, Flags, Material};
 use crate::broad::NONE;
-use crate::math::{Angular, Dimension, Rotation, Vector};
+use crate::math::{Angular, Dimension, Each, Rotation, Vector};
 use crate::query::tumble::tumble;
 use crate::tolerance::{NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME, TUMBLE_ANGLE};
 
@@ -100,14 +100,14 @@ impl<D: Dimension> Engine<D> {
         }
         for &index in &island.contacts {
             let contact = &self.contacts[index];
-            let bodies = contact.pair.bodies.map(|index| &self.bodies[index]);
-            let places = [0, 1].map(|side| match bodies[side].is_dynamic() {
+            let bodies = contact.pair.bodies.each(|index| &self.bodies[index]);
+            let places = [0, 1].each(|side| match bodies[side].is_dynamic() {
                 true => island.places[contact.pair.bodies[side] as usize],
                 false => solver.add_body(bodies[side].mover_at(self.now), D::Vector::ZERO),
             });
             let material = Material::between(bodies[0], bodies[1]);
             island.rough |= material.friction > 0.0;
-            let pivots = bodies.map(|body| body.centre_at(self.now));
+            let pivots = bodies.each(|body| body.centre_at(self.now));
             solver.add_contact(contact, places, pivots, material, contact.pair.size(&self.bodies));
         }
 

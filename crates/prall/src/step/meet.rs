@@ -1,17 +1,18 @@
 //! What happens when two parts meet: they bounce, come to rest, or turn out to be a seam.
 
+use super::bounce::Outcome;
 use super::calendar::Kind;
 use super::contact::{Contact, Pair, Role};
 use super::patch::{Patch, placed_parts};
-use super::{Collision, Engine, Event, Handler, Impact};
-use crate::body::{BodyState, Flags, Link, Material};
-use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
+use super::{Engine, Handler, Impact};
+use crate::body::{Flags, Link, Material};
+use crate::math::{Angular, Dimension, Each, Inertia, Rotation, Vector};
 use crate::query::convex::separation;
 use crate::response::{Mover, Touch, resolve};
 use crate::shape::{Convex, Core, Site};
 use crate::tolerance::{
-    CORE, EVENTS_PER_BODY, FLAT_LANDING, JOSTLE, LARGEST, LIVELY, NEGLIGIBLE, RELEASES, ROUND_OFF,
-    SAME_NORMAL, SHORTEST_HOP, SLOW,
+    CORE, EVENTS_PER_BODY, FLAT_LANDING, JOSTLE, LARGEST, LIVELY, NEGLIGIBLE, ROUND_OFF, SAME_NORMAL,
+    SHORTEST_HOP, SLOW,
 };
 
 impl<D: Dimension> Engine<D> {
@@ -23,6 +24,9 @@ impl<D: Dimension> Engine<D> {
         if kind == Kind::Look {
             self.renew(pair.bodies[0]);
             return false;
+        }
+        if let Some(parts_for_good) = self.bounce_balls(pair, handler) {
+            return parts_for_good;
         }
         let mut patches = std::mem::take(&mut self.scratch.patches);
         let mut touches = std::mem::take(&mut self.scratch.touches);
@@ -55,11 +59,11 @@ impl<D: Dimension> Engine<D> {
 
         let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
         let approach = closing * self.step / patch.size;
-        if guarded && approach < SLOW {
+        let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
+        if guarded && approach < self.slow_for_cores(pair, material.restitution) {
             self.deflect(&patch, touches);
             return false;
         }
-        let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
         let rests = (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution))
             || (!guarded && approach < JOSTLE && material.restitution < LIVELY && self.is_in_pile(pair));
         if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
@@ -85,7 +89,7 @@ impl<D: Dimension> Engine<D> {
     fn patch_of_impact(&self, pair: Pair, around: &mut Vec<Patch<D>>) -> Patch<D> {
         let parts = placed_parts(&self.bodies, pair, self.now);
         let size = pair.size(&self.bodies);
-        let [subject, ground] = pair.bodies.map(|index| &self.bodies[index]);
+        let [subject, ground] = pair.bodies.each(|index| &self.bodies[index]);
         let round = subject.flags.has(Flags::ROUND);
 
         // The clock's round-off can leave a fast pair short of touching.
@@ -123,17 +127,25 @@ impl<D: Dimension> Engine<D> {
 
     #[inline]
     pub(super) fn movers(&self, pair: Pair) -> [Mover<D>; 2] {
-        pair.bodies.map(|index| self.bodies[index].mover_at(self.now))
+        pair.bodies.each(|index| self.bodies[index].mover_at(self.now))
     }
 
     /// With arms from the pivots of `pair`.
     #[inline]
     pub(super) fn add_touches(&self, patch: &Patch<D>, pair: Pair, touches: &mut Vec<Touch<D>>) {
-        let pivots = pair.bodies.map(|index| self.bodies[index].centre_at(self.now));
+        let pivots = pair.bodies.each(|index| self.bodies[index].centre_at(self.now));
         for point in patch.manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
-            touches.push(Touch::new(pivots.map(|pivot| middle - pivot), patch.manifold.normal));
+            touches.push(Touch::new(pivots.each(|pivot| middle - pivot), patch.manifold.normal));
         }
+    }
+
+    /// The approach below which a hit of two cores only deflects them. A blow makes a lossy pile rattle through
+    /// ever more, ever weaker impacts, so the busier its bodies, the sooner the solver gets the rest.
+    fn slow_for_cores(&self, pair: Pair, restitution: f64) -> f64 {
+        let busy = f64::from(self.tally(pair.bodies[0]).max(self.tally(pair.bodies[1])))
+            / f64::from(EVENTS_PER_BODY);
+        if restitution < 1.0 && self.is_in_pile(pair) { SLOW + JOSTLE * busy * busy * busy } else { SLOW }
     }
 
     /// Whether each of the two lies against some dynamic body already, or cannot be pushed.
@@ -145,7 +157,7 @@ impl<D: Dimension> Engine<D> {
 
     /// Whether a slow pair is handed to the solver. No rule uses a fixed speed, so a slow gas stays elastic.
     fn comes_to_rest(&self, patch: &Patch<D>, closing: f64, restitution: f64) -> bool {
-        let [a, b] = patch.pair.bodies.map(|index| &self.bodies[index]);
+        let [a, b] = patch.pair.bodies.each(|index| &self.bodies[index]);
         let press = (a.path.acceleration - b.path.acceleration).dot(patch.manifold.normal);
         let settled = [a, b].iter().all(|body| {
             !body.is_dynamic()
@@ -189,95 +201,16 @@ impl<D: Dimension> Engine<D> {
         let mut after = before;
         resolve(&mut after, touches, restitution, material.friction);
 
-        let (mut bounces, mut removed) = (!rests, [false; 2]);
-        let mut parts_for_good =
-            restitution * touches[0].closing_speed(&before) * self.step > SLOW * patch.size;
-        if let Some(impact) = self.impact(patch, touches) {
-            if let Some(handler) = handler {
-                let mut collision = Collision::new(impact, &self.bodies, pair, self.now, [before, after]);
-                handler(&mut collision);
-                (after, removed) = (collision.after, collision.removed);
-                bounces |= collision.steered;
-                // Velocities that still close would meet again at once, for ever.
-                let closes = |touch: &Touch<D>| touch.closing_speed(&after) * self.step > SLOW * patch.size;
-                if collision.passes || (collision.steered && touches.iter().any(closes)) {
-                    self.let_pass(pair.whole());
-                }
-                parts_for_good &= !collision.steered && removed == [false; 2];
-                if collision.passes && !collision.steered {
-                    pair.bodies.into_iter().for_each(|index| self.launch_dynamic(index));
-                    self.remove_marked(pair, removed);
-                    return false;
-                }
-            }
-            self.log.events.push(Event::Impact(impact));
-        }
-
-        if bounces {
-            self.bounce(pair, after, restitution, rests);
-        } else {
-            self.rest(patch);
-        }
-        self.remove_marked(pair, removed);
-        let [a, b] = pair.bodies.map(|index| &self.bodies[index]);
-        let steady = |body: &BodyState<D>| !body.turns() && body.shape.part_count() == 1;
-        parts_for_good
-            && !b.is_fixed()
-            && steady(a)
-            && steady(b)
-            && a.path.acceleration == b.path.acceleration
+        let (impact, rest) = (self.impact(patch, touches), rests.then_some(patch));
+        self.carry_out(
+            Outcome { pair, impact, touches, before, after, restitution, size: patch.size, rest },
+            handler,
+        )
     }
 
-    fn remove_marked(&mut self, pair: Pair, removed: [bool; 2]) {
-        (0..2).filter(|&side| removed[side]).for_each(|side| self.remove(pair.bodies[side]));
-    }
-
-    fn launch_dynamic(&mut self, index: u32) {
-        if self.bodies[index].is_dynamic() {
-            self.renew(index);
-        }
-    }
-
-    /// Rebases the pair's dynamic bodies in flight. Says whether one left a chord, which can cost it speed.
-    #[inline]
-    fn take_off(&mut self, pair: Pair) -> bool {
-        let mut from_chord = false;
-        for index in pair.bodies {
-            if self.bodies[index].is_dynamic() {
-                self.wake(index);
-                from_chord |= self.bodies[index].flags.has(Flags::CHORD);
-                self.bodies[index].take_off(self.now, self.gravity);
-            }
-        }
-        from_chord
-    }
-
-    #[inline]
-    fn bounce(&mut self, pair: Pair, after: [Mover<D>; 2], restitution: f64, still_grounded: bool) {
-        if still_grounded {
-            self.take_off(pair);
-        }
-        let releases = if restitution >= 1.0 { EVENTS_PER_BODY } else { RELEASES };
-        for (index, mover) in pair.bodies.into_iter().zip(after) {
-            let body = &mut self.bodies[index];
-            if body.is_dynamic() {
-                (body.path.velocity, body.spin, body.last_impact) = (mover.velocity, mover.spin, self.now);
-                // Releasing every time would make a bullet into a pile dear. Past the limit, cores take the blow.
-                if self.tally(index) <= releases {
-                    self.loosen(index);
-                }
-                self.launch(index);
-            }
-        }
-    }
-
-    fn rest(&mut self, patch: &Patch<D>) {
+    pub(super) fn rest(&mut self, patch: &Patch<D>) {
         self.record(patch, Role::Resting);
-        for index in patch.pair.bodies {
-            if self.bodies[index].is_dynamic() && !self.bodies[index].flags.has(Flags::CHORD) {
-                self.renew(index);
-            }
-        }
+        self.fly_on(patch.pair);
     }
 
     /// Makes or changes the patch's contact, and lists its bodies for the solver.
@@ -307,7 +240,7 @@ impl<D: Dimension> Engine<D> {
             return None;
         }
         let Pair { bodies: indices, parts } = patch.pair;
-        let bodies = indices.map(|index| &self.bodies[index]);
+        let bodies = indices.each(|index| &self.bodies[index]);
         let points = patch.manifold.points();
         let mean = |side: usize| {
             let sum =

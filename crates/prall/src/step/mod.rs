@@ -3,11 +3,12 @@
 //! | Part | Modules |
 //! |---|---|
 //! | The queue | `calendar`, `predict`, `corridor` |
-//! | Its events | `meet`, `guard`, `pass`, `collision` |
+//! | Its events | `meet`, `bounce`, `guard`, `pass`, `collision` |
 //! | Lasting contact | `contact`, `patch`, `refresh`, `island`, `solver` |
 //! | What the game knows of its world | `exclusion`, `rooms` |
 //! | Between steps | `edit`, `report` |
 
+mod bounce;
 mod calendar;
 mod collision;
 mod constraint;

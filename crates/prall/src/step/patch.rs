@@ -4,7 +4,7 @@ use super::Engine;
 use super::contact::{Pair, WHOLE};
 use crate::body::Bodies;
 use crate::broad::{Relation, relation};
-use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Shape};
 use crate::tolerance::{ROUND_OFF, SAME_FACE, SAME_NORMAL, SEAM, TOUCH};
@@ -48,19 +48,20 @@ impl<D: Dimension> Patch<D> {
     pub fn is_ghost(&self, others: &[Self], bodies: &Bodies<D>) -> bool {
         let order = |patch: &Self| (patch.gap, patch.pair.bodies[1], patch.pair.parts[1]);
         let (ground, fixed) = (self.pair.bodies[1], bodies[self.pair.bodies[1]].is_fixed());
-        others.iter().any(|other| {
-            other.pair.parts[0] == self.pair.parts[0]
-                && (other.pair.bodies[1] == ground || (fixed && bodies[other.pair.bodies[1]].is_fixed()))
-                && other.hides(self)
-                && (!self.hides(other) || order(other) < order(self))
-        })
+        (fixed || bodies[ground].shape.part_count() > 1)
+            && others.iter().any(|other| {
+                other.pair.parts[0] == self.pair.parts[0]
+                    && (other.pair.bodies[1] == ground || (fixed && bodies[other.pair.bodies[1]].is_fixed()))
+                    && other.hides(self)
+                    && (!self.hides(other) || order(other) < order(self))
+            })
     }
 }
 
 /// The pair's two parts where they are at `time`.
 #[inline]
 pub(super) fn placed_parts<D: Dimension>(bodies: &Bodies<D>, pair: Pair, time: f64) -> [Convex<'_, D>; 2] {
-    [0, 1].map(|side| {
+    [0, 1].each(|side| {
         let body = &bodies[pair.bodies[side]];
         match body.shape.as_ball() {
             Some(radius) => Convex::ball(body.centre_at(time), radius),
@@ -98,7 +99,7 @@ pub(super) fn gap_between<D: Dimension>(
     [start, delay]: [f64; 2],
     limit: f64,
 ) -> f64 {
-    let sides = pair.bodies.map(|index| {
+    let sides = pair.bodies.each(|index| {
         let flight = bodies[index].flight();
         let delay = start - flight.path.time + delay;
         (
@@ -111,7 +112,7 @@ pub(super) fn gap_between<D: Dimension>(
     if pair.parts[0] == WHOLE {
         for_each_near(sides, limit, measure);
     } else {
-        measure(pair.parts, [0, 1].map(|side| sides[side].0.part(pair.parts[side]).placed(&sides[side].1)));
+        measure(pair.parts, [0, 1].each(|side| sides[side].0.part(pair.parts[side]).placed(&sides[side].1)));
     }
     gap
 }
@@ -122,7 +123,7 @@ impl<D: Dimension> Engine<D> {
         let pair = Pair::new(&self.bodies, indices, [WHOLE; 2]);
         let sides = pair
             .bodies
-            .map(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
+            .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
         for_each_near(sides, margin, |parts, placed| {
             let pair = Pair { parts, ..pair };
             let patch = Patch::new(pair, &placed, pair.size(&self.bodies), margin, None);

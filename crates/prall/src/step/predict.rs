@@ -10,7 +10,7 @@ use super::corridor::Corridor;
 use super::patch::gap_between;
 use crate::body::{BodyState, Flags};
 use crate::broad::{NONE, Relation, relation};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Each, Vector};
 use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
 use crate::query::path::Path;
 use crate::tolerance::{ROUND_OFF, TOUCH};
@@ -270,7 +270,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     fn parts(&mut self, indices: [u32; 2], parts: [u32; 2], start: f64) {
         let Engine { bodies, contacts, .. } = self.engine;
         let pair = Pair::new(bodies, indices, parts);
-        let [a, b] = pair.bodies.map(|index| &bodies[index]);
+        let [a, b] = pair.bodies.each(|index| &bodies[index]);
         self.tests += i64::from(b.is_fixed());
 
         let mut search =
@@ -290,7 +290,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
         let (flights, parts) =
             ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
-        let [a, b] = [0, 1].map(|side| Moving { flight: &flights[side], part: &parts[side] });
+        let [a, b] = [0, 1].each(|side| Moving { flight: &flights[side], part: &parts[side] });
         match first_impact(a, b, &search) {
             Some(Finding::At(time)) => self.offer_pair(time, Kind::Impact, pair),
             Some(Finding::NotBefore(time)) => self.offer_pair(time, Kind::Look, pair),
@@ -321,7 +321,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
                 continue;
             }
             let pair = contact.pair;
-            let [a, b] = pair.bodies.map(|index| &bodies[index]);
+            let [a, b] = pair.bodies.each(|index| &bodies[index]);
             let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time));
             let size = pair.size(bodies);
             let search = Search {

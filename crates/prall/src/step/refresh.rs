@@ -5,7 +5,7 @@ use super::patch::{Patch, placed_parts};
 use super::{Engine, Event};
 use crate::body::{Flags, Material};
 use crate::broad::{Relation, relation};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Each, Vector};
 use crate::query::convex::Keep;
 use crate::tolerance::{CONTACT_GAP, CORE, LIVELY, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SLOW, TOUCH};
 
@@ -59,7 +59,7 @@ impl<D: Dimension> Engine<D> {
     }
 
     fn ids_in_order(&self, Pair { bodies: [a, b], .. }: Pair) -> [crate::BodyId; 2] {
-        [a.min(b), a.max(b)].map(|index| self.bodies.id(index))
+        [a.min(b), a.max(b)].each(|index| self.bodies.id(index))
     }
 
     pub(super) fn set_role(&mut self, index: u32, role: Role) {
@@ -86,13 +86,13 @@ impl<D: Dimension> Engine<D> {
 
     /// The greatest closing speed of the patch's points, in sizes per step.
     fn approach(&self, patch: &Patch<D>) -> f64 {
-        let bodies = patch.pair.bodies.map(|index| &self.bodies[index]);
+        let bodies = patch.pair.bodies.each(|index| &self.bodies[index]);
         let motions = bodies
-            .map(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
+            .each(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
         let near = patch.manifold.points().iter().filter(|point| point.distance <= CONTACT_GAP * patch.size);
         near.fold(f64::NEG_INFINITY, |most, point| {
             let [a, b] =
-                motions.map(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
+                motions.each(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
             most.max((a - b).dot(patch.manifold.normal) * self.step / patch.size)
         })
     }
@@ -100,7 +100,7 @@ impl<D: Dimension> Engine<D> {
     /// Whether a loose or muted pair goes to the solver. A pile that lost contacts to every impact in it would
     /// never stop rattling, so only a bounce worth seeing stays with the queue.
     fn rests_again(&self, contact: &Contact<D>, patch: &Patch<D>) -> bool {
-        let [a, b] = patch.pair.bodies.map(|index| &self.bodies[index]);
+        let [a, b] = patch.pair.bodies.each(|index| &self.bodies[index]);
         let struck = contact.lasting && self.now - a.last_impact.max(b.last_impact) <= self.step;
         if struck && Material::between(a, b).restitution < LIVELY {
             return true;
@@ -117,7 +117,7 @@ impl<D: Dimension> Engine<D> {
     pub(super) fn discover(&mut self, index: u32, others: &[u32]) {
         let mut patches = std::mem::take(&mut self.scratch.patches);
         for &other in others {
-            let [body, neighbour] = [index, other].map(|index| &self.bodies[index]);
+            let [body, neighbour] = [index, other].each(|index| &self.bodies[index]);
             let relation = relation(&self.bodies, index, other);
             let flagged = (body.flags | neighbour.flags).has(Flags::EXCLUDED)
                 && !(body.is_fixed() || neighbour.is_fixed());
@@ -190,7 +190,7 @@ impl<D: Dimension> Engine<D> {
             // Those that go on come first, so that moving from one triangle to the next ends no contact.
             for (patch, &contact) in patches.iter().zip(&contacts).filter(|(patch, _)| patch.gap.is_finite())
             {
-                let ghost = patches.len() > 1 && patch.is_ghost(&patches, &self.bodies);
+                let ghost = patch.is_ghost(&patches, &self.bodies);
                 self.update(contact, patch, ghost);
             }
             for (_, &contact) in patches.iter().zip(&contacts).filter(|(patch, _)| !patch.gap.is_finite()) {
@@ -207,8 +207,10 @@ impl<D: Dimension> Engine<D> {
         let reach = CONTACT_GAP * size;
         // Points that turning may bring down within the step count too.
         let sway = pair.bodies.iter().map(|&index| self.bodies[index].swing() * self.step).sum::<f64>();
-        let keep = (contact.role == Role::Resting).then_some(Keep { normal: contact.normal, slack: reach });
         let parts = placed_parts(&self.bodies, pair, self.now);
+        // A rounded part rolls over an edge, and its normal must follow.
+        let keeps = contact.role == Role::Resting && parts[0].radius == 0.0 && parts[1].radius == 0.0;
+        let keep = keeps.then_some(Keep { normal: contact.normal, slack: reach });
         let mut patch = Patch::new(pair, &parts, size, reach + sway, keep);
         if patch.gap > reach {
             patch.gap = f64::INFINITY;
@@ -240,16 +242,19 @@ impl<D: Dimension> Engine<D> {
         }
         (contact.normal, contact.gap, contact.measured) = (patch.manifold.normal, patch.gap, self.now);
         let fresh = patch.manifold.points();
-        let (old, old_count) = (contact.points, usize::from(contact.point_count));
+        let (old, old_count) = (
+            contact.points.each_ref().map(|point| (point.id, point.force)),
+            usize::from(contact.point_count),
+        );
         for (point, found) in contact.points.iter_mut().zip(fresh) {
             // A lone point is the same one, whichever feature it is on now.
-            let same = |old: &&ContactPoint<D>| old.id == found.id || (old_count, fresh.len()) == (1, 1);
-            let kept = old[..old_count].iter().find(same).filter(|_| !ghost).copied().unwrap_or_default();
+            let same = |old: &&(u32, f64)| old.0 == found.id || (old_count, fresh.len()) == (1, 1);
+            let force = old[..old_count].iter().find(same).filter(|_| !ghost).map_or(0.0, |old| old.1);
             *point = ContactPoint {
                 id: found.id,
                 gap: found.distance,
                 position: (found.point_a + found.point_b) * 0.5,
-                ..kept
+                force,
             };
         }
         contact.point_count = fresh.len() as u8;

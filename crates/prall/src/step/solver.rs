@@ -6,7 +6,7 @@
 use super::constraint::{Constraint, Point, Softness, SolverBody};
 use super::contact::{Contact, Contacts};
 use crate::body::Material;
-use crate::math::{Angular, Dimension, Vector};
+use crate::math::{Angular, Dimension, Each, Vector};
 use crate::response::Mover;
 use crate::tolerance::{CONTACT_DAMPING, CONTACT_PHASE, LOADED_OVERLAP, PUSH_OUT, SUBSTEPS};
 
@@ -142,7 +142,7 @@ impl<D: Dimension> Solver<D> {
     /// The work that the contacts' springs have given back as overlaps shrank. They took it as they sank.
     pub fn spring_work(&self) -> f64 {
         let work = |constraint: &Constraint<D>| {
-            let pair = constraint.bodies.map(|place| self.bodies[place as usize]);
+            let pair = constraint.bodies.each(|place| self.bodies[place as usize]);
             constraint.spring_work(&self.points[constraint.points()], &pair)
         };
         self.constraints.iter().map(work).sum()

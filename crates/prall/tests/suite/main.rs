@@ -8,3 +8,4 @@ mod promises;
 mod queries;
 mod resting;
 mod rigid;
+mod snapshots;

@@ -6,7 +6,7 @@
 
 use super::roots::fall_time;
 use super::{Finding, Moving, Search};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Each, Vector};
 use crate::query::convex::separation;
 use crate::query::path::Path;
 use crate::tolerance::{ADVANCE_ITERATIONS, ADVANCE_PRECISION, GRAZE, ROUND_OFF};
@@ -38,7 +38,7 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     let (end, horizon) = (search.end - search.start, search.horizon.next_up() - search.start);
     let mut pair = Pair { a, b, path, depth: search.depth, swing: 0.0, bend: path.acceleration.length() };
 
-    let arms = [a, b].map(|side| side.part.arm(side.flight.pivot));
+    let arms = [a, b].each(|side| side.part.arm(side.flight.pivot));
     let mut fastest_turn = 0.0_f64;
     for (side, arm, other_arm) in [(a, arms[0], arms[1]), (b, arms[1], arms[0])] {
         if side.turns() {
@@ -101,7 +101,7 @@ impl<D: Dimension> Pair<'_, D> {
     fn sample(&self, delay: f64) -> Sample<D> {
         let offset = self.path.position_after(delay);
         let [(a, spin_a), (b, spin_b)] =
-            [(self.a, D::Vector::ZERO), (self.b, offset)].map(|(side, position)| {
+            [(self.a, D::Vector::ZERO), (self.b, offset)].each(|(side, position)| {
                 let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
                 (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
             });
@@ -112,7 +112,7 @@ impl<D: Dimension> Pair<'_, D> {
     }
 
     fn top_speed(&self, from: f64, to: f64) -> f64 {
-        let [from, to] = [from, to].map(|delay| self.path.velocity_after(delay).length_squared());
+        let [from, to] = [from, to].each(|delay| self.path.velocity_after(delay).length_squared());
         from.max(to).sqrt() + self.swing
     }
 

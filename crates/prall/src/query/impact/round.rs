@@ -5,7 +5,7 @@
 use glam::DVec3;
 
 use super::roots::{fall_time, negative_stretches, root};
-use crate::math::{Angular, Dimension, Vector};
+use crate::math::{Angular, Dimension, Each, Vector};
 use crate::query::convex::nearest_point;
 use crate::query::path::Path;
 use crate::shape::Core;
@@ -102,7 +102,7 @@ fn parabola_entries<D: Dimension>(path: &Path<D>, radius: f64, horizon: f64) -> 
         1.5 * velocity.dot(acceleration),
         0.5 * acceleration.length_squared(),
     ];
-    negative_stretches(derivative, horizon).map(|stretch| match stretch? {
+    negative_stretches(derivative, horizon).each(|stretch| match stretch? {
         [begin, _] if gap(begin).0 <= 0.0 => Some(begin),
         [begin, end] => (gap(end).0 < 0.0).then(|| root(gap, [begin, end], begin, noise)),
     })
@@ -111,7 +111,7 @@ fn parabola_entries<D: Dimension>(path: &Path<D>, radius: f64, horizon: f64) -> 
 /// Height, speed and acceleration above a plane.
 #[inline]
 fn along<D: Dimension>(path: &Path<D>, point: D::Vector, normal: D::Vector) -> [f64; 3] {
-    [path.position - point, path.velocity, path.acceleration].map(|vector| vector.dot(normal))
+    [path.position - point, path.velocity, path.acceleration].each(|vector| vector.dot(normal))
 }
 
 /// A face without thickness, solid from both sides. `covers` says whether a point lies over it.
@@ -127,7 +127,7 @@ fn face_entry<D: Dimension>(
 ) -> Option<f64> {
     let Some(normal) = normal.try_normalize() else { return rim_entry() };
     let motion = along(path, corner, normal);
-    let [height, speed, acceleration] = motion.map(|value| value * motion[0].signum());
+    let [height, speed, acceleration] = motion.each(|value| value * motion[0].signum());
     let near_side = fall_time(height - radius, speed, acceleration);
     let lands = |delay: f64| covers(path.position_after(delay));
 
@@ -177,7 +177,7 @@ fn rim_entry<D: Dimension>(
         // Seen along the edge, the line is a point.
         let share = run / run.length_squared();
         let [position, velocity, acceleration] = [offset.position, offset.velocity, offset.acceleration]
-            .map(|vector| vector - run * vector.dot(share));
+            .each(|vector| vector - run * vector.dot(share));
         let across = Path { position, velocity, acceleration, ..*path };
         let entry = point_entry_where(&across, radius, horizon, |delay| {
             delay < first

@@ -89,7 +89,7 @@ impl<D: Dimension> Shapes<D> {
             let parts: Vec<_> =
                 children.iter().map(|child| shapes.placed(child)).collect::<Result<_, _>>()?;
             let depth = children.iter().map(|child| depths[child.shape as usize] + 1).max().unwrap_or(0);
-            let copied = parts.iter().map(|(_, shape)| u64::from(shape.part_count())).sum();
+            let copied: u64 = parts.iter().map(|(_, shape)| u64::from(shape.part_count())).sum();
             require(
                 depth <= DEEPEST_SHAPE && copied <= parts_left,
                 "its shapes are nested beyond the limit",
