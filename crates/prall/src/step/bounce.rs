@@ -97,9 +97,13 @@ impl<D: Dimension> Engine<D> {
             Some(patch) if !steered => self.rest(patch),
             _ => self.bounce(pair, after, restitution),
         }
-        (0..2).filter(|&side| removed[side]).for_each(|side| self.remove(pair.bodies[side]));
+        self.remove_marked(pair, removed);
         let as_planned = !(steered || passes) && removed == [false; 2];
         as_planned && self.parts_for_good(pair, restitution * touches[0].closing_speed(&before) / size)
+    }
+
+    pub(super) fn remove_marked(&mut self, pair: Pair, removed: [bool; 2]) {
+        (0..2).filter(|&side| removed[side]).for_each(|side| self.remove(pair.bodies[side]));
     }
 
     /// Two convex bodies that part without turning, and fall alike, cannot meet again. `rate` is how fast they
