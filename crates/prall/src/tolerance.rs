@@ -249,6 +249,12 @@ pub const CONTACT_PHASE: f64 = std::f64::consts::FRAC_PI_2;
 /// A contact's damping ratio. It is high, so that overlap is undone without a bounce.
 pub const CONTACT_DAMPING: f64 = 10.0;
 
+/// A steady contact force is at most this many times its island's weight, as in a wedge of two degrees.
+pub const WEDGING: f64 = 32.0;
+
+/// An island in which a contact closes by this share of r per step is taking a blow, and is not steady.
+pub const BLOW: f64 = 0.5;
+
 /// Overlap is undone by at most this share of r per step.
 pub const PUSH_OUT: f64 = 0.1;
 
@@ -272,6 +278,9 @@ pub const CELL_MARGIN: f64 = 1.001;
 
 /// The cells that a body may cross in one step before it moves to larger ones.
 pub const CROSSINGS_PER_LEVEL: u8 = 24;
+
+/// Fixed geometry is searched this many cells ahead. In a crowd, a body's path seldom lasts longer.
+pub const CELLS_AHEAD: f64 = 6.0;
 
 /// Beyond this many tables in the grid, new filters share one.
 pub const MOST_TABLES: usize = 24;

@@ -4,14 +4,14 @@
 //! Bodies with different filters have different tables, so bullets never look at bullets.
 
 use super::NONE;
-use super::table::{Block, Cell, EVERYWHERE, Table};
+use super::table::{Block, Cell, EVERYWHERE, SPARE, Table};
 use super::track::Track;
 use crate::body::BodyState;
 use crate::math::{Aabb, Dimension, Each, Vector};
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
-use crate::tolerance::{CELL_MARGIN, CROSSINGS_PER_LEVEL, MOST_TABLES};
+use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLES};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
@@ -83,6 +83,12 @@ impl<D: Dimension> Grid<D> {
         self.members[index as usize].is_listed()
     }
 
+    /// How far ahead it pays to search for walls.
+    #[inline]
+    pub fn lookahead(&self) -> f64 {
+        if self.size[0] > 0.0 { CELLS_AHEAD * self.size.min_element() } else { f64::INFINITY }
+    }
+
     /// When the body leaves its cell, as of its last [`Self::place`] or [`Self::cross`].
     #[inline]
     pub fn exit_time(&self, index: u32) -> f64 {
@@ -111,13 +117,14 @@ impl<D: Dimension> Grid<D> {
             .map_or_else(|| (body.path, body.reach.into()), |path| (path, track.reach.abs().into()))
     }
 
-    /// For each slot, the position of the body's origin, if a published path gives it.
-    #[inline]
-    pub fn positions(&self, time: f64) -> impl Iterator<Item = Option<D::Vector>> + Clone {
-        let gravity = self.gravity;
-        self.tracks
-            .iter()
-            .map(move |track| track.path(gravity).map(|path| path.position_after(time - path.time)))
+    /// The position of the body's origin, if a published path gives it.
+    #[inline(always)]
+    pub fn position(&self, index: usize, time: f64) -> Option<D::Vector> {
+        let track = &self.tracks[index];
+        let delay = time - track.time;
+        // The same operations as in `Path::position_after`, for the same bits.
+        let gain = if track.reach < 0.0 { self.gravity * (0.5 * delay) } else { D::Vector::ZERO };
+        track.reach.is_finite().then(|| track.position + (track.velocity + gain) * delay)
     }
 
     /// Lists the body where it is at `time`.
@@ -293,18 +300,18 @@ impl<D: Dimension> Grid<D> {
         found: &'a mut Vec<u32>,
         block: impl Fn(&Table) -> Block,
     ) -> &'a mut [u32] {
-        if found.len() <= self.listed {
-            found.resize(self.listed + 1, NONE);
+        if found.len() < self.listed + SPARE {
+            found.resize(self.listed + SPARE, NONE);
         }
         let own = own.map(|table| &self.tables[usize::from(table)]);
         let mut length = 0;
         for table in self.tables.iter().filter(|table| own.is_none_or(|own| table.matters_to(own))) {
-            length = table.heads_in(block(table), found, length);
+            length = table.heads_in(block(table), D::AXES, found, length);
         }
         // Each body found adds its successor, again without a branch.
-        let mut done = 0;
+        let (mut done, found, tracks) = (0, &mut found[..], &self.tracks[..]);
         while done < length {
-            let next = self.tracks[found[done] as usize].next;
+            let next = tracks[found[done] as usize].next;
             found[length] = next;
             length += usize::from(next != NONE);
             done += 1;

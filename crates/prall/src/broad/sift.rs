@@ -42,11 +42,11 @@ impl<D: Dimension> Grid<D> {
         candidates: &mut [u32],
     ) -> usize {
         let zero = f64x4::splat(simd, 0.0);
-        let (last, mut kept) = (candidates.len() - 1, 0);
-        for first in (0..candidates.len()).step_by(4) {
+        let (tracks, last, mut kept) = (&self.tracks[..], candidates.len() - 1, 0);
+        for first in (0..=last / 4).map(|group| 4 * group) {
             let index = |lane: usize| candidates[(first + lane).min(last)];
             let indices = [index(0), index(1), index(2), index(3)];
-            let track = |lane: usize| &self.tracks[indices[lane] as usize];
+            let track = |lane: usize| &tracks[indices[lane] as usize];
             let (a, b, c, d) = (track(0), track(1), track(2), track(3));
             macro_rules! lanes {
                 ($($field:tt)+) => {

@@ -12,6 +12,9 @@ pub(super) type Cell = [i64; 3];
 /// The least and the greatest cell of a box of cells.
 pub(super) type Block = [Cell; 2];
 
+/// A search may write this far past the last body that it finds.
+pub(super) const SPARE: usize = 16;
+
 /// The level whose one cell is all of space.
 pub(super) const EVERYWHERE: u8 = 41;
 
@@ -95,38 +98,39 @@ impl Table {
     }
 
     /// Writes the first body of each slot of `block` to `found`, from `length` on, and gives the new length.
-    /// There must be room for every member and one more.
+    /// There must be room for every member and [`SPARE`] more.
     #[inline(always)]
-    pub fn heads_in(&self, [low, high]: Block, found: &mut [u32], mut length: usize) -> usize {
-        // Without a branch: whether a slot is empty is a coin toss.
-        let mut take = |slot: usize| {
-            let head = self.heads[slot];
-            found[length] = head;
-            length += usize::from(head != NONE);
-        };
+    pub fn heads_in(&self, [low, high]: Block, axes: usize, found: &mut [u32], mut length: usize) -> usize {
         let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
-        let counts = [count(0), count(1), count(2)];
-        // The two longest sides are nearly always three cells, which unrolls.
-        let outer = if counts[0] != 3 {
-            0
-        } else if counts[1] != 3 {
-            1
-        } else {
-            2
-        };
-        let (middle, inner) = [(2, 1), (2, 0), (1, 0)][outer];
-        let three = |axis: usize| {
-            [self.offset(axis, low[axis]), self.offset(axis, low[axis] + 1), self.offset(axis, low[axis] + 2)]
-        };
-        let inners = three(inner);
-        for first in 0..counts[outer] {
-            let plane = self.offset(outer, low[outer] + first);
-            for second in 0..counts[middle] {
-                let row = plane + self.offset(middle, low[middle] + second);
-                if counts[inner] == 3 {
-                    inners.iter().for_each(|offset| take(row + offset));
-                } else {
-                    (0..counts[inner]).for_each(|third| take(row + self.offset(inner, low[inner] + third)));
+        let counts = [count(0), count(1), if axes == 2 { 1 } else { count(2) }];
+
+        // Nearly every block is a stack of rows of three cells in 2D, or of squares of nine in 3D, which unroll.
+        let outer = (0..axes - 1).find(|&axis| counts[axis] != 3).unwrap_or(axes - 1);
+        let [inner, middle] = [usize::from(outer == 0), if outer == 2 { 1 } else { 2 }];
+        if counts[inner] == 3 && (axes == 2 || counts[middle] == 3) {
+            let three = |axis: usize| [0, 1, 2].each(|step| self.offset(axis, low[axis] + step));
+            let (cells, rows) = (three(inner), three(middle));
+            for layer in low[outer]..low[outer] + counts[outer] {
+                let (window, layer) = (&mut found[length..length + SPARE], self.offset(outer, layer));
+                let mut taken = 0;
+                for row in &rows[..if axes == 2 { 1 } else { 3 }] {
+                    for cell in cells {
+                        // Without a branch: whether a slot is empty is a coin toss.
+                        let head = self.heads[layer + row + cell];
+                        window[taken % SPARE] = head;
+                        taken += usize::from(head != NONE);
+                    }
+                }
+                length += taken;
+            }
+            return length;
+        }
+        for z in low[2]..low[2] + counts[2] {
+            for y in low[1]..low[1] + counts[1] {
+                let row = self.offset(2, z) + self.offset(1, y);
+                for x in low[0]..low[0] + counts[0] {
+                    found[length] = self.heads[row + self.offset(0, x)];
+                    length += usize::from(found[length] != NONE);
                 }
             }
         }

@@ -193,6 +193,16 @@ impl<D: Dimension> Constraint<D> {
         point.gap + (b.shift - a.shift).dot(self.normal) + turned
     }
 
+    /// Scales the impulses down to at most `limit` along the normal.
+    #[inline(always)]
+    pub fn cap(&mut self, points: &mut [Point<D>], limit: f64) {
+        let load: f64 = points.iter().map(|point| point.impulse).sum();
+        if load > limit {
+            points.iter_mut().for_each(|point| point.impulse *= limit / load);
+            self.scale_friction(limit / load);
+        }
+    }
+
     /// Applies the last substep's impulses again.
     #[inline(always)]
     pub fn warm_start(&self, points: &[Point<D>], bodies: &mut Bodies<D>) {

@@ -91,11 +91,13 @@ impl<D: Dimension> Engine<D> {
 
     fn solve(&mut self, island: &mut Island, solver: &mut Solver<D>) {
         solver.clear();
-        let mut substeps = 0;
+        let (mut substeps, mut weight) = (0, 0.0);
         for &index in &island.bodies {
             let body = &mut self.bodies[index];
             apply_inner_forces(body, self.step);
-            solver.add_body(body.mover_at(self.now), body.free_acceleration(self.gravity));
+            let acceleration = body.free_acceleration(self.gravity);
+            solver.add_body(body.mover_at(self.now), acceleration);
+            weight += body.mass * acceleration.length();
             substeps = substeps.max(body.support_mut().substeps);
         }
         for &index in &island.contacts {
@@ -112,7 +114,7 @@ impl<D: Dimension> Engine<D> {
         }
 
         let substeps = solver.substeps_needed(self.step, substeps);
-        solver.run(self.step, substeps);
+        solver.run(self.step, substeps, if island.driven { f64::INFINITY } else { weight });
         solver.store(&island.contacts, &mut self.contacts);
         if !island.driven {
             self.limit_energy(island, solver);

@@ -200,12 +200,11 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         if fixed.is_empty() {
             return;
         }
-        let corridor = self.corridor(
-            &self.body.path,
-            f64::from(self.body.reach),
-            None,
-            [self.engine.now, self.due.time],
-        );
+        let (now, speed) =
+            (self.engine.now, self.body.path.velocity_after(self.engine.now - self.body.path.time).length());
+        let ahead = (now + (self.engine.grid.lookahead() / speed).max(self.engine.step)).next_up();
+        self.offer(Due::alone(ahead, Kind::Recheck, self.index));
+        let corridor = self.corridor(&self.body.path, f64::from(self.body.reach), None, [now, self.due.time]);
         let span = corridor.span_until(self.due.time);
         fixed.sweep(bodies, [corridor.origin, corridor.velocity], corridor.radius, span, |index| {
             if self.meets(index) {

@@ -8,7 +8,7 @@ use super::contact::{Contact, Contacts};
 use crate::body::Material;
 use crate::math::{Angular, Dimension, Each, Vector};
 use crate::response::Mover;
-use crate::tolerance::{CONTACT_DAMPING, CONTACT_PHASE, LOADED_OVERLAP, PUSH_OUT, SUBSTEPS};
+use crate::tolerance::{BLOW, CONTACT_DAMPING, CONTACT_PHASE, LOADED_OVERLAP, PUSH_OUT, SUBSTEPS, WEDGING};
 
 #[derive(Debug, Default)]
 pub(super) struct Solver<D: Dimension> {
@@ -20,6 +20,8 @@ pub(super) struct Solver<D: Dimension> {
     points: Vec<Point<D>>,
     /// The greatest acceleration that a contact must resist, in sizes per time².
     stress: f64,
+    /// The greatest closing speed, in sizes per time.
+    approach: f64,
 }
 
 impl<D: Dimension> Solver<D> {
@@ -28,7 +30,7 @@ impl<D: Dimension> Solver<D> {
         self.bodies.clear();
         self.constraints.clear();
         self.points.clear();
-        self.stress = 0.0;
+        (self.stress, self.approach) = (0.0, 0.0);
     }
 
     pub fn bodies(&self) -> &[SolverBody<D>] {
@@ -70,6 +72,7 @@ impl<D: Dimension> Solver<D> {
             }
         }
         self.stress = self.stress.max(stress);
+        self.approach = self.approach.max((a.0.velocity - b.0.velocity).dot(contact.normal) / size);
         self.constraints.push(Constraint::new(
             contact,
             bodies,
@@ -89,7 +92,10 @@ impl<D: Dimension> Solver<D> {
         needed.max(eased).clamp(*SUBSTEPS.start(), *SUBSTEPS.end())
     }
 
-    pub fn run(&mut self, step: f64, substeps: u8) {
+    /// `weight` is that of the whole island.
+    pub fn run(&mut self, step: f64, substeps: u8, weight: f64) {
+        // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
+        let greatest_load = if self.approach * step > BLOW { weight } else { WEDGING * weight };
         let substep = step / f64::from(substeps);
         let damped = 2.0 * CONTACT_DAMPING + CONTACT_PHASE;
         let soft = Softness {
@@ -105,7 +111,10 @@ impl<D: Dimension> Solver<D> {
             for (body, (_, acceleration)) in self.bodies.iter_mut().zip(&self.movers) {
                 body.velocity += *acceleration * substep;
             }
-            self.sweep(|constraint, points, bodies| constraint.warm_start(points, bodies));
+            self.sweep(|constraint, points, bodies| {
+                constraint.cap(points, greatest_load * substep);
+                constraint.warm_start(points, bodies);
+            });
             self.sweep(|constraint, points, bodies| constraint.push(points, bodies, &soft));
             for body in &mut self.bodies {
                 body.shift += body.velocity * substep;

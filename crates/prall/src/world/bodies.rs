@@ -35,11 +35,14 @@ impl<D: Dimension> World<D> {
     /// The position of every body, in the order of [`bodies`](Self::bodies). The fastest way to read them all.
     pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
         let (time, published) = (self.time(), !self.engine.discrete.is_chosen());
-        let slots = self.engine.grid.positions(time).zip(self.engine.bodies.slots());
-        slots.filter_map(move |(known, body)| match known {
-            Some(position) if published => Some(position),
-            _ => body.flags.has(Flags::PRESENT).then(|| body.position_at(time)),
-        })
+        let (grid, slots) = (&self.engine.grid, self.engine.bodies.slots());
+        (0..slots.len()).filter_map(
+            #[inline(always)]
+            move |index| match grid.position(index, time) {
+                Some(position) if published => Some(position),
+                _ => position_from_record(&slots[index], time),
+            },
+        )
     }
 
     /// The number of bodies.
@@ -190,6 +193,11 @@ impl<D: Dimension> World<D> {
             )),
         }
     }
+}
+
+#[inline(never)]
+fn position_from_record<D: Dimension>(body: &BodyState<D>, time: f64) -> Option<D::Vector> {
+    body.flags.has(Flags::PRESENT).then(|| body.position_at(time))
 }
 
 impl<D: Dimension> Index<BodyId> for World<D> {
