@@ -20,6 +20,9 @@ const SCENES: &[(&str, &str)] = embedded! {
     "tumbling",
     "drum",
     "stack",
+    "space",
+    "terrain",
+    "house",
 };
 
 impl Scene {

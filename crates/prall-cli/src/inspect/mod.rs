@@ -47,6 +47,7 @@ fn inspect_in<D: SceneDimension>(source: &Source, arguments: &Inspect) -> Result
     if let Some(path) = &arguments.plot {
         let mut recording = Recording::new(simulation, None);
         recording.show_everything(&simulation.world);
+        recording.add_guides(&simulation.world);
         findings.highlights().into_iter().for_each(|highlight| recording.highlight(highlight));
         recording.save(
             &simulation.world,

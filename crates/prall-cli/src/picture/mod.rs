@@ -10,6 +10,7 @@ mod compose;
 mod figure;
 mod font;
 mod furniture;
+mod guides;
 mod paint;
 mod panel;
 mod raster;

@@ -31,6 +31,9 @@ pub const FIXED: Colour = Colour::hex(0xc5ced8);
 pub const GLASS: Colour = Colour::hex(0x6f88a5);
 pub const KINEMATIC: Colour = Colour::hex(0x7b8794);
 pub const SENSOR: Colour = Colour::hex(0x2f9e6e);
+pub const SECTOR: Colour = Colour::hex(0x8c6d31);
+pub const ROOM: Colour = Colour::hex(0x0072b2);
+pub const VIEW: Colour = Colour::hex(0x6a4c9c);
 
 pub const CONVEX: Colour = Colour::hex(0xd98200);
 

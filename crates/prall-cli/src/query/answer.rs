@@ -47,6 +47,9 @@ pub enum Finding<V: Vector> {
         normal: List<V>,
         part: u32,
     },
+    Sectors {
+        sectors: Vec<usize>,
+    },
     Miss {
         hit: bool,
     },

@@ -70,6 +70,11 @@ impl<D: SceneDimension> Oracle<D> {
                 });
                 Ok(first?.unwrap_or(miss))
             }
+            Question::Sector { point, radius } => {
+                let scene = self.scene.as_ref().ok_or_else(|| Failure::new("`sector` needs a scene to ask"))?;
+                let sectors = scene.world.sectors().sectors_in(Question::vector::<D>("point", point)?, *radius)?;
+                Ok(Answer { finding: Finding::Sectors { sectors: sectors.collect() }, body: None })
+            }
             Question::Ray { origin, direction, b, time } => {
                 let ray = Ray::new(
                     Question::vector::<D>("origin", origin)?,

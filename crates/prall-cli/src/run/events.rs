@@ -43,6 +43,13 @@ enum Line<'a, V: Vector> {
         a: &'a str,
         b: &'a str,
     },
+    Portal {
+        time: f64,
+        portal: &'a str,
+        body: &'a str,
+        from: &'a str,
+        to: &'a str,
+    },
 }
 
 /// Writes the events of the last step.
@@ -69,6 +76,13 @@ pub fn write<D: Dimension>(output: &mut Output, simulation: &Simulation<D>) -> i
             }
             Event::Begin { time, a, b, .. } => Line::Begin { time, a: name(a), b: name(b) },
             Event::End { time, a, b, .. } => Line::End { time, a: name(a), b: name(b) },
+            Event::Portal { time, portal, body, from, to, .. } => Line::Portal {
+                time,
+                portal: simulation.portal_name(portal),
+                body: name(body),
+                from: simulation.room_name(from),
+                to: simulation.room_name(to),
+            },
             _ => continue,
         };
         json::write_line(output, &line)?;

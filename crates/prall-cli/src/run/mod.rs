@@ -5,6 +5,7 @@ mod events;
 mod leaks;
 mod progress;
 mod report;
+mod skipped;
 mod trace;
 
 use std::io::Write;
@@ -93,6 +94,7 @@ fn run_in<D: SceneDimension>(built: Built<D>, title: &str, arguments: &Run) -> R
             details = format!("{}, {details}", leaks.in_one_line());
             leaks.mark(&mut recording);
         }
+        recording.add_guides(&simulation.world);
         recording.save(&simulation.world, &Caption { title: title.to_owned(), details }, path)?;
     }
 

@@ -1,5 +1,6 @@
 //! What a run adds up to, for programs and for people.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use prall_scene::{SceneDimension, Simulation};
 use serde::Serialize;
 
 use super::leaks::LeakTest;
+use super::skipped::SkippedTotals;
 use crate::json::{self, Angular, List, Streamed};
 use crate::output::Output;
 use crate::text::{self, Plain, count, number, point};
@@ -28,6 +30,7 @@ pub struct Totals<D: Dimension> {
     runaways: u64,
     too_fast: u64,
     softened: u64,
+    skipped: SkippedTotals,
     step_seconds: f64,
     #[serde(skip)]
     start_energy: f64,
@@ -79,6 +82,7 @@ impl<D: SceneDimension> Totals<D> {
         self.runaways += report.runaways();
         self.too_fast += report.too_fast();
         self.softened += report.softened();
+        self.skipped.0 += report.skipped();
         self.step_seconds += duration.as_secs_f64();
     }
 
@@ -137,14 +141,16 @@ impl<D: SceneDimension> Totals<D> {
         leaks: Option<&LeakTest<D>>,
     ) -> io::Result<()> {
         let world = &simulation.world;
+        // The walls of closed portals are no bodies of the scene.
+        let walls: HashSet<_> = world.portals().filter_map(|(id, _)| world.portal_wall(id)).collect();
         let bodies = Streamed(|| {
-            world.bodies().map(|(id, body)| BodyJson::<D> {
+            world.bodies().filter(|(id, _)| !walls.contains(id)).map(|(id, body)| BodyJson::<D> {
                 name: simulation.name(id),
                 position: List(body.position()),
                 velocity: List(body.velocity()),
                 rotation: Angular::rotation::<D>(body.rotation()),
                 spin: Angular::spin::<D>(body.spin()),
-                room: None,
+                room: world.room_of(id).map(|room| simulation.room_name(room)),
             })
         });
         let report = Json {
@@ -176,6 +182,7 @@ impl<D: SceneDimension> Totals<D> {
         )?;
         let (tests, stalls) = (count(self.pair_tests, "pair test"), count(self.stalls, "stall"));
         writeln!(output, "  work       {}, {tests}, {stalls}", count(self.impacts, "impact"))?;
+        self.skipped.in_words(self.steps).try_for_each(|phrase| writeln!(output, "  skipped    {phrase}"))?;
         let change = self.energy_change(world).map(|change| format!(" ({change})")).unwrap_or_default();
         writeln!(output, "  energy     {} to {}{change}", number(self.start_energy), number(world.energy()))?;
         writeln!(output, "  momentum   {} to {}", point(self.start_momentum), point(world.momentum()))?;

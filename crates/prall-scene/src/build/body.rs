@@ -51,6 +51,7 @@ pub(super) fn describe<D: SceneDimension>(
         .lock_rotation(spec.lock_rotation)
         .layers(layers)
         .hits(hits)
+        .exempt(spec.exempt)
         .sensor(spec.sensor);
     body = match (spec.mass, spec.density) {
         (Some(_), Some(_)) => return Err(Error::key("density", "cannot be given together with `mass`")),
@@ -78,6 +79,10 @@ pub(super) fn link<D: SceneDimension>(
         name.as_deref().map(|name| namer.find(name).map(|index| simulation.ids()[index])).transpose()
     };
     let (ignores, target) = (find(&spec.ignores).under("ignores")?, find(&spec.target).under("target")?);
+    let shooter = find(&spec.aimed_by).under("aimed_by")?;
+    if shooter.is_some() {
+        simulation.world.set_aimed_by(id, shooter)?;
+    }
     if ignores.is_some() {
         simulation.world.set_ignores(id, ignores)?;
     }

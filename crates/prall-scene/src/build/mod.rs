@@ -58,8 +58,9 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     simulation.layers = Layers::new(scene, &mut simulation.warnings)?;
 
     body::add_all(scene, &namer, loader, &mut simulation)?;
+    // Before the swarms, which must keep clear of closed portals.
+    game::apply(scene, &namer, loader, &mut simulation)?;
     swarm::add_all(scene, &namer, loader, &mut simulation)?;
-    game::apply(scene, loader)?;
 
     simulation.y_down = loader.has_read_drawings();
     simulation.warnings.extend(loader.take_warnings());

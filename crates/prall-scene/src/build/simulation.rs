@@ -1,6 +1,6 @@
 //! A world together with what only its scene knows.
 
-use prall::{Body, BodyId, Dimension, World};
+use prall::{Body, BodyId, Dimension, PortalId, RoomId, World};
 
 use super::layers::Layers;
 use crate::BodySpec;
@@ -20,6 +20,9 @@ pub struct Simulation<D: Dimension> {
     /// What was odd but could be used. Names in them are not escaped.
     pub warnings: Vec<String>,
     pub(super) layers: Layers,
+    /// By the handles' indices.
+    pub(crate) room_names: Vec<String>,
+    pub(crate) portal_names: Vec<String>,
     ids: Vec<BodyId>,
     /// All names, end to end: a `String` for each would be a tenth of a ball's memory.
     names: String,
@@ -30,8 +33,8 @@ pub struct Simulation<D: Dimension> {
 impl<D: Dimension> Simulation<D> {
     /// A world whose bodies have no names yet.
     pub fn new(world: World<D>, dt: f64, time: f64) -> Self {
-        let (warnings, ids, names, spans) = Default::default();
-        Self { world, dt, time, y_down: false, warnings, layers: Layers::default(), ids, names, spans }
+        let (warnings, layers, room_names, portal_names, ids, names, spans) = Default::default();
+        Self { world, dt, time, y_down: false, warnings, layers, room_names, portal_names, ids, names, spans }
     }
 
     /// Adds a body to the world under a name.
@@ -50,9 +53,27 @@ impl<D: Dimension> Simulation<D> {
         &self.ids
     }
 
-    /// A body's name; empty for one that was added to the world directly.
+    /// A body's name. The wall of a closed portal has the portal's, and a body that was added to the world
+    /// directly an empty one.
     pub fn name(&self, id: BodyId) -> &str {
-        self.spans.get(id.index()).map_or("", |&(start, end)| &self.names[start..end])
+        match self.spans.get(id.index()) {
+            Some(&(start, end)) if start < end => &self.names[start..end],
+            _ => {
+                let mut portals = self.world.portals().map(|(portal, _)| portal);
+                let closed = portals.find(|&portal| self.world.portal_wall(portal) == Some(id));
+                closed.map_or("", |portal| self.portal_name(portal))
+            }
+        }
+    }
+
+    /// A room's name; empty for one that was added to the world directly.
+    pub fn room_name(&self, id: RoomId) -> &str {
+        self.room_names.get(id.index()).map_or("", String::as_str)
+    }
+
+    /// A portal's name; empty for one that was added to the world directly.
+    pub fn portal_name(&self, id: PortalId) -> &str {
+        self.portal_names.get(id.index()).map_or("", String::as_str)
     }
 
     /// The body with this name. It looks through all of them.

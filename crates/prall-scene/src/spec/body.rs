@@ -57,6 +57,10 @@ table! {
         one_way: Option<Vec<f64>> = None,
         /// The name of the only moving body that it meets.
         target: Option<String> = None,
+        /// The name of its shooter. Of the moving bodies, it meets only those that the shooter's viewers see.
+        aimed_by: Option<String> = None,
+        /// Whether the rules in `exclusion` never skip its pairs. Default: false.
+        exempt: bool = false,
     }
 }
 

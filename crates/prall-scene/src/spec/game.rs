@@ -24,6 +24,8 @@ table! {
         direction: Option<Vec<f64>> = None,
         /// The full angle in radians, above 0 and up to 2π. Default: 2π, all round.
         field_of_view: f64 = std::f64::consts::TAU,
+        /// The name of a body that carries it. Position and direction are then in that body's frame.
+        body: Option<String> = None,
     }
 }
 
@@ -34,6 +36,8 @@ table! {
         outside_view: bool = false,
         /// Skips pairs farther than this length from every viewer; not negative. Default: no limit.
         beyond: Option<f64> = None,
+        /// Whether to skip pairs in rooms that no viewer sees through open portals. Default: false.
+        unseen_rooms: bool = false,
         /// The share of slow pairs that is checked in each step, above 0 and up to 1. Default: 1.
         share: f64 = 1.0,
         /// The speed below which a pair is slow, in length per time; not negative. Default: every pair is.

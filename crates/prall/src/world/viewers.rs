@@ -59,13 +59,13 @@ impl<D: Dimension> World<D> {
         self.get(id).is_some() && self.engine.exclusions.is_excluded(id.index)
     }
 
+    /// Changes the shooter whose view limits what this body meets. See [`Body::aimed_by`](crate::Body::aimed_by).
+    pub fn set_aimed_by(&mut self, id: BodyId, shooter: Option<BodyId>) -> Result<(), Error> {
+        self.refilter(id, |body| body.options_mut().aimed_by = shooter)
+    }
+
     /// Changes whether exclusion applies to the body's pairs. See [`Body::exempt`](crate::Body::exempt).
     pub fn set_exempt(&mut self, id: BodyId, exempt: bool) -> Result<(), Error> {
-        let index = self.engine.bodies.find(id)?;
-        if self.engine.bodies[index].options().exempt != exempt {
-            self.engine.bodies[index].options_mut().exempt = exempt;
-            self.engine.refilter(index);
-        }
-        Ok(())
+        self.refilter(id, |body| body.options_mut().exempt = exempt)
     }
 }
