@@ -291,6 +291,12 @@ pub const MOST_TABLES: usize = 24;
 /// throws up lands on it again.
 pub const PILE_GRACE: u8 = 30;
 
+/// An exempt body's bubble allows for this many times its reach and its expected way in a step.
+pub const BUBBLE_SLACK: f64 = 3.0;
+
+/// With more exempt bodies, testing every body against their bubbles costs as much as keeping it in the grid.
+pub const MOST_BUBBLES: usize = 16;
+
 /// A room's mesh is watertight if it is so with corners welded within this share of its diagonal.
 pub const ROOM_WELD: f64 = 1e-9;
 

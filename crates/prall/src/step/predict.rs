@@ -18,6 +18,7 @@ use crate::tolerance::{ROUND_OFF, TOUCH};
 impl<D: Dimension> Engine<D> {
     /// Predicts every marked body. The two that have `parted` have just bounced, and cannot meet again.
     pub(super) fn predict_changed(&mut self, parted: Option<[u32; 2]>) {
+        self.watch_bubbles();
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
 
         for place in 0..self.changed.len() {

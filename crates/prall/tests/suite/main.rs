@@ -9,3 +9,4 @@ mod queries;
 mod resting;
 mod rigid;
 mod snapshots;
+mod worlds;

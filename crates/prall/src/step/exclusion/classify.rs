@@ -43,10 +43,11 @@ impl<D: Dimension> Engine<D> {
         if active && exclusions.rules.unseen_rooms {
             exclusions.sight.look(&self.rooms, &self.bodies, &exclusions.cones);
         }
-        // Exempt bodies find their neighbours in the grid, and so does a new wall or sensor.
-        let sidelines = !any_exempt && !wall_placed;
-        exclusions.screens = any_limited || (active && !sidelines);
-        if !std::mem::replace(&mut exclusions.idle, !active) || active {
+        exclusions.screens = any_limited || (active && (any_exempt || wall_placed));
+        let was_idle = std::mem::replace(&mut exclusions.idle, !active);
+        // A new wall or sensor finds what it overlaps in the grid.
+        let sidelines = self.draw_bubbles(active && !wall_placed);
+        if active || !was_idle {
             self.judge_all(active, sidelines);
         }
     }
@@ -81,17 +82,15 @@ impl<D: Dimension> Engine<D> {
                 continue;
             }
             let was_excluded = self.exclusions.is_excluded(index);
-            let reason = if active && !self.is_piled(index) { self.reason_to_exclude(index) } else { None };
-            // Only exempt bodies have to be asked, and they keep the others in the grid.
-            let reason = reason.filter(|_| {
-                sidelines
-                    || (was_excluded && !flags.has(Flags::PLACED))
-                    || !self.bodies[index].options().exempt
-            });
+            let range = self.range_of(&self.bodies[index]);
+            let reason = if active && !self.is_piled(index) { self.reason_to_exclude(index, range) } else { None };
+            let may_leave = sidelines && !self.exclusions.bubbles.iter().any(|bubble| bubble.reaches(range));
+            // An exempt body is in its own bubble, so most bodies' options need not be read.
+            let reason = reason.filter(|_| may_leave || !self.bodies[index].options().exempt);
             if let Some(reason) = reason {
                 counts[reason as usize] += 1;
             }
-            let (excluded, sidelined) = (reason.is_some(), reason.is_some() & sidelines);
+            let (excluded, sidelined) = (reason.is_some(), reason.is_some() & may_leave);
             if (excluded, sidelined) != (was_excluded, flags.has(Flags::SIDELINED)) {
                 self.change_standing(index, excluded, sidelined);
             }
@@ -118,8 +117,7 @@ impl<D: Dimension> Engine<D> {
     }
 
     #[inline]
-    fn reason_to_exclude(&mut self, index: u32) -> Option<Reason> {
-        let (centre, radius) = self.range_of(&self.bodies[index]);
+    fn reason_to_exclude(&mut self, index: u32, (centre, radius): (D::Vector, f64)) -> Option<Reason> {
         let (rules, cones) = (&self.exclusions.rules, &self.exclusions.cones);
         let limit = rules.beyond + radius;
         if rules.outside_view && !cones.iter().any(|cone| cone.sees(centre, radius)) {
@@ -135,7 +133,7 @@ impl<D: Dimension> Engine<D> {
 
     /// A ball that holds the body throughout the step, however it bounces off walls.
     #[inline]
-    fn range_of(&self, body: &BodyState<D>) -> (D::Vector, f64) {
+    pub(super) fn range_of(&self, body: &BodyState<D>) -> (D::Vector, f64) {
         let (mut path, mut radius) = (body.path.at(self.now), f64::from(body.reach));
         // These have a path that is about to be replaced.
         if body.flags.has(Flags::CHANGED | Flags::TOUCHING) {
@@ -147,7 +145,7 @@ impl<D: Dimension> Engine<D> {
         (path.position, radius + travel(&path, self.step))
     }
 
-    fn change_standing(&mut self, index: u32, excluded: bool, sidelined: bool) {
+    pub(super) fn change_standing(&mut self, index: u32, excluded: bool, sidelined: bool) {
         self.exclusions.standings[index as usize].excluded = excluded;
         let body = &mut self.bodies[index];
         body.flags.set(Flags::EXCLUDED, excluded || is_limited(body));

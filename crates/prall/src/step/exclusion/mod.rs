@@ -3,6 +3,7 @@
 //! Bodies are judged once, as a step begins. A body whose standing changes starts a new segment of its path,
 //! so that no prediction reaches back to a time at which its pairs were skipped.
 
+mod bubble;
 mod classify;
 mod rules;
 mod screen;
@@ -35,10 +36,11 @@ pub(crate) struct Exclusions<D: Dimension> {
     span: [f64; 2],
     /// The viewers as the step began.
     cones: Scratch<Vec<Cone<D>>>,
+    bubbles: Scratch<Vec<bubble::Bubble<D>>>,
     sight: Scratch<Sight>,
 }
 
-clone_by_field!(Exclusions<D> { rules, sectors, viewers, standings, special, idle, screens, span, cones, sight });
+clone_by_field!(Exclusions<D> { rules, sectors, viewers, standings, special, idle, screens, span, cones, bubbles, sight });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Standing {
