@@ -6,6 +6,7 @@ mod outputs;
 mod pictures;
 mod query;
 mod run;
+mod worlds;
 
 use std::fs;
 use std::io::Write;
