@@ -29,8 +29,9 @@ impl<D: Dimension> Recording<D> {
             if world.portal_wall(id).is_some() { &mut closed } else { &mut open }.lines.push(ring.collect());
         }
 
-        let mut views = Highlight::new("field of view", theme::VIEW);
-        let reach = world.exclusion().beyond.min(self.subject(world).half_extents().length());
+        let mut views = Highlight::new("field of view", theme::VIEW.faded(0.7));
+        let (beyond, diagonal) = (world.exclusion().beyond, 2.0 * self.subject(world).half_extents().length());
+        let reach = beyond.min(4.0 * diagonal);
         views.lines = world.viewers().flat_map(|(_, viewer)| field_of_view(&viewer, reach)).collect();
 
         [sectors, rooms, open, closed, views].into_iter().for_each(|highlight| self.highlight(highlight));
