@@ -30,7 +30,8 @@ impl<D: Dimension> Recording<D> {
         }
 
         let mut views = Highlight::new("field of view", theme::VIEW.faded(0.7));
-        let (beyond, diagonal) = (world.exclusion().beyond, 2.0 * self.subject(world).half_extents().length());
+        let (beyond, diagonal) =
+            (world.exclusion().beyond, 2.0 * self.subject(world).half_extents().length());
         let reach = beyond.min(4.0 * diagonal);
         views.lines = world.viewers().flat_map(|(_, viewer)| field_of_view(&viewer, reach)).collect();
 
@@ -56,11 +57,15 @@ fn borders<D: Dimension>(sectors: Sectors<D>) -> Vec<Vec<DVec3>> {
 /// A wedge; in 3D two that cross.
 fn field_of_view<D: Dimension>(viewer: &Viewer<D>, reach: f64) -> Vec<Vec<DVec3>> {
     let (eye, ahead) = (viewer.position.to_3d(), viewer.direction.to_3d().normalize());
-    let (left, up) = if D::AXES == 2 { (DVec3::Z.cross(ahead), DVec3::Z) } else { ahead.any_orthonormal_pair() };
+    let (left, up) =
+        if D::AXES == 2 { (DVec3::Z.cross(ahead), DVec3::Z) } else { ahead.any_orthonormal_pair() };
     let wedge = |side: DVec3| {
         let arc = (-24..=24).map(|step| libm::sincos(viewer.field_of_view * f64::from(step) / 48.0));
         let tip = (viewer.field_of_view < TAU).then_some(eye);
-        tip.into_iter().chain(arc.map(|(sin, cos)| eye + (ahead * cos + side * sin) * reach)).chain(tip).collect()
+        tip.into_iter()
+            .chain(arc.map(|(sin, cos)| eye + (ahead * cos + side * sin) * reach))
+            .chain(tip)
+            .collect()
     };
     [left, up].into_iter().take(D::AXES - 1).map(wedge).collect()
 }

@@ -71,8 +71,10 @@ impl<D: SceneDimension> Oracle<D> {
                 Ok(first?.unwrap_or(miss))
             }
             Question::Sector { point, radius } => {
-                let scene = self.scene.as_ref().ok_or_else(|| Failure::new("`sector` needs a scene to ask"))?;
-                let sectors = scene.world.sectors().sectors_in(Question::vector::<D>("point", point)?, *radius)?;
+                let scene =
+                    self.scene.as_ref().ok_or_else(|| Failure::new("`sector` needs a scene to ask"))?;
+                let sectors =
+                    scene.world.sectors().sectors_in(Question::vector::<D>("point", point)?, *radius)?;
                 Ok(Answer { finding: Finding::Sectors { sectors: sectors.collect() }, body: None })
             }
             Question::Ray { origin, direction, b, time } => {

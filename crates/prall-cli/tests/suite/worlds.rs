@@ -27,7 +27,8 @@ body = [
 fn events_and_the_report_name_rooms_and_portals() {
     let folder = Folder::with(&[("house.toml", HOUSE)]);
     let report = folder.json("run house.toml --events events.jsonl --plot house.svg");
-    let rooms: Vec<_> = report["bodies"].as_array().unwrap().iter().map(|body| body["room"].as_str()).collect();
+    let rooms: Vec<_> =
+        report["bodies"].as_array().unwrap().iter().map(|body| body["room"].as_str()).collect();
     assert_eq!(rooms, [None, Some("hall")]);
     assert_eq!(report["skipped"]["bodies_outside_view"], 60);
 

@@ -55,7 +55,8 @@ fn add_viewer<D: Dimension>(
     simulation: &mut Simulation<D>,
 ) -> Result<(), Error> {
     let position = vector::<D>(&spec.position).under("position")?;
-    let direction = spec.direction.as_deref().map_or(Ok(D::Vector::unit(0)), vector::<D>).under("direction")?;
+    let direction =
+        spec.direction.as_deref().map_or(Ok(D::Vector::unit(0)), vector::<D>).under("direction")?;
     let mut viewer = Viewer::new(position, direction, spec.field_of_view);
     if let Some(name) = &spec.body {
         viewer = viewer.on(simulation.ids()[namer.find(name).under("body")?]);
@@ -65,8 +66,11 @@ fn add_viewer<D: Dimension>(
 }
 
 fn exclusion(spec: &ExclusionSpec, scene: &Scene) -> Result<Exclusion, Error> {
-    let by_viewers =
-        [("outside_view", spec.outside_view), ("beyond", spec.beyond.is_some()), ("unseen_rooms", spec.unseen_rooms)];
+    let by_viewers = [
+        ("outside_view", spec.outside_view),
+        ("beyond", spec.beyond.is_some()),
+        ("unseen_rooms", spec.unseen_rooms),
+    ];
     if let Some((key, _)) = by_viewers.into_iter().find(|&(_, is_on)| is_on)
         && scene.viewers.as_ref().is_none_or(|viewers| viewers.as_slice().is_empty())
     {
@@ -120,7 +124,8 @@ fn add_portal<D: Dimension>(
 ) -> Result<(), Error> {
     let find = |name: &String| {
         rooms.get(name.as_str()).copied().ok_or_else(|| {
-            let error = Error::key("between", format!("has {:?}, but no room has that name", shortened(name)));
+            let error =
+                Error::key("between", format!("has {:?}, but no room has that name", shortened(name)));
             match nearest(name, simulation.room_names.iter().map(String::as_str)) {
                 Some(nearest) => error.with_hint(&format!("the nearest is {:?}", shortened(nearest))),
                 None => error,

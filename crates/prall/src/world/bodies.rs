@@ -161,7 +161,11 @@ impl<D: Dimension> World<D> {
         self.refilter(id, |body| body.options_mut().target = other)
     }
 
-    pub(super) fn refilter(&mut self, id: BodyId, change: impl FnOnce(&mut BodyState<D>)) -> Result<(), Error> {
+    pub(super) fn refilter(
+        &mut self,
+        id: BodyId,
+        change: impl FnOnce(&mut BodyState<D>),
+    ) -> Result<(), Error> {
         let index = self.engine.bodies.find(id)?;
         change(&mut self.engine.bodies[index]);
         self.engine.refilter(index);

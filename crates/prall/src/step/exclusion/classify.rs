@@ -83,7 +83,8 @@ impl<D: Dimension> Engine<D> {
             }
             let was_excluded = self.exclusions.is_excluded(index);
             let range = self.range_of(&self.bodies[index]);
-            let reason = if active && !self.is_piled(index) { self.reason_to_exclude(index, range) } else { None };
+            let reason =
+                if active && !self.is_piled(index) { self.reason_to_exclude(index, range) } else { None };
             let may_leave = sidelines && !self.exclusions.bubbles.iter().any(|bubble| bubble.reaches(range));
             // An exempt body is in its own bubble, so most bodies' options need not be read.
             let reason = reason.filter(|_| may_leave || !self.bodies[index].options().exempt);

@@ -34,7 +34,8 @@ fn pair<D: Dimension>(world: &mut World<D>, x: f64, y: f64) -> [BodyId; 2] {
 
 #[test]
 fn a_cone_sees_what_reaches_into_it() {
-    let seen = |field, centre: [f64; 2], radius| Viewer::<D2>::new([0.0; 2], [2.0, 0.0], field).sees(centre, radius);
+    let seen =
+        |field, centre: [f64; 2], radius| Viewer::<D2>::new([0.0; 2], [2.0, 0.0], field).sees(centre, radius);
     assert!(seen(FRAC_PI_2, [0.0, 1.0], 0.71) && !seen(FRAC_PI_2, [0.0, 1.0], 0.70));
     assert!(seen(FRAC_PI_2, [-1.0, 0.0], 1.01) && !seen(FRAC_PI_2, [-1.0, 0.0], 0.99));
     assert!(seen(1.5 * PI, [-1.0, 0.0], 0.71) && !seen(1.5 * PI, [-1.0, 0.0], 0.70));
@@ -52,7 +53,10 @@ fn view_and_distance_skip_pairs_and_count_bodies() {
         assert_eq!(struck(&run(&mut world, 40)), [near]);
         let skipped = world.report().skipped();
         assert_eq!((skipped.bodies_outside_view, skipped.bodies_beyond), (4, 2));
-        assert_eq!([near, behind, aside, far].map(|ids| world.is_excluded(ids[0])), [false, true, true, true]);
+        assert_eq!(
+            [near, behind, aside, far].map(|ids| world.is_excluded(ids[0])),
+            [false, true, true, true]
+        );
 
         two_viewers.add_viewer(facing(-1.0)).unwrap();
         assert_eq!(struck(&run(&mut two_viewers, 40)), [near, behind]);
@@ -201,7 +205,8 @@ fn an_aimed_shot_meets_only_what_its_shooter_sees() {
     let shooter = world.add(ball(1.0, [0.0; 2], [0.0; 2]).rotated(PI)).unwrap();
     let viewer = world.add_viewer(facing(1.0).on(shooter)).unwrap();
     let [seen, unseen] = [-20.0, 20.0].map(|x| world.add(ball(1.0, [x, 0.0], [0.0; 2])).unwrap());
-    let shots = [-60.0, 60.0].map(|u| world.add(ball(0.1, [0.0, u / 120.0], [u, 0.0]).aimed_by(shooter)).unwrap());
+    let shots =
+        [-60.0, 60.0].map(|u| world.add(ball(0.1, [0.0, u / 120.0], [u, 0.0]).aimed_by(shooter)).unwrap());
     assert!(run(&mut world, 5).is_empty());
     assert!(world.report().skipped().unseen_by_shooter_pairs > 0);
 

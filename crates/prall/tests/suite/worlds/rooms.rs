@@ -24,7 +24,8 @@ fn house<D: Dimension>() -> (World<D>, [RoomId; 3], [PortalId; 2]) {
 /// Asserts the time and the room entered of every crossing.
 #[track_caller]
 fn assert_crossings<D: Dimension>(events: &[Event<D>], expected: &[(f64, RoomId)]) {
-    let crossing = |event: &Event<D>| if let Event::Portal { time, to, .. } = *event { Some((time, to)) } else { None };
+    let crossing =
+        |event: &Event<D>| if let Event::Portal { time, to, .. } = *event { Some((time, to)) } else { None };
     let found: Vec<_> = events.iter().filter_map(crossing).collect();
     let agree = found.iter().zip(expected).all(|(a, b)| (a.0 - b.0).abs() < 1e-12 && a.1 == b.1);
     assert!(agree && found.len() == expected.len(), "{found:?}, expected {expected:?}");
@@ -124,12 +125,9 @@ fn a_closed_portal_is_a_wall_until_it_opens() {
 fn doorways_teleports_and_the_outdoors() {
     let (mut world, [west, hall, east], _) = house::<D2>();
     let body = world.add(ball(0.5, [0.0; 2], [0.0; 2])).unwrap();
-    for (place, rooms) in [
-        ([4.8, 0.0], &[west, hall][..]),
-        ([4.8, 3.0], &[west]),
-        ([22.0, 0.0], &[east]),
-        ([22.0, 9.0], &[]),
-    ] {
+    for (place, rooms) in
+        [([4.8, 0.0], &[west, hall][..]), ([4.8, 3.0], &[west]), ([22.0, 0.0], &[east]), ([22.0, 9.0], &[])]
+    {
         world.teleport(body, Pose::at(place)).unwrap();
         assert!(run(&mut world, 1).is_empty());
         assert_eq!((world.room_of(body), &world.rooms_of(body)[..]), (rooms.first().copied(), rooms));
@@ -153,16 +151,23 @@ fn the_portal_decides_where_rooms_overlap_or_stop_short() {
 fn hollow_rooms_have_an_inside() {
     let mut world = World3::new();
     let triangles = Shape::<D3>::cuboid([1.0, 2.0, 3.0]).triangles(0.0);
-    let mesh = |count: u32| Shape::mesh(triangles.concat(), (0..count).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]));
+    let mesh =
+        |count: u32| Shape::mesh(triangles.concat(), (0..count).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]));
     assert_refused(world.add_room(mesh(11), Pose::IDENTITY), "watertight");
     let room = world.add_room(mesh(12), Pose::at([10.0, 0.0, 0.0])).unwrap();
-    assert_eq!([8.9, 9.0, 10.0, 10.9].map(|x| world.room_at([x, 0.0, 0.0])), [None, Some(room), Some(room), Some(room)]);
+    assert_eq!(
+        [8.9, 9.0, 10.0, 10.9].map(|x| world.room_at([x, 0.0, 0.0])),
+        [None, Some(room), Some(room), Some(room)]
+    );
 
     let mut world = World::<D2>::new();
     let ell = [[0.0, 0.0], [4.0, 0.0], [4.0, 1.0], [1.0, 1.0], [1.0, 4.0], [0.0, 4.0]];
     assert_refused(world.add_room(Shape::contour(ell), Pose::IDENTITY), "closed contour");
     let room = world.add_room(Shape::closed_contour(ell), Pose::IDENTITY).unwrap();
-    assert_eq!([[0.5, 0.5], [3.0, 0.5], [2.0, 2.0]].map(|at| world.room_at(at)), [Some(room), Some(room), None]);
+    assert_eq!(
+        [[0.5, 0.5], [3.0, 0.5], [2.0, 2.0]].map(|at| world.room_at(at)),
+        [Some(room), Some(room), None]
+    );
 }
 
 #[test]
@@ -170,7 +175,9 @@ fn rooms_change_no_bit_and_each_crossing_follows_the_last() {
     fn check<D: Dimension>(half: u32) {
         let mut plain = gas::<D>(half);
         plain.set_gravity(xy::<D::Vector>(1.0, -3.0)).unwrap();
-        plain.add(Body::dynamic(Shape::cuboid(D::Vector::splat(0.1))).velocity(D::Vector::splat(1.0))).unwrap();
+        plain
+            .add(Body::dynamic(Shape::cuboid(D::Vector::splat(0.1))).velocity(D::Vector::splat(1.0)))
+            .unwrap();
         run(&mut plain, 3);
         let (mut world, half) = (plain.clone(), f64::from(half));
         let rooms = [-half, half].map(|x| add_cube(&mut world, x, half));

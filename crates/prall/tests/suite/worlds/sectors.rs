@@ -46,7 +46,8 @@ fn bodies_and_sectors_list_each_other() {
         assert!(world.sectors().count() >= 16);
         for sector in 0..world.sectors().count() {
             let ids = world.bodies().map(|(id, _)| id);
-            let expected: Vec<_> = ids.filter(|&id| world.sectors_of(id).unwrap().contains(&sector)).collect();
+            let expected: Vec<_> =
+                ids.filter(|&id| world.sectors_of(id).unwrap().contains(&sector)).collect();
             assert_eq!(world.bodies_in_sector(sector).unwrap(), expected);
         }
     }

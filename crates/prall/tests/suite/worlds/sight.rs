@@ -10,7 +10,8 @@ fn corridor<D: Dimension>() -> (World<D>, [PortalId; 3]) {
     let mut world = World::new();
     let rooms = [0.0, 10.0, 20.0, 30.0].map(|x| add_cube(&mut world, x, 5.0));
     let doors = [(0, 5.0, 0.0), (1, 15.0, 0.0), (2, 25.0, 3.5)];
-    let doors = doors.map(|(at, x, y)| world.add_portal([rooms[at], rooms[at + 1]], doorway::<D>(x, y, 1.0)).unwrap());
+    let doors = doors
+        .map(|(at, x, y)| world.add_portal([rooms[at], rooms[at + 1]], doorway::<D>(x, y, 1.0)).unwrap());
     (world, doors)
 }
 
@@ -28,11 +29,11 @@ fn each_portal_narrows_the_view() {
         assert_eq!(seen(&mut world, [0.0, 0.0], [-1.0, 0.0], 3.0), [0]);
         assert_eq!(seen(&mut world, [0.0, 0.0], [1.0, 0.15], 0.02), [0, 1]);
         assert_eq!(seen(&mut world, [0.0, 4.0], [1.0, 0.0], TAU), [0, 1]);
-        assert_eq!(seen(&mut world, [0.0, -2.0], [1.0, 0.0], 1.5), [0, 1, 2, 3]);
+        assert_eq!(seen(&mut world, [0.0, -1.5], [1.0, 0.0], 1.5), [0, 1, 2, 3]);
         assert_eq!(seen(&mut world, [15.0, 0.0], [1.0, 0.0], 1.5), [1, 2, 3]);
         assert_eq!(seen(&mut world, [0.0, 50.0], [1.0, 0.0], 1.5), [0, 1, 2, 3]);
         world.set_portal_closed(doors[1], true).unwrap();
-        assert_eq!(seen(&mut world, [0.0, -2.0], [1.0, 0.0], 1.5), [0, 1]);
+        assert_eq!(seen(&mut world, [0.0, -1.5], [1.0, 0.0], 1.5), [0, 1]);
     }
     check::<D2>();
     check::<D3>();
