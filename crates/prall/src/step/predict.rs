@@ -316,8 +316,9 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     fn partings(&mut self) {
         let Engine { bodies, contacts, blind, .. } = self.engine;
         for link in self.body.links() {
-            let contact = &contacts[link.contact];
-            if contact.is_solid() || *blind || bodies[link.other].flags.has(Flags::CHANGED) {
+            let (contact, other) = (&contacts[link.contact], &bodies[link.other]);
+            // A body that is still to be predicted asks for itself, but a fixed one never does.
+            if contact.is_solid() || *blind || (other.flags.has(Flags::CHANGED) && !other.is_fixed()) {
                 continue;
             }
             let pair = contact.pair;
