@@ -1,0 +1,119 @@
+//! Worlds that are very large, mostly asleep, or far from even.
+
+use prall::glam::DVec3;
+
+use super::gas::{PACKING, SLOW, UNIT_BALL, add_balls, gas, half_width};
+use super::scenes::GRAVITY;
+use super::{Case, Group, Size, prall_alone};
+use crate::race::{Entrant, Per};
+use crate::random::Random;
+use crate::report::grouped;
+use crate::scene::{Form, Item, Material, Scene};
+
+pub fn cases(size: Size) -> Vec<Case> {
+    let case = |name, title: &str, dimension| Case::new(Group::Limits, name, title, dimension);
+    let mut cases = Vec::new();
+    cases.extend([2, 3].map(|dimension| {
+        case("scale", "The gas, per ball", dimension)
+            .per(Per::Body)
+            .plan(10, 5, 10)
+            .between(move || scale(dimension, size))
+    }));
+    cases.extend([2, 3].map(|dimension| {
+        case("sleep", "100 bouncing balls", dimension).plan(60, 9, 60).between(move || {
+            let sleepers = size.of(100_000);
+            vec![
+                prall_alone(bouncing(dimension, 0)).variant("alone"),
+                prall_alone(bouncing(dimension, sleepers))
+                    .variant(format!("{} more at rest", grouped(sleepers)))
+                    .at_most(2.0),
+            ]
+        })
+    }));
+    cases.extend([2, 3].map(|dimension| {
+        let count = size.of(10_000);
+        case("cliffs", &format!("{} balls, per impact", grouped(count)), dimension)
+            .per(Per::Impact)
+            .plan(10, 5, 20)
+            .between(move || {
+                vec![
+                    prall_alone(gas(dimension, count, SLOW)).variant("even gas"),
+                    prall_alone(mixed(dimension, count)).variant("sizes 1,000 to 1").at_most(5.0),
+                    prall_alone(clump(dimension, count)).variant("one clump").at_most(5.0),
+                    prall_alone(far_apart(dimension, count)).variant("a million units apart").at_most(5.0),
+                ]
+            })
+    }));
+    cases
+}
+
+fn scale(dimension: usize, size: Size) -> Vec<Entrant> {
+    let entrant = |count| {
+        let count = size.of(count);
+        prall_alone(gas(dimension, count, SLOW)).variant(format!("{} balls", grouped(count)))
+    };
+    vec![entrant(10_000), entrant(100_000).at_most(3.0), entrant(1_000_000).at_most(3.0)]
+}
+
+/// A small gas under gravity, and beside its box a floor with balls lying on it.
+fn bouncing(dimension: usize, sleepers: usize) -> Scene {
+    const SPACING: f64 = 1.5;
+    let mut scene = Scene { gravity: GRAVITY, sleep: true, ..Scene::new(dimension) };
+    let width = 2.0 * half_width(dimension, 100.0 * UNIT_BALL.volume(dimension), PACKING);
+    scene.enclose(DVec3::ZERO, width, Material::ELASTIC);
+    add_balls(&mut scene, 100, [DVec3::ZERO, width], SLOW, |_| true);
+    if sleepers > 0 {
+        let material = Material { restitution: 0.0, friction: 0.5 };
+        let columns = if dimension == 2 { sleepers } else { sleepers.isqrt() + 1 };
+        let (start, length) = (width.x + 10.0, SPACING * columns as f64);
+        let floor =
+            scene.add_form(Form::Cuboid { half_extents: DVec3::new(0.5 * length + 1.0, 1.0, length + 1.0) });
+        scene.items.push(Item::fixed(floor, DVec3::new(start + 0.5 * length, -1.0, 0.0), material));
+        let ball = scene.add_form(UNIT_BALL);
+        scene.items.extend((0..sleepers).map(|number| {
+            let [x, z] = [number % columns, number / columns].map(|index| SPACING * index as f64);
+            Item::moving(ball, DVec3::new(start + x, 0.5, z), material)
+        }));
+        scene.enclosure = None;
+    }
+    scene
+}
+
+/// Half of the balls have unit diameter, and the rest are spread evenly in the logarithm down to 0.001.
+/// All have the same mass, and so the same speeds.
+fn mixed(dimension: usize, count: usize) -> Scene {
+    let (mut scene, mut random) = (Scene::new(dimension), Random::new(dimension));
+    let radius =
+        |number: usize| 0.5 * 1e-3_f64.powf((2.0 * number as f64 / (count - 1) as f64 - 1.0).max(0.0));
+    let radii: Vec<_> = (0..count).map(radius).collect();
+    let volume = radii.iter().map(|&radius| Form::Ball { radius }.volume(dimension)).sum();
+    let half = half_width(dimension, volume, PACKING);
+    scene.enclose(-half, half, Material::ELASTIC);
+    for (centre, &radius) in random.scatter(&radii, [-half, half], |_| true).into_iter().zip(&radii) {
+        let ball = scene.add_form(Form::Ball { radius });
+        scene.items.push(Item::moving(ball, centre, Material::ELASTIC).with_velocity(random.velocity(SLOW)));
+    }
+    scene
+}
+
+/// A dense cloud, free to spread in a box a thousand times as wide.
+fn clump(dimension: usize, count: usize) -> Scene {
+    let mut scene = Scene::new(dimension);
+    let packing = if dimension == 2 { 0.4 } else { 0.25 };
+    let half = half_width(dimension, count as f64 * UNIT_BALL.volume(dimension), packing);
+    scene.enclose(-1000.0 * half, 1000.0 * half, Material::ELASTIC);
+    add_balls(&mut scene, count, [-half, half], SLOW, |_| true);
+    scene
+}
+
+/// The gas, shared among four boxes at the corners of a square a million units wide.
+fn far_apart(dimension: usize, count: usize) -> Scene {
+    let mut scene = Scene::new(dimension);
+    let half = half_width(dimension, (count / 4) as f64 * UNIT_BALL.volume(dimension), PACKING);
+    for corner in [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::X + DVec3::Y] {
+        let [min, max] = [1e6 * corner - half, 1e6 * corner + half];
+        scene.enclose(min, max, Material::ELASTIC);
+        add_balls(&mut scene, count / 4, [min, max], SLOW, |_| true);
+    }
+    Scene { enclosure: None, ..scene }
+}

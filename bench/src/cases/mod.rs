@@ -1,0 +1,150 @@
+//! Everything that can be measured, in the order of the tables.
+
+mod dungeon;
+mod gas;
+mod limits;
+mod queries;
+mod rules;
+mod scenes;
+mod threads;
+
+use std::rc::Rc;
+
+use prall::{D2, D3};
+
+use crate::engines::{Prall, peers};
+use crate::options::Options;
+use crate::race::{Entrant, Per, Plan};
+use crate::scene::Scene;
+use crate::simulation::Simulation;
+
+/// The cases that share a table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Group {
+    Gas,
+    Scenes,
+    Queries,
+    Rules,
+    Threads,
+    Limits,
+}
+
+impl Group {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gas => "gas",
+            Self::Scenes => "scenes",
+            Self::Queries => "queries",
+            Self::Rules => "rules",
+            Self::Threads => "threads",
+            Self::Limits => "limits",
+        }
+    }
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Gas => "The gas",
+            Self::Scenes => "Other scenes",
+            Self::Queries => "Queries",
+            Self::Rules => "Exclusion rules and rooms",
+            Self::Threads => "Two threads",
+            Self::Limits => "Scale, sleep and uneven worlds",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub group: Group,
+    /// For the command line. The 2D and 3D cases share it.
+    pub name: &'static str,
+    pub title: String,
+    pub dimension: usize,
+    pub plan: Plan,
+    pub per: Per,
+    /// The aim: how many times faster than the fastest peer prall should be.
+    pub lead: Option<f64>,
+    /// Whether peers that let bodies escape give way to those that do not.
+    pub must_contain: bool,
+    /// Builds the scene only if the case is run. The first entrant is the one that the others are compared with.
+    pub entrants: Rc<dyn Fn() -> Result<Vec<Entrant>, String>>,
+}
+
+impl Case {
+    fn new(group: Group, name: &'static str, title: impl Into<String>, dimension: usize) -> Self {
+        Self {
+            group,
+            name,
+            title: title.into(),
+            dimension,
+            plan: Plan { warm_up: 30, turns: 9, steps: 30 },
+            per: Per::Step,
+            lead: None,
+            must_contain: false,
+            entrants: Rc::new(|| Ok(Vec::new())),
+        }
+    }
+
+    fn plan(self, warm_up: usize, turns: usize, steps: usize) -> Self {
+        Self { plan: Plan { warm_up, turns, steps }, ..self }
+    }
+
+    fn per(self, per: Per) -> Self {
+        Self { per, ..self }
+    }
+
+    fn lead(self, lead: f64) -> Self {
+        Self { lead: Some(lead), ..self }
+    }
+
+    fn between(self, entrants: impl Fn() -> Vec<Entrant> + 'static) -> Self {
+        Self { entrants: Rc::new(move || Ok(entrants())), ..self }
+    }
+
+    fn against_peers(self, scene: impl Fn() -> Scene + 'static) -> Self {
+        self.between(move || everyone(scene()))
+    }
+}
+
+/// Full size, or the small one that only shows that everything runs.
+#[derive(Clone, Copy)]
+struct Size {
+    quick: bool,
+}
+
+impl Size {
+    fn of(self, full: usize) -> usize {
+        if self.quick { full / 50 } else { full }
+    }
+}
+
+pub fn all(options: &Options) -> Vec<Case> {
+    let size = Size { quick: options.quick };
+    let mut cases = gas::cases(size);
+    cases.extend(scenes::cases(size, options.mesh.clone()));
+    cases.extend(queries::cases(size));
+    cases.extend(rules::cases::<D2>(size));
+    cases.extend(rules::cases::<D3>(size));
+    cases.extend(threads::cases(size));
+    cases.extend(limits::cases(size));
+    if options.quick {
+        cases.iter_mut().for_each(|case| case.plan.turns = 1);
+    }
+    cases
+}
+
+fn prall_with_threads(scene: &Rc<Scene>, threads: usize) -> Entrant {
+    match scene.dimension {
+        2 => Simulation::<Prall<D2>>::entrant(scene, move |run| run.engine.world.set_threads(threads)),
+        _ => Simulation::<Prall<D3>>::entrant(scene, move |run| run.engine.world.set_threads(threads)),
+    }
+}
+
+fn prall_alone(scene: Scene) -> Entrant {
+    prall_with_threads(&Rc::new(scene), 1)
+}
+
+fn everyone(scene: Scene) -> Vec<Entrant> {
+    let scene = Rc::new(scene);
+    [prall_with_threads(&scene, 1)].into_iter().chain(peers(&scene)).collect()
+}

@@ -1,0 +1,83 @@
+//! One thread against two, which must give the same bits.
+
+use std::rc::Rc;
+
+use prall::query::{Ray, RayHit};
+use prall::{Body, BodyId, D3, Filter, World3};
+
+use super::gas::{SLOW, gas};
+use super::queries::Terrain;
+use super::scenes::{SETTLING, pile, pyramid};
+use super::{Case, Group, Size, prall_with_threads};
+use crate::judge::fingerprint;
+use crate::race::{Counts, Entrant, Per, Quality, Trial};
+use crate::report::grouped;
+use crate::scene::Scene;
+
+/// Two threads should be one and a half times as fast.
+const FASTER: f64 = 1.0 / 1.5;
+/// Never slower, but for the noise of the timing.
+const NO_SLOWER: f64 = 1.05;
+
+pub fn cases(size: Size) -> Vec<Case> {
+    let on_scene = |name, count, what: &str, warm_up, aim, scene: fn(usize, usize) -> Scene| {
+        let count = size.of(count);
+        [2, 3].map(|dimension| {
+            Case::new(Group::Threads, name, format!("{} {what}", grouped(count)), dimension)
+                .plan(warm_up, 7, 15)
+                .between(move || {
+                    let scene = Rc::new(scene(dimension, count));
+                    one_and_two(aim, |threads| prall_with_threads(&scene, threads))
+                })
+        })
+    };
+    let mut cases = Vec::new();
+    cases.extend(on_scene("threads-pile", 5_000, "balls in a pile", SETTLING, FASTER, pile));
+    cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 60, FASTER, pyramid));
+    cases.extend(on_scene("threads-gas", 10_000, "balls, speed 5", 30, NO_SLOWER, |axes, count| {
+        gas(axes, count, SLOW)
+    }));
+
+    let (triangles, rays) = (size.of(100_000), size.of(50_000));
+    let batch = move |threads| Entrant::new("prall", move || Batch::new(triangles, rays, threads));
+    cases.push(
+        Case::new(Group::Threads, "threads-rays", format!("A batch of {} rays", grouped(rays)), 3)
+            .plan(1, 9, 2)
+            .per(Per::Query(rays))
+            .between(move || one_and_two(FASTER, batch)),
+    );
+    cases
+}
+
+fn one_and_two(aim: f64, entrant: impl Fn(usize) -> Entrant) -> Vec<Entrant> {
+    vec![entrant(1).variant("one thread"), entrant(2).variant("two threads").at_most(aim)]
+}
+
+struct Batch {
+    world: World3,
+    rays: Vec<Ray<D3>>,
+    hits: Vec<Option<(BodyId, RayHit<D3>)>>,
+}
+
+impl Batch {
+    fn new(triangles: usize, rays: usize, threads: usize) -> Self {
+        let (terrain, mut world) = (Terrain::new(triangles), World3::new());
+        world.set_threads(threads);
+        world.add(Body::fixed(terrain.shape())).expect("the terrain is valid");
+        let rays =
+            terrain.shots(rays).into_iter().map(|[origin, direction]| Ray::new(origin, direction)).collect();
+        Self { world, rays, hits: Vec::new() }
+    }
+}
+
+impl Trial for Batch {
+    fn step(&mut self) -> Counts {
+        self.hits = self.world.rays(&self.rays, &Filter::new()).expect("the rays are valid");
+        Counts::default()
+    }
+
+    fn quality(&self) -> Quality {
+        let times = self.hits.iter().map(|hit| hit.as_ref().map_or(-1.0, |(_, hit)| hit.time));
+        Quality { fingerprint: Some(fingerprint(times)), ..Quality::default() }
+    }
+}

@@ -1,0 +1,66 @@
+//! The engines, behind one trait.
+
+#[cfg(feature = "box2d")]
+mod box2d;
+#[cfg(feature = "box3d")]
+mod box3d;
+mod prall;
+mod rapier;
+
+use std::rc::Rc;
+
+use ::prall::glam::DVec3;
+
+pub use self::prall::{Prall, Space};
+use crate::race::{Counts, Entrant};
+use crate::scene::{Item, Scene, State};
+use crate::simulation::Simulation;
+
+pub const NAMES: [&str; 5] = ["prall", "Rapier", "Parry", "Box2D", "Box3D"];
+
+pub trait Engine {
+    const NAME: &'static str;
+    type Handle: Copy;
+
+    /// A world with the scene's settings and shapes, and no bodies yet.
+    fn new(scene: &Scene) -> Self;
+    fn add(&mut self, item: &Item) -> Self::Handle;
+    fn remove(&mut self, body: Self::Handle);
+    fn velocity(&self, body: Self::Handle) -> DVec3;
+    fn set_velocity(&mut self, body: Self::Handle, velocity: DVec3);
+    fn step(&mut self) -> Counts;
+    /// Reads every moving body's position, in the fastest way that the engine has.
+    fn sum_of_positions(&self) -> DVec3;
+    fn state(&self, body: Self::Handle) -> State;
+
+    fn asleep(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// The peers that are built in and have the scene's dimension.
+pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
+    match scene.dimension {
+        2 => vec![
+            Simulation::<rapier::Rapier2>::entrant(scene, |_| {}),
+            #[cfg(feature = "box2d")]
+            Simulation::<box2d::Box2d>::entrant(scene, |_| {}),
+        ],
+        _ => vec![
+            Simulation::<rapier::Rapier3>::entrant(scene, |_| {}),
+            #[cfg(feature = "box3d")]
+            Simulation::<box3d::Box3d>::entrant(scene, |_| {}),
+        ],
+    }
+}
+
+/// The bytes that the peers written in C hold, which Rust's allocator does not see.
+pub fn foreign_bytes() -> isize {
+    let counters: &[fn() -> isize] = &[
+        #[cfg(feature = "box2d")]
+        box2d::bytes,
+        #[cfg(feature = "box3d")]
+        box3d::bytes,
+    ];
+    counters.iter().map(|bytes| bytes()).sum()
+}

@@ -1,0 +1,61 @@
+//! Measures the state that an engine ends in, by the same code for all of them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use prall::{D2, D3, PairFinder, query};
+
+use crate::engines::Space;
+use crate::race::Quality;
+use crate::scene::{Item, Scene, Script, State};
+
+pub fn judge(scene: &Scene, states: &[State]) -> Quality {
+    let bodies: Vec<_> = scene.all_items().zip(states).collect();
+    let escapes = scene.enclosure.map(|[min, max]| {
+        let is_inside = |state: &State| state.position.cmpge(min).all() && state.position.cmple(max).all();
+        bodies.iter().filter(|(item, state)| item.mass.is_some() && !is_inside(state)).count()
+    });
+    let before: f64 = scene.items.iter().map(|item| energy(scene, item, &item.state)).sum();
+    let after: f64 = bodies.iter().map(|(item, state)| energy(scene, item, state)).sum();
+    let deepest_overlap = if scene.dimension == 2 { deepest_overlap::<D2> } else { deepest_overlap::<D3> };
+    Quality {
+        escapes,
+        energy_change: (!matches!(scene.script, Script::Fire { .. })).then(|| (after - before) / before),
+        deepest_overlap: deepest_overlap(scene, &bodies),
+        asleep: None,
+        fingerprint: Some(fingerprint(
+            states
+                .iter()
+                .flat_map(|state| [state.position, state.velocity, state.spin])
+                .flat_map(|v| v.to_array()),
+        )),
+    }
+}
+
+pub fn fingerprint(numbers: impl Iterator<Item = f64>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+    hasher.finish()
+}
+
+fn energy(scene: &Scene, item: &Item, state: &State) -> f64 {
+    let turning = scene.forms[item.form].inertia(scene.dimension) * state.spin.length_squared();
+    let per_mass = 0.5 * (state.velocity.length_squared() + turning) - scene.gravity.dot(state.position);
+    item.mass.unwrap_or(0.0) * per_mass
+}
+
+/// None if an engine has left a position that is not finite.
+fn deepest_overlap<D: Space>(scene: &Scene, bodies: &[(&Item, &State)]) -> Option<f64> {
+    let shapes: Vec<_> = scene.forms.iter().map(D::shape).collect();
+    let bounds: Vec<_> =
+        bodies.iter().map(|(item, state)| shapes[item.form].bounds(&D::pose(state))).collect();
+    let mut deepest = 0.0_f64;
+    for pair in PairFinder::new().find(&bounds).ok()? {
+        let [(a, state_a), (b, state_b)] = pair.map(|index| bodies[index as usize]);
+        if a.mass.or(b.mass).is_some() && a.layers & b.hits != 0 && b.layers & a.hits != 0 {
+            let (pose_a, pose_b) = (D::pose(state_a), D::pose(state_b));
+            let contacts = query::contacts(&shapes[a.form], &pose_a, &shapes[b.form], &pose_b, 0.0).ok()?;
+            deepest = contacts.iter().map(|contact| -contact.distance()).fold(deepest, f64::max);
+        }
+    }
+    Some(deepest)
+}

@@ -1,0 +1,90 @@
+//! Runs the same scenes through prall and its peers. `docs/performance.md` describes the method.
+
+mod cases;
+mod engines;
+mod judge;
+mod memory;
+mod options;
+mod race;
+mod random;
+mod report;
+mod scene;
+mod simulation;
+
+use std::error::Error;
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use cases::Case;
+use options::{HELP, Options};
+use report::{Page, Standing};
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let options = Options::from_env()?;
+    if options.help {
+        return Ok(write!(stdout(), "{HELP}")?);
+    }
+    let cases = choose(&options)?;
+    if options.list {
+        return Ok(write!(stdout(), "{}", report::list(&cases))?);
+    }
+    // Bad files are refused now, not after minutes of measuring.
+    let page = options.update.as_deref().map(Page::open).transpose()?;
+    if options.mesh.is_some() {
+        cases
+            .iter()
+            .filter(|case| case.name == "dungeon")
+            .try_for_each(|case| (case.entrants)().map(drop))?;
+    }
+    if cfg!(debug_assertions) {
+        eprintln!("warning: times mean nothing without --release");
+    }
+
+    let mut standings = Vec::new();
+    for case in cases {
+        standings.extend(measure(case, &options)?);
+    }
+    if standings.is_empty() {
+        return Err("none of the chosen engines takes part in the chosen cases".into());
+    }
+    let tables = report::markdown(&standings);
+    writeln!(stdout(), "{}", if options.json { report::json(&standings) } else { tables.clone() })?;
+    Ok(page.map_or(Ok(()), |page| page.update(&tables, &report::chart(&standings)))?)
+}
+
+fn choose(options: &Options) -> Result<Vec<Case>, String> {
+    let is_called = |case: &Case, name: &String| case.name == name || case.group.name() == name;
+    let mut cases = cases::all(options);
+    if let Some(name) = options.names.iter().find(|name| !cases.iter().any(|case| is_called(case, name))) {
+        return Err(format!("there is no case or group {name:?}; --list shows them"));
+    }
+    cases.retain(|case| options.names.is_empty() || options.names.iter().any(|name| is_called(case, name)));
+    cases.retain(|case| options.dimension.is_none_or(|dimension| dimension == case.dimension));
+    if cases.is_empty() { Err("none of these cases has that dimension".into()) } else { Ok(cases) }
+}
+
+/// None if no chosen engine takes part.
+fn measure(case: Case, options: &Options) -> Result<Option<Standing>, String> {
+    let start = Instant::now();
+    let mut entrants = (case.entrants)()?;
+    entrants.retain(|entrant| options.engines.is_empty() || options.engines.contains(&entrant.engine));
+    if entrants.is_empty() {
+        return Ok(None);
+    }
+    eprint!("{} {}D: ", case.name, case.dimension);
+    let outcomes = race::race(entrants, case.plan, case.per, options.limit);
+    let times: Vec<_> = outcomes.iter().map(|outcome| report::duration(outcome.median)).collect();
+    eprintln!("{} (took {:.1} s)", times.join(", "), start.elapsed().as_secs_f64());
+    Ok(Some(Standing { case, outcomes }))
+}

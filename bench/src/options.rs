@@ -1,0 +1,78 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use lexopt::prelude::*;
+
+use crate::engines::NAMES;
+
+pub const HELP: &str = "\
+Runs the same scenes through prall and its peers, and prints Markdown tables.
+
+Usage: prall-bench [OPTIONS] [CASE or GROUP]...
+
+  -l, --list           List the groups and cases
+  -d, --dimension N    Only 2D or only 3D
+  -e, --engine NAME    Only this engine; may be repeated
+      --quick          A fiftieth of the size, to see that everything runs
+      --mesh FILE      An OBJ level for the dungeon case, in place of the generated one
+      --limit SECONDS  Stop an entrant once its steps have taken this long [default: 30]
+      --json           Print JSON
+      --update FILE    Also replace the tables in this page, and write its chart beside it
+  -h, --help           Print this
+";
+
+#[derive(Default)]
+pub struct Options {
+    pub names: Vec<String>,
+    pub dimension: Option<usize>,
+    pub engines: Vec<&'static str>,
+    pub quick: bool,
+    pub mesh: Option<PathBuf>,
+    pub limit: f64,
+    pub json: bool,
+    pub update: Option<PathBuf>,
+    pub list: bool,
+    pub help: bool,
+}
+
+impl Options {
+    pub fn from_env() -> Result<Self, lexopt::Error> {
+        let mut options = Self { limit: 30.0, ..Self::default() };
+        let mut parser = lexopt::Parser::from_env();
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Value(name) => options.names.push(name.string()?),
+                Short('d') | Long("dimension") => {
+                    options.dimension = Some(parser.value()?.parse_with(dimension)?)
+                }
+                Short('e') | Long("engine") => options.engines.push(parser.value()?.parse_with(engine)?),
+                Long("quick") => options.quick = true,
+                Long("mesh") => options.mesh = Some(parser.value()?.into()),
+                Long("limit") => options.limit = parser.value()?.parse_with(seconds)?,
+                Long("json") => options.json = true,
+                Long("update") => options.update = Some(parser.value()?.into()),
+                Short('l') | Long("list") => options.list = true,
+                Short('h') | Long("help") => options.help = true,
+                _ => return Err(argument.unexpected()),
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn dimension(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|axes| [2, 3].contains(axes)).ok_or("the dimension is 2 or 3")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&seconds| seconds > 0.0).ok_or("the limit is a positive number of seconds")
+}
+
+fn engine(text: &str) -> Result<&'static str, String> {
+    match NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(text)) {
+        Some("Box2D") if !cfg!(feature = "box2d") => Err("build with --features box2d for it".into()),
+        Some("Box3D") if !cfg!(feature = "box3d") => Err("build with --features box3d for it".into()),
+        name => name.ok_or_else(|| format!("the engines are {}", NAMES.join(", "))),
+    }
+}

@@ -1,0 +1,224 @@
+//! Runs the entrants of a case in turns, and times them.
+
+use std::time::Instant;
+
+use crate::memory::Account;
+
+/// One engine at work on one case.
+pub trait Trial {
+    /// Gets the next step's input ready. Not timed.
+    fn prepare(&mut self) {}
+
+    /// One step, or one batch of queries.
+    fn step(&mut self) -> Counts;
+
+    /// Judges the state after the last step. Not timed.
+    fn quality(&self) -> Quality {
+        Quality::default()
+    }
+}
+
+/// A closure is a batch of queries, and returns how many of them found something.
+impl<F: FnMut() -> usize> Trial for F {
+    fn step(&mut self) -> Counts {
+        Counts { found: self() as u64, ..Counts::default() }
+    }
+}
+
+/// What a step did, as far as the engine tells.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub impacts: u64,
+    pub pair_tests: u64,
+    /// Bodies that exclusion left out.
+    pub excluded: u64,
+    /// Pairs that a rule skipped.
+    pub skipped: u64,
+    /// Bodies that reached the work limit.
+    pub stalls: u64,
+    /// Hits or pairs that queries found.
+    pub found: u64,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.impacts += other.impacts;
+        self.pair_tests += other.pair_tests;
+        self.excluded += other.excluded;
+        self.skipped += other.skipped;
+        self.stalls += other.stalls;
+        self.found += other.found;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Quality {
+    pub escapes: Option<usize>,
+    /// As a share of the energy at the start.
+    pub energy_change: Option<f64>,
+    pub deepest_overlap: Option<f64>,
+    pub asleep: Option<usize>,
+    /// A hash of every bit of the result.
+    pub fingerprint: Option<u64>,
+}
+
+/// What a time is divided by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Per {
+    Step,
+    Body,
+    Impact,
+    /// One of this many in a batch.
+    Query(usize),
+    Build,
+}
+
+pub struct Entrant {
+    pub engine: &'static str,
+    /// What sets it apart from other entrants with the same engine.
+    pub variant: String,
+    /// The number of moving bodies; 0 for queries.
+    pub bodies: usize,
+    /// The aim for its time, as a multiple of the first entrant's.
+    pub at_most: Option<f64>,
+    start: Box<dyn Fn() -> Box<dyn Trial>>,
+}
+
+impl Entrant {
+    pub fn new<T: Trial + 'static>(engine: &'static str, start: impl Fn() -> T + 'static) -> Self {
+        let start = Box::new(move || Box::new(start()) as Box<dyn Trial>);
+        Self { engine, variant: String::new(), bodies: 0, at_most: None, start }
+    }
+
+    pub fn variant(self, variant: impl Into<String>) -> Self {
+        Self { variant: variant.into(), ..self }
+    }
+
+    pub fn bodies(self, bodies: usize) -> Self {
+        Self { bodies, ..self }
+    }
+
+    pub fn at_most(self, multiple: f64) -> Self {
+        Self { at_most: Some(multiple), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// Steps before the timing starts.
+    pub warm_up: usize,
+    pub turns: usize,
+    /// Steps in a turn.
+    pub steps: usize,
+}
+
+/// What was measured for one entrant. Times are in seconds.
+pub struct Outcome {
+    pub engine: &'static str,
+    pub variant: String,
+    pub bodies: usize,
+    pub at_most: Option<f64>,
+    /// The median over the turns of the mean within a turn, so that work done only every few steps counts.
+    pub median: f64,
+    pub worst_step: f64,
+    pub peak_bytes: usize,
+    /// The steps that were timed, and their sum.
+    pub steps: usize,
+    pub counts: Counts,
+    pub quality: Quality,
+    /// Whether the time limit ended the run early.
+    pub cut_short: bool,
+}
+
+struct Runner {
+    trial: Box<dyn Trial>,
+    account: Account,
+    /// Seconds left before the time limit.
+    allowance: f64,
+    cut_short: bool,
+    turns: Vec<Turn>,
+}
+
+#[derive(Default)]
+struct Turn {
+    steps: usize,
+    time: f64,
+    worst: f64,
+    counts: Counts,
+}
+
+impl Runner {
+    fn start(entrant: &Entrant, allowance: f64) -> Self {
+        let mut account = Account::default();
+        let trial = account.charge(&entrant.start);
+        Self { trial, account, allowance, cut_short: false, turns: Vec::new() }
+    }
+
+    /// Takes at least one step, even past the limit.
+    fn take_turn(&mut self, steps: usize) -> Turn {
+        let mut turn = Turn::default();
+        while turn.steps < steps && (turn.steps == 0 || self.allowance > 0.0) {
+            self.trial.prepare();
+            let (counts, time) = self.account.charge(|| {
+                let start = Instant::now();
+                (self.trial.step(), start.elapsed().as_secs_f64())
+            });
+            self.allowance -= time;
+            turn.steps += 1;
+            turn.time += time;
+            turn.worst = turn.worst.max(time);
+            turn.counts += counts;
+        }
+        self.cut_short |= turn.steps < steps;
+        turn
+    }
+
+    fn finish(self, entrant: Entrant, per: Per) -> Outcome {
+        let units = |turn: &Turn| match per {
+            Per::Step | Per::Build => turn.steps,
+            Per::Body => turn.steps * entrant.bodies,
+            Per::Query(batch) => turn.steps * batch,
+            Per::Impact => turn.counts.impacts.max(1) as usize,
+        };
+        let mut counts = Counts::default();
+        self.turns.iter().for_each(|turn| counts += turn.counts);
+        Outcome {
+            median: median(self.turns.iter().map(|turn| turn.time / units(turn) as f64).collect()),
+            worst_step: self.turns.iter().map(|turn| turn.worst).fold(0.0, f64::max),
+            peak_bytes: self.account.peak(),
+            steps: self.turns.iter().map(|turn| turn.steps).sum(),
+            counts,
+            quality: self.trial.quality(),
+            cut_short: self.cut_short,
+            engine: entrant.engine,
+            variant: entrant.variant,
+            bodies: entrant.bodies,
+            at_most: entrant.at_most,
+        }
+    }
+}
+
+/// Each entrant stops early once its steps have taken `limit` seconds.
+pub fn race(entrants: Vec<Entrant>, plan: Plan, per: Per, limit: f64) -> Vec<Outcome> {
+    let mut runners: Vec<_> = entrants.iter().map(|entrant| Runner::start(entrant, limit)).collect();
+    for runner in &mut runners {
+        runner.take_turn(plan.warm_up);
+    }
+    // Taking turns spreads any change in the machine's speed over all entrants.
+    for _ in 0..plan.turns {
+        for runner in &mut runners {
+            if runner.allowance > 0.0 || runner.turns.is_empty() {
+                let turn = runner.take_turn(plan.steps);
+                runner.turns.push(turn);
+            } else {
+                runner.cut_short = true;
+            }
+        }
+    }
+    runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, per)).collect()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    0.5 * (values[(values.len() - 1) / 2] + values[values.len() / 2])
+}

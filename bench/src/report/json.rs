@@ -1,0 +1,66 @@
+//! Everything that was measured, for programs to read.
+
+use serde_json::{Value, json};
+
+use super::{Standing, machine};
+use crate::race::{Outcome, Per};
+
+pub fn json(standings: &[Standing]) -> String {
+    format!(
+        "{:#}",
+        json!({ "machine": machine::describe(), "cases": standings.iter().map(case).collect::<Value>() })
+    )
+}
+
+fn case(standing: &Standing) -> Value {
+    let case = &standing.case;
+    json!({
+        "group": case.group.name(),
+        "name": case.name,
+        "title": case.title,
+        "dimension": case.dimension,
+        "seconds_per": match case.per {
+            Per::Step => "step",
+            Per::Body => "body and step",
+            Per::Impact => "impact",
+            Per::Query(_) => "query",
+            Per::Build => "build",
+        },
+        "rival": standing.rival().map(|rival| rival.engine),
+        "ratio_at_least": case.lead,
+        "entrants": standing.outcomes.iter().map(|outcome| entrant(standing, outcome)).collect::<Value>(),
+    })
+}
+
+fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
+    let (counts, quality, ratio) = (outcome.counts, outcome.quality, standing.ratio(outcome));
+    let is_simulation = outcome.bodies > 0;
+    let per_step = |count: u64| count as f64 / outcome.steps as f64;
+    let own = |count: u64| (is_simulation && outcome.engine == "prall").then(|| per_step(count));
+    json!({
+        "engine": outcome.engine,
+        "variant": outcome.variant,
+        "bodies": outcome.bodies,
+        "steps": outcome.steps,
+        "cut_short": outcome.cut_short,
+        "median_seconds": outcome.median,
+        "worst_step_seconds": outcome.worst_step,
+        "ratio": ratio,
+        "ratio_at_most": outcome.at_most,
+        "aim_met": standing.aim(outcome).map(|aim| aim.is_met(ratio)),
+        "peak_bytes": is_simulation.then_some(outcome.peak_bytes),
+        "escapes": quality.escapes,
+        "energy_change": quality.energy_change,
+        "deepest_overlap": quality.deepest_overlap,
+        "asleep": quality.asleep,
+        "fingerprint": quality.fingerprint.map(|hash| format!("{hash:016x}")),
+        "per_step": {
+            "impacts": own(counts.impacts),
+            "pair_tests": own(counts.pair_tests),
+            "bodies_excluded": own(counts.excluded),
+            "pairs_skipped": own(counts.skipped),
+            "stalls": own(counts.stalls),
+            "found": (counts.found > 0).then(|| per_step(counts.found)),
+        },
+    })
+}

@@ -1,0 +1,93 @@
+//! One table for each group, aligned so that it also reads well in a terminal.
+
+use super::units::{change, duration, grouped, length, rounded};
+use super::{Aim, Standing, machine};
+use crate::cases::{Case, Group};
+use crate::race::{Outcome, Per};
+
+pub fn list(cases: &[Case]) -> String {
+    let line = |case: &Case| {
+        format!("{:8} {:16} {}D  {}\n", case.group.name(), case.name, case.dimension, case.title)
+    };
+    cases.iter().map(line).collect()
+}
+
+pub fn markdown(standings: &[Standing]) -> String {
+    let mut text = format!("{}.\n", machine::describe());
+    for group in standings.chunk_by(|a, b| a.case.group == b.case.group) {
+        let rows =
+            group.iter().flat_map(|standing| standing.outcomes.iter().map(|outcome| row(standing, outcome)));
+        text += &format!("\n### {}\n\n{}", group[0].case.group.heading(), table(&rows.collect::<Vec<_>>()));
+    }
+    text
+}
+
+/// Headings and cells. A column that is empty throughout a table is left out of it.
+type Row = Vec<(&'static str, Option<String>)>;
+
+fn row(standing: &Standing, outcome: &Outcome) -> Row {
+    let (case, first, quality) = (&standing.case, &standing.outcomes[0], outcome.quality);
+    let is_first = std::ptr::eq(first, outcome);
+    let (ratio, counts) = (standing.ratio(outcome), outcome.counts);
+    let per_step = |count: u64| grouped(count as usize / outcome.steps);
+    let has_peers = matches!(case.group, Group::Gas | Group::Scenes);
+    let (is_rules, is_limits) = (case.group == Group::Rules, case.group == Group::Limits);
+    let has_quality = has_peers || is_limits;
+    let name = if outcome.variant.is_empty() { outcome.engine } else { &outcome.variant };
+    let aim = standing.aim(outcome).map(|aim| {
+        let (sign, bound) = match aim {
+            Aim::AtLeast(bound) => ("≥", bound),
+            Aim::AtMost(bound) => ("≤", bound),
+        };
+        format!(
+            "{sign} {}: {}",
+            (bound * 100.0).round() / 100.0,
+            if aim.is_met(ratio) { "met" } else { "missed" }
+        )
+    });
+    let same_bits = if quality.fingerprint == first.quality.fingerprint { "yes" } else { "no" };
+    let note = [
+        outcome.cut_short.then(|| format!("stopped after {} steps", outcome.steps)),
+        (counts.stalls > 0).then(|| format!("{} stalls", counts.stalls)),
+        quality.asleep.map(|asleep| format!("{} asleep", grouped(asleep))),
+    ];
+    let note = note.into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
+    vec![
+        ("Case", is_first.then(|| format!("{}, {}D", case.title, case.dimension))),
+        (if outcome.variant.is_empty() { "Engine" } else { "Variant" }, Some(name.into())),
+        ("Time", Some(duration(outcome.median))),
+        ("Ratio", (!is_first).then(|| rounded(ratio))),
+        ("Aim", aim),
+        ("Worst step", (outcome.bodies > 0).then(|| duration(outcome.worst_step))),
+        ("Peak MB", has_quality.then(|| rounded(outcome.peak_bytes as f64 / 1e6))),
+        ("Bytes/body", has_quality.then(|| grouped(outcome.peak_bytes / outcome.bodies))),
+        ("Escapes", quality.escapes.filter(|_| has_quality || is_rules).map(grouped)),
+        ("Energy", quality.energy_change.filter(|_| has_quality).map(change)),
+        ("Overlap", quality.deepest_overlap.filter(|_| has_peers).map(length)),
+        ("Pair tests", is_rules.then(|| per_step(counts.pair_tests))),
+        ("Impacts", (is_rules || is_limits).then(|| per_step(counts.impacts))),
+        ("Bodies excluded", is_rules.then(|| per_step(counts.excluded))),
+        ("Pairs skipped", is_rules.then(|| per_step(counts.skipped))),
+        ("Found", (case.group == Group::Queries && case.per != Per::Build).then(|| per_step(counts.found))),
+        ("Same bits", (case.group == Group::Threads && !is_first).then(|| same_bits.into())),
+        ("Note", note),
+    ]
+}
+
+fn table(rows: &[Row]) -> String {
+    // The headings, the rule under them, and the rows.
+    let mut lines = vec![String::from("|"); rows.len() + 2];
+    for (column, &(heading, _)) in rows[0].iter().enumerate() {
+        let cells: Vec<_> = rows.iter().map(|row| row[column].1.as_deref().unwrap_or("")).collect();
+        if cells.iter().all(|cell| cell.is_empty()) {
+            continue;
+        }
+        let width = cells.iter().chain([&heading]).map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let is_text = ["Case", "Engine", "Variant", "Aim", "Note"].contains(&heading);
+        let rule = "-".repeat(width - 1) + if is_text { "-" } else { ":" };
+        for (line, cell) in lines.iter_mut().zip([heading, &rule].into_iter().chain(cells)) {
+            *line += &if is_text { format!(" {cell:width$} |") } else { format!(" {cell:>width$} |") };
+        }
+    }
+    lines.join("\n") + "\n"
+}
