@@ -24,5 +24,5 @@ mod tests;
 
 pub(crate) use axes::{for_each_axis, gap_along};
 pub(crate) use closed::nearest_point;
-pub(crate) use manifold::{Keep, Manifold, ManifoldPoint, manifold};
+pub(crate) use manifold::{Keep, Manifold, manifold};
 pub(crate) use separation::{Separation, are_within, separation};

@@ -2,7 +2,7 @@ use glam::{DQuat, DVec3};
 
 use super::parts::{Parts, STYLES, is_curved};
 use super::separations::outside_by;
-use crate::math::{D2, D3, Dimension, Pose, Rotation, Vector};
+use crate::math::{D2, D3, Dimension, Pose, Rotation};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Core};
 
