@@ -63,6 +63,7 @@ Examples:
   prall run galton --plot galton.gif
   prall run table.toml --time 60 --dt 1/240 --json
   prall run table.toml --events impacts.jsonl --trace paths.csv
+  prall run gas --time 5 --save half.prall && prall run half.prall --time 5
   prall run cave.svg --balls 200 --plot leaks.png";
 
 const QUERY_EXAMPLES: &str = r#"The questions are distance, cast, ray, slide and sector.
@@ -78,9 +79,9 @@ Examples:
 
 #[derive(Args)]
 pub struct Run {
-    /// A scene file, a geometry file, or the name of a built-in scene
+    /// A scene, geometry or snapshot file, or the name of a built-in scene
     pub scene: PathBuf,
-    /// The time to run for, in place of the scene's
+    /// The time to run for, in place of the scene's; for a snapshot, the further time
     #[arg(long, value_name = "T", value_parser = time, allow_negative_numbers = true)]
     pub time: Option<f64>,
     /// The length of a step, such as 0.01 or 1/240, in place of the scene's
@@ -107,11 +108,14 @@ pub struct Run {
     /// Release this many fast balls in the fixed geometry, and say where any get out
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub balls: Option<u32>,
+    /// Write a snapshot of the final world, from which a later run goes on
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A scene file, a geometry file, or the name of a built-in scene
+    /// A scene, geometry or snapshot file, or the name of a built-in scene
     pub file: PathBuf,
     /// Print the findings as JSON
     #[arg(long)]

@@ -38,6 +38,7 @@ mod open;
 mod origin;
 mod question;
 mod random;
+mod snapshot;
 mod spec;
 mod steps;
 

@@ -4,6 +4,8 @@
 
 /// Bytes in a scene file or in one question: 256 MiB.
 pub const SCENE_BYTES: usize = 256 << 20;
+/// Bytes in a snapshot file: 16 GiB.
+pub const SNAPSHOT_BYTES: u64 = 16 << 30;
 /// Bodies in a scene, with the members of its swarms.
 pub const BODIES: usize = 5_000_000;
 /// Different layer names, `default` among them.

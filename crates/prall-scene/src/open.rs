@@ -7,15 +7,20 @@ use crate::document::{Field, Syntax, Value};
 use crate::error::{Error, Step};
 use crate::import::{self, Format};
 use crate::origin::Origin;
+use crate::snapshot::Snapshot;
 use crate::{BodySpec, Scene, ShapeSpec, limits};
 
 impl Scene {
-    /// Reads a scene file. A geometry file gives a scene with that geometry as its one fixed body.
+    /// Reads a scene file. A geometry file gives a scene with that geometry as its one fixed body,
+    /// and a snapshot file one that [stands for it](Self::is_snapshot).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let refuse = |error: Error| error.in_file(Some(&path.to_string_lossy()));
         let unreadable = |error| refuse(Error::new(format!("cannot be read: {error}")));
         let length = std::fs::metadata(path).map_err(unreadable)?.len();
+        if let Some(bytes) = Snapshot::read_if_one(path).map_err(unreadable)? {
+            return Self::from_bytes(path, &bytes);
+        }
         if let Some(format) = Format::from_path(path) {
             return Ok(Self::around_geometry(path, format));
         }
@@ -29,6 +34,15 @@ impl Scene {
     /// The text may be UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
+        if Snapshot::is_meant(path, bytes) {
+            let label = Some(path.to_string_lossy().into_owned());
+            let snapshot = Snapshot::parse(bytes).map_err(|error| error.in_file(label.as_deref()))?;
+            let keys = snapshot.scene();
+            return Ok(Self {
+                origin: Origin { label, snapshot: Some(Arc::new(snapshot)), ..Origin::default() },
+                ..keys
+            });
+        }
         if let Some(format) = Format::detect(path, bytes) {
             let mut scene = Self::around_geometry(path, format);
             scene.attach(path, bytes);
@@ -70,7 +84,13 @@ impl Scene {
 
     /// Whether the scene came from a geometry file and not from a scene file.
     pub fn is_bare_geometry(&self) -> bool {
-        self.origin.text.is_none() && self.origin.label.is_some()
+        self.origin.text.is_none() && self.origin.label.is_some() && !self.is_snapshot()
+    }
+
+    /// Whether the scene came from a snapshot file. Then it lists no bodies, only `dt` and `time` can be
+    /// edited, and building it restores the saved world.
+    pub fn is_snapshot(&self) -> bool {
+        self.origin.snapshot.is_some()
     }
 
     /// The folder that the scene's paths are relative to.

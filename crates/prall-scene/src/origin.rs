@@ -7,6 +7,7 @@ use std::{fmt, io};
 
 use crate::document::Syntax;
 use crate::import;
+use crate::snapshot::Snapshot;
 
 #[derive(Clone, Default)]
 pub(crate) struct Origin {
@@ -14,6 +15,7 @@ pub(crate) struct Origin {
     pub label: Option<String>,
     pub folder: PathBuf,
     pub text: Option<(Syntax, Arc<str>)>,
+    pub snapshot: Option<Arc<Snapshot>>,
     /// Files that are taken from memory instead of the disk.
     pub attached: BTreeMap<PathBuf, Arc<[u8]>>,
 }

@@ -29,14 +29,17 @@ pub fn run(arguments: &Run) -> Result {
     if streams_to_standard_output(arguments) + usize::from(arguments.json) > 1 {
         return Err(Failure::usage("only one of --json, --events and --trace can use standard output"));
     }
+    if arguments.save.as_deref().is_some_and(output::is_standard) {
+        return Err(Failure::usage("--save needs a file; it cannot use standard output"));
+    }
     let source = Source::open(&arguments.scene)?;
 
     if source.scene.is_bare_geometry() && arguments.balls.is_none() {
         text::warn("nothing moves in a geometry file; release balls in it with --balls N");
     }
     match source.scene.dimensions {
-        2 => run_in(source.build::<D2>()?, &source.title, arguments),
-        _ => run_in(source.build::<D3>()?, &source.title, arguments),
+        2 => run_in(source.build::<D2>()?, &source, arguments),
+        _ => run_in(source.build::<D3>()?, &source, arguments),
     }
 }
 
@@ -44,11 +47,15 @@ fn streams_to_standard_output(arguments: &Run) -> usize {
     arguments.events.iter().chain(&arguments.trace).filter(|path| output::is_standard(path)).count()
 }
 
-fn run_in<D: SceneDimension>(built: Built<D>, title: &str, arguments: &Run) -> Result {
+fn run_in<D: SceneDimension>(built: Built<D>, source: &Source, arguments: &Run) -> Result {
+    let title = source.title.as_str();
     let Built { mut simulation, inputs, loader } = built;
     drop(loader);
-    let Run { events, trace, plot, .. } = arguments;
-    output::check(&[("--events", events), ("--trace", trace), ("--plot", plot)], &inputs)?;
+    let Run { events, trace, plot, save, .. } = arguments;
+    let outputs = [("--events", events), ("--trace", trace), ("--plot", plot), ("--save", save)];
+    // A snapshot may be continued in place, because saving is atomic.
+    let is_in_place = source.scene.is_snapshot() && save.as_ref() == Some(&arguments.scene);
+    output::check(&outputs[..outputs.len() - usize::from(is_in_place)], &inputs)?;
 
     let (time, dt) = (arguments.time.unwrap_or(simulation.time), arguments.dt.unwrap_or(simulation.dt));
     let steps = Steps::new(time, dt)?;
@@ -87,6 +94,10 @@ fn run_in<D: SceneDimension>(built: Built<D>, title: &str, arguments: &Run) -> R
     events.iter_mut().chain(&mut trace).try_for_each(Output::flush)?;
     totals.time = start + time;
     totals.warn_of_limits();
+    if let Some(path) = save {
+        (simulation.time, simulation.dt) = (time, dt);
+        simulation.save(path)?;
+    }
 
     if let (Some(path), Some(mut recording)) = (plot, recording) {
         let mut details = totals.in_one_line(&simulation.world);
@@ -104,7 +115,7 @@ fn run_in<D: SceneDimension>(built: Built<D>, title: &str, arguments: &Run) -> R
     } else if streams_to_standard_output(arguments) == 0 {
         totals.write_summary(&mut output, title, &simulation)?;
         leaks.iter().try_for_each(|leaks| leaks.write_summary(&mut output))?;
-        for path in [&arguments.events, &arguments.trace, plot].into_iter().flatten() {
+        for path in [&arguments.events, &arguments.trace, plot, save].into_iter().flatten() {
             writeln!(output, "  wrote      {}", text::Plain(&path.to_string_lossy()))?;
         }
     }

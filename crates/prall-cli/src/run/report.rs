@@ -43,6 +43,8 @@ pub struct Totals<D: Dimension> {
 struct Json<'a, D: Dimension, Bodies, Escapes> {
     #[serde(flatten)]
     totals: &'a Totals<D>,
+    /// As text, because many readers of JSON round numbers of 64 bits.
+    state_hash: String,
     energy: Change<f64>,
     momentum: Change<List<D::Vector>>,
     #[serde(flatten)]
@@ -155,6 +157,7 @@ impl<D: SceneDimension> Totals<D> {
         });
         let report = Json {
             totals: self,
+            state_hash: format!("{:016x}", world.state_hash()),
             energy: Change { start: self.start_energy, end: world.energy() },
             momentum: Change { start: List(self.start_momentum), end: List(world.momentum()) },
             escapes: leaks.map(|leaks| leaks.json(simulation)),

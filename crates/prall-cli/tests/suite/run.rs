@@ -93,3 +93,21 @@ fn balls_show_a_gap_that_is_not_at_the_bounds() {
     // Within 4 % of the diagonal. The bounds are 47 or more away.
     escapes.iter().for_each(|escape| assert_near(&escape["point"], &[60.0, 47.0], 8.0));
 }
+
+#[test]
+fn a_snapshot_goes_on_where_the_run_ended() {
+    let folder = Folder::with(&[("a.toml", BOUNCE)]);
+    let whole = folder.json("run a.toml --time 0.9 --dt 0.1");
+    folder.succeed("run a.toml --time 0.3 --dt 0.1 --save a.prall");
+    folder.succeed("run a.prall --save a.prall");
+    let resumed = folder.json("run a.prall");
+    assert_eq!((&resumed["bodies"], &resumed["state_hash"]), (&whole["bodies"], &whole["state_hash"]));
+    assert_near(&resumed["time"], &[0.9], 1e-15);
+    assert_ne!(folder.json("run a.prall --time 0")["state_hash"], whole["state_hash"]);
+
+    assert_eq!(folder.json("inspect a.prall")["bodies"]["dynamic"], 1);
+    let ray = r#"{"query": "ray", "origin": [9, 0], "direction": [-1, 0]}"#;
+    assert_eq!(json_lines(&folder.feed("query a.prall", ray).out)[0]["body"], "wall");
+    folder.refuse("run a.toml --save a.toml", 1, "would overwrite an input");
+    folder.refuse("run a.prall --save a.prall --trace a.prall", 1, "would overwrite an input");
+}

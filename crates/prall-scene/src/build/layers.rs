@@ -7,7 +7,7 @@ use crate::{BodySpec, Scene, limits};
 
 /// The names that bodies are on, in the order of their bits.
 #[derive(Clone, Debug)]
-pub(super) struct Layers(Vec<String>);
+pub(crate) struct Layers(pub Vec<String>);
 
 impl Default for Layers {
     fn default() -> Self {

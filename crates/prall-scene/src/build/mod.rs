@@ -4,7 +4,7 @@ mod body;
 mod box_tree;
 pub(crate) mod dimension;
 mod game;
-mod layers;
+pub(crate) mod layers;
 mod loader;
 mod names;
 mod overlaps;
@@ -46,6 +46,9 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
         return Err(Error::key("dimensions", reason));
     }
     Steps::new(scene.time, scene.dt)?;
+    if let Some(snapshot) = &scene.origin.snapshot {
+        return snapshot.restore(scene);
+    }
     check_body_count(scene)?;
     let namer = Namer::new(scene)?;
 

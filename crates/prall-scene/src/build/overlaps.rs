@@ -4,7 +4,7 @@ use prall::{BodyId, Dimension, Motion, Vector, query};
 
 use super::Simulation;
 use super::box_tree::BoxTree;
-use crate::Scene;
+use crate::{BodySpec, Scene};
 
 /// A depth below this share of the smaller body's size is a touch with round-off.
 const TOUCH: f64 = 1e-9;
@@ -30,14 +30,17 @@ impl Scene {
         let (world, ids) = (&simulation.world, simulation.ids());
         let members =
             self.swarms.iter().flat_map(|swarm| std::iter::repeat_n(&swarm.body, swarm.count as usize));
-        let specs: Vec<_> = self.bodies.iter().chain(members).take(ids.len()).collect();
+        // Bodies from a snapshot have no keys.
+        let plain = BodySpec::default();
+        let specs: Vec<_> =
+            self.bodies.iter().chain(members).chain(std::iter::repeat(&plain)).take(ids.len()).collect();
         let body = |index: usize| &world[ids[index]];
         let boxes: Vec<_> =
             (0..specs.len()).map(|index| body(index).shape().bounds(&body(index).pose())).collect();
         let admits = |own: usize, other: usize| {
             let (spec, name) = (specs[own], simulation.name(ids[other]));
             body(own).hits() & body(other).layers() != 0
-                && !(spec.sensor || spec.one_way.is_some() || spec.ignores.as_deref() == Some(name))
+                && !(body(own).is_sensor() || spec.one_way.is_some() || spec.ignores.as_deref() == Some(name))
                 && (body(other).motion() == Motion::Fixed
                     || spec.target.as_deref().is_none_or(|target| target == name))
         };

@@ -19,7 +19,7 @@ pub struct Simulation<D: Dimension> {
     pub y_down: bool,
     /// What was odd but could be used. Names in them are not escaped.
     pub warnings: Vec<String>,
-    pub(super) layers: Layers,
+    pub(crate) layers: Layers,
     /// By the handles' indices.
     pub(crate) room_names: Vec<String>,
     pub(crate) portal_names: Vec<String>,
@@ -40,12 +40,16 @@ impl<D: Dimension> Simulation<D> {
     /// Adds a body to the world under a name.
     pub fn add(&mut self, name: &str, body: Body<D>) -> Result<BodyId, prall::Error> {
         let id = self.world.add(body)?;
+        self.set_name(id, name);
+        Ok(id)
+    }
+
+    pub(crate) fn set_name(&mut self, id: BodyId, name: &str) {
         let index = id.index();
         self.spans.resize(self.spans.len().max(index + 1), (0, 0));
         self.spans[index] = (self.names.len(), self.names.len() + name.len());
         self.names.push_str(name);
         self.ids.push(id);
-        Ok(id)
     }
 
     /// The handles in the scene's order: its bodies, then its swarms, then what was added.

@@ -2,6 +2,7 @@
 
 mod building;
 mod refusals;
+mod snapshots;
 mod swarms;
 mod text;
 

@@ -1,0 +1,186 @@
+//! Snapshot files: a world's own snapshot, with what only its scene knew.
+//!
+//! | Bytes | Content; numbers are little-endian |
+//! |---|---|
+//! | 8 | [`MAGIC`] |
+//! | 4 | The version of this layout |
+//! | 8, 8 | The lengths of the next two |
+//! | | [`Header`], as JSON |
+//! | | [`World::snapshot`], which has a version of its own |
+//! | 4 | The CRC-32 of all before it |
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use prall::{BodyId, Dimension, World};
+
+use crate::build::layers::Layers;
+use crate::document::Syntax;
+use crate::document::declare::*;
+use crate::{Scene, Simulation, limits};
+
+/// As in PNG, the first byte is not text, and a transfer that changes line ends shows.
+const MAGIC: &[u8; 8] = b"\x89PRALL\r\n";
+const VERSION: u32 = 1;
+
+table! {
+    pub(crate) struct Header as "snapshot" {
+        dimensions: u32,
+        dt: f64,
+        time: f64,
+        y_down: bool,
+        /// The bits of each named body's handle.
+        handles: Vec<u64>,
+        /// In the order of `handles`.
+        names: Vec<String>,
+        /// In the order of their bits.
+        layers: Vec<String>,
+        rooms: Vec<String>,
+        portals: Vec<String>,
+    }
+}
+
+/// A file whose checksum holds.
+pub(crate) struct Snapshot {
+    header: Header,
+    world: Vec<u8>,
+}
+
+impl<D: Dimension> Simulation<D> {
+    /// The bytes of a snapshot file, which [`Scene::from_bytes`] opens.
+    pub fn to_snapshot(&self) -> Vec<u8> {
+        let ids = self.ids().iter().copied().filter(|&id| self.world.get(id).is_some());
+        let (handles, names) = ids.map(|id| (id.to_bits(), self.name(id).to_owned())).unzip();
+        let header = Header {
+            dimensions: D::AXES as u32,
+            dt: self.dt,
+            time: self.time,
+            y_down: self.y_down,
+            handles,
+            names,
+            layers: self.layers.0.clone(),
+            rooms: self.room_names.clone(),
+            portals: self.portal_names.clone(),
+        };
+        let parts = [serde_json::to_vec(&header.write()).expect("every key is text"), self.world.snapshot()];
+        let [header_length, world_length] = parts.each_ref().map(|part| (part.len() as u64).to_le_bytes());
+        let mut bytes =
+            [&MAGIC[..], &VERSION.to_le_bytes(), &header_length, &world_length, &parts[0], &parts[1]]
+                .concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Writes a snapshot file, which [`Scene::load`] opens. If that fails, an older file is left whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        replace(path, &self.to_snapshot()).map_err(|error| {
+            Error::new(format!("cannot be written: {error}")).in_file(Some(&path.to_string_lossy()))
+        })
+    }
+}
+
+/// Writes beside the file and then renames, which is atomic.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // A link stays a link.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut attempts = (0..100).map(|number| path.with_added_extension(format!("{number}.part")));
+    let (draft, mut file) = loop {
+        let draft = attempts.next().ok_or(io::ErrorKind::AlreadyExists)?;
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => break (draft, file?),
+        }
+    };
+    let finish = || {
+        old.into_iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&draft, &path)
+    };
+    finish().inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+impl Snapshot {
+    /// Whether a file is meant to be a snapshot, by its name or by how it begins.
+    pub fn is_meant(path: &Path, bytes: &[u8]) -> bool {
+        bytes.starts_with(&MAGIC[..6])
+            || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("prall"))
+    }
+
+    /// The bytes of a regular file that begins as a snapshot does. It may be larger than a scene may.
+    pub fn read_if_one(path: &Path) -> io::Result<Option<Vec<u8>>> {
+        let metadata = fs::metadata(path)?;
+        let mut start = [0; MAGIC.len()];
+        if !metadata.is_file() || File::open(path)?.read_exact(&mut start).is_err() || start != *MAGIC {
+            return Ok(None);
+        }
+        if metadata.len() > limits::SNAPSHOT_BYTES {
+            return Err(io::Error::other(format!(
+                "it is larger than the limit of {} bytes",
+                limits::SNAPSHOT_BYTES
+            )));
+        }
+        fs::read(path).map(Some)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = |how: &str| Error::new(format!("the snapshot is damaged: {how}"));
+        let cut = || damaged("it is cut short");
+        let rest =
+            bytes.strip_prefix(MAGIC).ok_or_else(|| Error::new("not a snapshot, or damaged at its start"))?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let version = u32::from_le_bytes(*version);
+        if version != VERSION {
+            let reason = format!("the snapshot has version {version}, but this prall reads only {VERSION}");
+            return Err(Error::new(reason).with_hint("update prall"));
+        }
+        let (header_length, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let (world_length, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let length = |bytes: &[u8; 8]| usize::try_from(u64::from_le_bytes(*bytes)).unwrap_or(usize::MAX);
+        let (header, rest) = rest.split_at_checked(length(header_length)).ok_or_else(cut)?;
+        let (world, checksum) = rest.split_at_checked(length(world_length)).ok_or_else(cut)?;
+        if checksum != crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() {
+            return Err(if checksum.len() < 4 { cut() } else { damaged("its checksum does not match") });
+        }
+        let header =
+            Syntax::Json.parse(&String::from_utf8_lossy(header)).and_then(|value| Header::read(&value));
+        let header = header.map_err(|error| damaged(&error.without_place().to_string()))?;
+        if header.names.len() != header.handles.len() || header.layers.len() > limits::LAYERS {
+            return Err(damaged("its lists of names have the wrong lengths"));
+        }
+        Ok(Self { header, world: world.to_vec() })
+    }
+
+    /// The keys of the scene that stands for it.
+    pub fn scene(&self) -> Scene {
+        Scene { dt: self.header.dt, time: self.header.time, ..Scene::new(self.header.dimensions) }
+    }
+
+    pub fn restore<D: Dimension>(&self, scene: &Scene) -> Result<Simulation<D>, Error> {
+        if *scene != (Scene { dt: scene.dt, time: scene.time, ..self.scene() }) {
+            return Err(Error::new("of a snapshot's keys only `dt` and `time` can be edited")
+                .with_hint("change its world"));
+        }
+        let Header { handles, names, layers, rooms, portals, y_down, .. } = &self.header;
+        let mut simulation = Simulation::new(World::restore(&self.world)?, scene.dt, scene.time);
+        for (&handle, name) in handles.iter().zip(names) {
+            let id = BodyId::from_bits(handle);
+            simulation
+                .world
+                .get(id)
+                .ok_or_else(|| Error::new("the snapshot names a body that it does not have"))?;
+            simulation.set_name(id, name);
+        }
+        simulation.y_down = *y_down;
+        simulation.layers = Layers(layers.clone());
+        (simulation.room_names, simulation.portal_names) = (rooms.clone(), portals.clone());
+        Ok(simulation)
+    }
+}
