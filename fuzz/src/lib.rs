@@ -2,7 +2,7 @@
 
 use std::io;
 
-use prall::{D2, D3};
+use prall::{D2, D3, Dimension, Vector, World};
 use prall_scene::import::{self, Content, Level, Options, Solid};
 use prall_scene::{Scene, inspect};
 
@@ -40,6 +40,23 @@ pub fn scene(data: &[u8]) {
     if is_built {
         assert_eq!(Scene::from_bytes("again.toml", text.as_bytes()).unwrap().to_toml(), text);
     }
+}
+
+/// A world's snapshot is refused, or gives a world that can step. The checksum is made right first, or no
+/// change would get past it.
+pub fn snapshot(data: &[u8]) {
+    fn go_on<D: Dimension>(bytes: &[u8]) {
+        if let Ok(mut world) = World::<D>::restore(bytes) {
+            _ = world.step(1.0 / 60.0);
+            assert!(world.positions().all(|position| !position.length().is_nan()));
+        }
+    }
+    let content = &data[..data.len().saturating_sub(8)];
+    let signed = [content, &xxhash_rust::xxh64::xxh64(content, 0).to_le_bytes()].concat();
+    go_on::<D2>(&signed);
+    go_on::<D3>(&signed);
+    // The same, as a file around a world.
+    _ = Scene::from_bytes("saved.prall", &signed).map(|scene| scene.build::<D2>());
 }
 
 fn check(level: &Level) {

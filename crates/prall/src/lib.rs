@@ -26,3 +26,22 @@ pub use step::{Correction, Method};
 pub use step::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub use volume::{BoundingSphere, Obb};
 pub use world::{Filter, World, World2, World3};
+
+/// The manual's Rust snippets, compiled and run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[cfg(test)]
+extern crate self as prall;
+
+#[cfg(test)]
+#[path = "../examples/same_bits.rs"]
+mod same_bits;
+
+#[test]
+fn one_scene_has_the_pinned_hash_at_any_thread_count_and_vector_width() {
+    same_bits::main().unwrap();
+    assert_eq!(same_bits::final_hash(2), Ok(same_bits::PINNED));
+    assert_eq!(math::simd::with_baseline(|| same_bits::final_hash(1)), Ok(same_bits::PINNED));
+}

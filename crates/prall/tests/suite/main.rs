@@ -4,6 +4,7 @@ mod editing;
 mod flight;
 mod kit;
 mod limits;
+mod memory;
 mod promises;
 mod queries;
 mod resting;
