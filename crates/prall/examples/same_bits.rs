@@ -13,7 +13,8 @@ pub fn final_hash(threads: usize) -> Result<u64, Error> {
     let mut world = World3::new();
     world.set_threads(threads);
     world.set_gravity([0.0, -9.81, 0.0])?;
-    let bowl = (-4..=4).map(|z: i32| (-4..=4).map(|x: i32| 0.2 * f64::from(x * x + z * z)).collect::<Vec<_>>());
+    let bowl =
+        (-4..=4).map(|z: i32| (-4..=4).map(|x: i32| 0.2 * f64::from(x * x + z * z)).collect::<Vec<_>>());
     world.add(Body::fixed(Shape::<prall::D3>::heightfield(bowl, 2.0)).at([-8.0, 0.0, -8.0]))?;
     world.add(Body::kinematic(Shape::cuboid([2.0, 0.2, 0.2])).at([0.0, 0.8, 0.0]).spin([0.0, 2.0, 0.0]))?;
 
@@ -27,7 +28,10 @@ pub fn final_hash(threads: usize) -> Result<u64, Error> {
     ];
     for (index, shape) in (0..64).zip(shapes.iter().cycle()) {
         let place = dvec3(f64::from(index % 4), f64::from(index / 16), f64::from(index / 4 % 4)) * 1.5;
-        let body = Body::dynamic(shape.clone()).at(place + dvec3(-2.0, 3.0, -2.3)).spin(place).velocity(-0.3 * place);
+        let body = Body::dynamic(shape.clone())
+            .at(place + dvec3(-2.0, 3.0, -2.3))
+            .spin(place)
+            .velocity(-0.3 * place);
         world.add(body.restitution(0.5).friction(0.4).damping(0.1 * f64::from(index % 5 / 4)))?;
     }
     for _ in 0..180 {

@@ -178,6 +178,9 @@ pub const SEGMENTS_PER_STEP: f64 = 32.0;
 /// Sweeps over the points of one impact. Energy holds even if they run out.
 pub const PATCH_ITERATIONS: usize = 200;
 
+/// With friction those sweeps converge slowly. They stop when speeds change by less than this share.
+pub const FRICTION_PRECISION: f64 = 1e-10;
+
 /// Points within this share of r of the first to touch land together with it.
 pub const FLAT_LANDING: f64 = 1e-6;
 

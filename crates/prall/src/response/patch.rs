@@ -2,7 +2,7 @@
 
 use super::{Mover, impulse, split};
 use crate::math::{Angular, Dimension, Each, Vector};
-use crate::tolerance::{PATCH_ITERATIONS, ROUND_OFF};
+use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUND_OFF};
 
 /// One point of an impact.
 #[derive(Clone, Copy, Debug)]
@@ -61,8 +61,9 @@ pub(crate) fn resolve<D: Dimension>(
     }
     let before = *movers;
     let fastest = touches.iter().map(|touch| touch.velocity(movers).length()).fold(0.0, f64::max);
+    let tolerance = if friction > 0.0 { FRICTION_PRECISION } else { ROUND_OFF };
     let converge =
-        |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= ROUND_OFF * fastest);
+        |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= tolerance * fastest);
 
     converge(&mut || compress(movers, touches).max(rub(movers, touches, friction)));
     if restitution > 0.0 {

@@ -47,6 +47,7 @@ impl<D: Dimension> Engine<D> {
         let guarded = contact.is_some_and(|contact| self.contacts[contact].is_guarded());
         if !guarded && patch.is_ghost(patches, &self.bodies) {
             self.record(&patch, Role::Muted);
+            self.settle_around(pair, patches);
             return false;
         }
         let movers = self.movers(pair);
@@ -67,6 +68,7 @@ impl<D: Dimension> Engine<D> {
         let rests = (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution))
             || (!guarded && approach < JOSTLE && material.restitution < LIVELY && self.is_in_pile(pair));
         if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
+            self.settle_around(pair, patches);
             self.rest(&patch);
             return false;
         }
@@ -137,6 +139,20 @@ impl<D: Dimension> Engine<D> {
         for point in patch.manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
             touches.push(Touch::new(pivots.each(|pivot| middle - pivot), patch.manifold.normal));
+        }
+    }
+
+    /// An impact loosens a body from every triangle that it lies on. Those that it is not leaving or striking go
+    /// back together, for one event each would cost a search of all of them.
+    fn settle_around(&mut self, pair: Pair, around: &[Patch<D>]) {
+        for patch in around.iter().filter(|patch| patch.pair != pair) {
+            let Some(contact) = self.contacts.find(&self.bodies, patch.pair) else { continue };
+            let Contact { role, lasting, .. } = self.contacts[contact];
+            if role == Role::Loose && patch.is_ghost(around, &self.bodies) {
+                self.record(patch, Role::Muted);
+            } else if role == Role::Loose && lasting && self.approach(patch).abs() < SLOW {
+                self.record(patch, Role::Resting);
+            }
         }
     }
 

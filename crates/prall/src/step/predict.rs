@@ -273,11 +273,20 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let [a, b] = pair.bodies.each(|index| &bodies[index]);
         self.tests += i64::from(b.is_fixed());
 
-        let mut search =
-            Search { start, end: a.until.min(b.until), horizon: self.due.time, depth: 0.0, size: 0.0 };
+        let mut search = Search {
+            start,
+            end: a.until.min(b.until),
+            horizon: self.due.time,
+            depth: 0.0,
+            size: 0.0,
+            hint: Default::default(),
+        };
         for (_, contact) in contacts.between(a, pair.bodies[1]) {
             if contact.pair.parts == [WHOLE; 2] || (contact.pair.parts == pair.parts && !contact.is_solid()) {
                 return;
+            }
+            if contact.pair.parts == pair.parts {
+                search.hint = contact.normal.to_3d();
             }
             if contact.pair.parts == pair.parts && contact.is_guarded() {
                 if self.stays_clear_of_core(contact, a, b) {
@@ -331,6 +340,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
                 horizon: self.due.time,
                 depth: 0.0,
                 size,
+                hint: Default::default(),
             };
             // Leaving takes a little more than entering, so that a graze cannot do both for ever.
             let clearance = TOUCH * size + 16.0 * ROUND_OFF * a.path.position.length();

@@ -85,7 +85,7 @@ impl<D: Dimension> Engine<D> {
     }
 
     /// The greatest closing speed of the patch's points, in sizes per step.
-    fn approach(&self, patch: &Patch<D>) -> f64 {
+    pub(super) fn approach(&self, patch: &Patch<D>) -> f64 {
         let bodies = patch.pair.bodies.each(|index| &self.bodies[index]);
         let motions = bodies
             .each(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));

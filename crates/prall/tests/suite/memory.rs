@@ -5,7 +5,10 @@ use prall::{Body, Dimension, Shape, Vector, World};
 
 use crate::kit::*;
 
-in_both_dimensions!(a_gas_is_small_and_its_steps_and_rollbacks_allocate_nothing, an_awake_stack_allocates_nothing);
+in_both_dimensions!(
+    a_gas_is_small_and_its_steps_and_rollbacks_allocate_nothing,
+    an_awake_stack_allocates_nothing
+);
 
 fn a_gas_is_small_and_its_steps_and_rollbacks_allocate_nothing<D: Dimension>() {
     let (mut random, mut world) = (Random(1), World::<D>::new());
@@ -34,7 +37,10 @@ fn an_awake_stack_allocates_nothing<D: Dimension>() {
     add(&mut world, floor());
     for level in 0..6 {
         let shape = if level == 5 { Shape::ball(0.5) } else { Shape::cuboid(D::Vector::splat(0.5)) };
-        add(&mut world, Body::dynamic(shape).at(xy::<D>(3.0, 0.5 + f64::from(level))).restitution(0.0).friction(0.5));
+        add(
+            &mut world,
+            Body::dynamic(shape).at(xy::<D>(3.0, 0.5 + f64::from(level))).restitution(0.0).friction(0.5),
+        );
     }
     run(&mut world, 0.5);
     assert_eq!(measure(|| (0..30).for_each(|_| _ = world.step(DT).unwrap())).count_total, 0);

@@ -105,7 +105,7 @@ impl<'a, D: Dimension> Cast<'a, D> {
             let mut first: Option<Overlap> = None;
             self.for_each_pair([start, end], |parts, horizon| {
                 let depth = self.allowed_depth(parts, &at_start, known, sunk);
-                let search = Search { start, end, horizon, depth, size: self.size };
+                let search = Search { start, end, horizon, depth, size: self.size, hint: Default::default() };
                 let found =
                     self.time_of_overlap(parts, search, &mut looks).map(|time| Overlap { time, parts });
                 if found.is_some() && (first.is_none() || found < first) {

@@ -6,9 +6,10 @@
 
 use super::roots::fall_time;
 use super::{Finding, Moving, Search};
-use crate::math::{Dimension, Each, Vector};
-use crate::query::convex::separation;
+use crate::math::{Angular, Dimension, Each, Vector};
+use crate::query::convex::{gap_along, separation};
 use crate::query::path::Path;
+use crate::shape::{Convex, Core};
 use crate::tolerance::{ADVANCE_ITERATIONS, ADVANCE_PRECISION, GRAZE, ROUND_OFF};
 
 #[derive(Clone, Copy)]
@@ -60,7 +61,14 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
 
     let found =
         |delay: f64| Some(path.time_after(delay)).filter(|&time| delay <= end && time <= search.horizon);
-    let mut last = pair.sample(0.0);
+    let start = pair.placed(0.0);
+    if pair.stays_apart(&start, D::Vector::from_3d(search.hint), end.min(horizon), 2.0 * graze) {
+        return None;
+    }
+    let mut last = pair.measure(&start, 0.0);
+    if last.gap < -graze && last.rate < -GRAZE * pair.top_speed(0.0, 0.0) {
+        return found(0.0).map(Finding::At);
+    }
     // Parts that start in touch meet when they get deeper. Which of several touching points decides that,
     // no single rate can say.
     let mut level = (last.gap - 4.0 * precision).min(0.0);
@@ -79,7 +87,7 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
             return None;
         }
         let step = if pair.swing == 0.0 { safe } else { newton.min(stride).min(end - last.delay).max(safe) };
-        let next = pair.sample(last.delay + step);
+        let next = pair.measure(&pair.placed(last.delay + step), last.delay + step);
         if step == safe || (next.gap >= level - precision && pair.least_gap(&last, &next) >= level - graze) {
             stride = (3.0 * step).min(0.5 / fastest_turn);
             last = next;
@@ -97,18 +105,41 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     found(last.delay).map(Finding::NotBefore)
 }
 
-impl<D: Dimension> Pair<'_, D> {
-    fn sample(&self, delay: f64) -> Sample<D> {
-        let offset = self.path.position_after(delay);
-        let [(a, spin_a), (b, spin_b)] =
-            [(self.a, D::Vector::ZERO), (self.b, offset)].each(|(side, position)| {
-                let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
-                (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
-            });
-        let found = separation(&a, &b);
-        let swing = D::swing(spin_b, found.point_b - offset) - D::swing(spin_a, found.point_a);
+/// A part where it is at some moment, and its spin then.
+type Posed<'a, D> = (Convex<'a, D>, <D as Dimension>::Spin);
+
+impl<'a, D: Dimension> Pair<'a, D> {
+    #[inline]
+    fn placed(&self, delay: f64) -> [Posed<'a, D>; 2] {
+        [(self.a, D::Vector::ZERO), (self.b, self.path.position_after(delay))].each(|(side, position)| {
+            let (rotation, spin) = side.flight.turn_after(self.path.time - side.flight.path.time + delay);
+            (side.part.placed(&side.flight.pose_with(position, rotation)), spin)
+        })
+    }
+
+    fn measure(&self, [(a, spin_a), (b, spin_b)]: &[Posed<D>; 2], delay: f64) -> Sample<D> {
+        let found = separation(a, b);
+        let arm_b = found.point_b - self.path.position_after(delay);
+        let swing = D::swing(*spin_b, arm_b) - D::swing(*spin_a, found.point_a);
         let rate = (self.path.velocity_after(delay) + swing).dot(found.normal);
         Sample { delay, gap: found.distance + self.depth, normal: found.normal, rate }
+    }
+
+    /// Whether an axis that is known without a search keeps the two `margin` apart for all of `span`.
+    fn stays_apart(&self, [(a, _), (b, _)]: &[Posed<D>; 2], hint: D::Vector, span: f64, margin: f64) -> bool {
+        let across = match b.core {
+            Core::Triangle([p, q, r]) => {
+                let normal = D::Vector::from_3d(D::cross(q - p, r - p).to_axis());
+                normal * normal.dot(p).signum()
+            }
+            _ => self.path.position,
+        };
+        [hint, across].into_iter().filter_map(Vector::try_normalize).any(|axis| {
+            let gap = gap_along(a, b, axis) + self.depth - margin;
+            let (speed, acceleration) =
+                (self.path.velocity.dot(axis) - self.swing, self.path.acceleration.dot(axis));
+            gap > 0.0 && fall_time(gap, speed, acceleration).is_none_or(|delay| delay > span)
+        })
     }
 
     fn top_speed(&self, from: f64, to: f64) -> f64 {

@@ -12,6 +12,8 @@ pub(crate) use parting::first_parting;
 pub(crate) use roots::fall_time;
 pub(crate) use round::point_entry;
 
+use glam::DVec3;
+
 use super::path::{Flight, Path};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::{Convex, Core};
@@ -36,6 +38,8 @@ pub(crate) struct Search {
     pub depth: f64,
     /// The length that tolerances are shares of: the thickness of the thinner part.
     pub size: f64,
+    /// A unit axis from `a` to `b` that may keep the two apart, or zero. It too only saves work.
+    pub hint: DVec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
