@@ -61,12 +61,16 @@ impl<D: Dimension> Engine<D> {
         let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
         let approach = closing * self.step / patch.size;
         let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
-        if guarded && approach < self.slow_for_cores(pair, material.restitution) {
+        let rattles = material.restitution < 1.0 && approach < self.rattle(pair);
+        if guarded && (approach < SLOW || (rattles && self.is_in_pile(pair))) {
             self.deflect(&patch, touches);
             return false;
         }
+        let collapses =
+            rattles && (SLOW..CORE).contains(&approach) && self.bodies[pair.bodies[1]].is_dynamic();
+        let is_dull = !guarded && material.restitution < LIVELY;
         let rests = (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution))
-            || (!guarded && approach < JOSTLE && material.restitution < LIVELY && self.is_in_pile(pair));
+            || (is_dull && (collapses || (approach < JOSTLE && self.is_in_pile(pair))));
         if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
             self.settle_around(pair, patches);
             self.rest(&patch);
@@ -156,12 +160,13 @@ impl<D: Dimension> Engine<D> {
         }
     }
 
-    /// The approach below which a hit of two cores only deflects them. A blow makes a lossy pile rattle through
-    /// ever more, ever weaker impacts, so the busier its bodies, the sooner the solver gets the rest.
-    fn slow_for_cores(&self, pair: Pair, restitution: f64) -> f64 {
+    /// The approach below which a lossy pair is left to the solver. A blow makes a pile, or a light body under a
+    /// heavy one, rattle through ever more, ever weaker impacts. The busier the two, the sooner that is cut short.
+    #[inline]
+    pub(super) fn rattle(&self, pair: Pair) -> f64 {
         let busy = f64::from(self.tally(pair.bodies[0]).max(self.tally(pair.bodies[1])))
             / f64::from(EVENTS_PER_BODY);
-        if restitution < 1.0 && self.is_in_pile(pair) { SLOW + JOSTLE * busy * busy * busy } else { SLOW }
+        SLOW + JOSTLE * busy * busy * busy
     }
 
     /// Whether each of the two lies against some dynamic body already, or cannot be pushed.
