@@ -47,6 +47,6 @@ impl<T> DerefMut for Scratch<T> {
 /// Makes room for one more in a list with an entry per body. Doubling would waste up to half of it.
 pub(crate) fn grow_gently<T>(list: &mut Vec<T>) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 8 + 4);
+        list.reserve_exact(list.len() / 32 + 4);
     }
 }

@@ -14,8 +14,8 @@ use crate::reuse::clone_by_field;
 use crate::shape::Shape;
 
 /// A body as it is now. `world[id]` gives it.
-// What a neighbour's prediction reads comes first, on one cache line in 2D and two in 3D.
-#[repr(C, align(64))]
+// What a neighbour's prediction reads comes first.
+#[repr(C)]
 pub struct BodyState<D: Dimension> {
     /// Of the pivot: the centre of mass of a dynamic body, the origin of any other.
     pub(crate) path: Path<D>,
@@ -50,7 +50,7 @@ pub struct BodyState<D: Dimension> {
     pub(crate) rotation: D::Rotation,
 }
 
-const _: () = assert!(size_of::<BodyState<crate::math::D3>>() <= 320);
+const _: () = assert!(size_of::<BodyState<crate::math::D3>>() <= 264);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flags(u16);

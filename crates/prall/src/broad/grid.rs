@@ -16,30 +16,22 @@ use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLE
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
     pub cell: Cell,
-    /// When the body leaves its cell.
-    exit_time: f64,
+
     pub previous: u32,
     pub table: u16,
     /// Twice the axis along which it leaves, plus one if upwards.
     exit_side: u8,
     /// Cells left in this step, at this level.
     crossings: u8,
-    /// The step that `crossings` counts.
-    step: u32,
+    /// The low bits of the step that `crossings` counts.
+    step: u8,
 }
 
 const UNLISTED: u16 = u16::MAX;
 
 impl Member {
-    const ABSENT: Self = Self {
-        cell: [0; 3],
-        exit_time: f64::INFINITY,
-        previous: NONE,
-        table: UNLISTED,
-        exit_side: 0,
-        crossings: 0,
-        step: 0,
-    };
+    const ABSENT: Self =
+        Self { cell: [0; 3], previous: NONE, table: UNLISTED, exit_side: 0, crossings: 0, step: 0 };
 
     pub fn is_listed(&self) -> bool {
         self.table != UNLISTED
@@ -89,12 +81,6 @@ impl<D: Dimension> Grid<D> {
         if self.size[0] > 0.0 { CELLS_AHEAD * self.size.min_element() } else { f64::INFINITY }
     }
 
-    /// When the body leaves its cell, as of its last [`Self::place`] or [`Self::cross`].
-    #[inline]
-    pub fn exit_time(&self, index: u32) -> f64 {
-        self.members[index as usize].exit_time
-    }
-
     /// Shows the body's path to its neighbours' searches. If gravity has changed, all paths must be withdrawn.
     #[inline]
     pub fn publish(&mut self, index: u32, body: &BodyState<D>, gravity: D::Vector) {
@@ -127,13 +113,13 @@ impl<D: Dimension> Grid<D> {
         track.reach.is_finite().then(|| track.position + (track.velocity + gain) * delay)
     }
 
-    /// Lists the body where it is at `time`.
+    /// Lists the body where it is at `time`, and says when it will leave that cell.
     #[inline]
-    pub fn place(&mut self, index: u32, body: &BodyState<D>, time: f64) {
-        self.place_from(0, index, body, time);
+    pub fn place(&mut self, index: u32, body: &BodyState<D>, time: f64) -> f64 {
+        self.place_from(0, index, body, time)
     }
 
-    fn place_from(&mut self, least_level: u8, index: u32, body: &BodyState<D>, time: f64) {
+    fn place_from(&mut self, least_level: u8, index: u32, body: &BodyState<D>, time: f64) -> f64 {
         let scaled = (body.centre_at(time) - self.origin) / self.size;
         let width = 2.0 * CELL_MARGIN * f64::from(body.reach) / self.size.min_element();
         // Far out, small cells would have coordinates that an f64 cannot tell apart.
@@ -160,7 +146,7 @@ impl<D: Dimension> Grid<D> {
             self.remove(index);
             self.link(index, table, cell);
         }
-        self.plan_exit(index, &body.path, time);
+        self.plan_exit(index, &body.path, time)
     }
 
     fn table_for(&mut self, level: u8, filter: [u64; 2]) -> u16 {
@@ -201,12 +187,11 @@ impl<D: Dimension> Grid<D> {
         }
         table.count -= 1;
         self.listed -= 1;
-        let member = &mut self.members[index as usize];
-        (member.table, member.exit_time) = (UNLISTED, f64::INFINITY);
+        self.members[index as usize].table = UNLISTED;
     }
 
     #[inline]
-    fn plan_exit(&mut self, index: u32, path: &Path<D>, time: f64) {
+    fn plan_exit(&mut self, index: u32, path: &Path<D>, time: f64) -> f64 {
         let member = &mut self.members[index as usize];
         let level = self.tables[usize::from(member.table)].level;
         let path = path.at(time);
@@ -228,10 +213,12 @@ impl<D: Dimension> Grid<D> {
                 first = (delay, 2 * axis as u8 + u8::from(upwards));
             }
         }
-        (member.exit_time, member.exit_side) = (path.time_after(first.0), first.1);
+        member.exit_side = first.1;
+        path.time_after(first.0)
     }
 
-    /// Moves the body on to its next cell, and finds the bodies that this makes its neighbours.
+    /// Moves the body on to its next cell. Gives the time at which it will leave that, and the bodies
+    /// that are its neighbours now and were not before.
     #[inline]
     pub fn cross<'a>(
         &mut self,
@@ -240,17 +227,17 @@ impl<D: Dimension> Grid<D> {
         time: f64,
         step: u32,
         found: &'a mut Vec<u32>,
-    ) -> &'a mut [u32] {
+    ) -> (f64, &'a mut [u32]) {
         let member = &mut self.members[index as usize];
         let level = self.tables[usize::from(member.table)].level;
-        let fresh = std::mem::replace(&mut member.step, step) != step;
+        let fresh = std::mem::replace(&mut member.step, step as u8) != step as u8;
         member.crossings = if fresh { 1 } else { member.crossings + 1 };
         // Larger cells bound the work on a very fast body. It tries smaller ones again in the next step.
         let raised =
             level > 0 && 4.0 * f64::from(body.reach) * CELL_MARGIN <= self.size.min_element() * scale(level);
         if member.crossings > CROSSINGS_PER_LEVEL || (fresh && raised) {
-            self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, time);
-            return self.neighbours(index, found);
+            let exit_time = self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, time);
+            return (exit_time, self.neighbours(index, found));
         }
 
         let Member { cell: from, table, exit_side, .. } = *member;
@@ -259,8 +246,8 @@ impl<D: Dimension> Grid<D> {
         to[axis] += if upwards { 1 } else { -1 };
         self.remove(index);
         self.link(index, table, to);
-        self.plan_exit(index, &self.course(index, body).0, time);
-        self.gather(Some(table), found, |other| {
+        let exit_time = self.plan_exit(index, &self.course(index, body).0, time);
+        let met = self.gather(Some(table), found, |other| {
             let (before, mut block) = (other.neighbourhood(from, level), other.neighbourhood(to, level));
             if upwards {
                 block[0][axis] = before[1][axis] + 1;
@@ -268,7 +255,8 @@ impl<D: Dimension> Grid<D> {
                 block[1][axis] = before[0][axis] - 1;
             }
             block
-        })
+        });
+        (exit_time, met)
     }
 
     /// Every body that this one could touch while both stay in their cells, and some more. It may find itself.

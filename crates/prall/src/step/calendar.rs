@@ -34,11 +34,13 @@ pub(super) struct Due {
     pub stamp: u32,
     /// The body's own and the other's.
     pub parts: [u32; 2],
+    /// Whether the body leaves its cell first. The calendar sets it.
+    pub crosses_first: bool,
 }
 
 impl Due {
     pub fn alone(time: f64, kind: Kind, owner: u32) -> Self {
-        Self { time, kind, other: owner, stamp: 0, parts: [0; 2] }
+        Self { time, kind, other: owner, stamp: 0, parts: [0; 2], crosses_first: false }
     }
 
     /// Breaks ties. It is the same whichever of the two bodies holds the event, for that depends on the grid.
@@ -56,12 +58,13 @@ struct Node {
     due: Due,
     /// The earlier of `due` and the change of cell. Infinite if neither is queued.
     time: f64,
-    /// Whether `time` is that of the change of cell.
-    crossing: bool,
+
     /// The body before it in its bucket, or `NONE` for the first, or `OUTSIDE`.
     previous: u32,
     next: u32,
 }
+
+const _: () = assert!(size_of::<Node>() == 48);
 
 const OUTSIDE: u32 = NONE - 1;
 
@@ -91,13 +94,7 @@ impl Calendar {
         while self.nodes.len() <= index as usize {
             let due = Due::alone(f64::INFINITY, Kind::PathEnd, self.nodes.len() as u32);
             grow_gently(&mut self.nodes);
-            self.nodes.push(Node {
-                due,
-                time: f64::INFINITY,
-                crossing: false,
-                previous: OUTSIDE,
-                next: NONE,
-            });
+            self.nodes.push(Node { due, time: f64::INFINITY, previous: OUTSIDE, next: NONE });
         }
     }
 
@@ -124,18 +121,13 @@ impl Calendar {
         self.nodes[index as usize].due
     }
 
-    /// Whether the body leaves its cell before its event is due.
-    #[inline]
-    pub fn crosses_first(&self, index: u32) -> bool {
-        self.nodes[index as usize].crossing
-    }
-
     /// Replaces the body's event. It comes up when it is due, or when the body leaves its cell.
     #[inline]
     pub fn set(&mut self, index: u32, due: Due, exit_time: f64) {
         self.unlink(index);
         let node = &mut self.nodes[index as usize];
-        (node.due, node.time, node.crossing) = (due, due.time.min(exit_time), exit_time <= due.time);
+        (node.due, node.time) =
+            (Due { crosses_first: exit_time <= due.time, ..due }, due.time.min(exit_time));
         self.insert(index);
     }
 
@@ -182,7 +174,7 @@ impl Calendar {
     #[inline(always)]
     fn entry(&self, index: u32) -> Entry {
         let node = &self.nodes[index as usize];
-        (node.time.to_bits(), if node.crossing { [0; 2] } else { node.due.rank(index) }, index)
+        (node.time.to_bits(), if node.due.crosses_first { [0; 2] } else { node.due.rank(index) }, index)
     }
 
     #[inline(always)]

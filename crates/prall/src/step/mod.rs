@@ -175,10 +175,10 @@ impl<D: Dimension> Engine<D> {
 
     #[inline]
     fn process(&mut self, index: u32, handler: &mut Option<Handler>) {
-        if self.calendar.crosses_first(index) {
+        let due = self.calendar.due(index);
+        if due.crosses_first {
             return self.cross(index);
         }
-        let due = self.calendar.due(index);
         let mut parted = None;
         match due.kind {
             Kind::PathEnd => {

@@ -32,9 +32,11 @@ impl<D: Dimension> Engine<D> {
             if body.is_fixed() {
                 continue;
             }
-            if !body.flags.has(Flags::SIDELINED) {
-                self.grid.place(index, body, self.now);
-            }
+            let exit_time = if body.flags.has(Flags::SIDELINED) {
+                f64::INFINITY
+            } else {
+                self.grid.place(index, body, self.now)
+            };
             let neighbours = self.grid.neighbours(index, &mut candidates);
             let neighbours = self.screen(index, neighbours);
             let mut forecast =
@@ -51,7 +53,7 @@ impl<D: Dimension> Engine<D> {
             let (due, tests, repeats) = (forecast.due, forecast.tests, forecast.repeats);
             self.log.skipped.repeated_pairs += repeats;
             self.grid.publish(index, &self.bodies[index], self.gravity);
-            self.queue(index, due, tests);
+            self.queue(index, due, exit_time, tests);
         }
         self.changed.clear();
         self.scratch.candidates = candidates;
@@ -60,18 +62,19 @@ impl<D: Dimension> Engine<D> {
     /// The body leaves its cell. Its event stands unless a new neighbour has an earlier one.
     pub(super) fn cross(&mut self, index: u32) {
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
-        let neighbours = self.grid.cross(index, &self.bodies[index], self.now, self.tick, &mut candidates);
+        let (exit_time, neighbours) =
+            self.grid.cross(index, &self.bodies[index], self.now, self.tick, &mut candidates);
         let neighbours = self.screen(index, neighbours);
         let mut forecast = Forecast::new(self, index, self.calendar.due(index));
         forecast.moving_bodies(neighbours);
-        self.queue(index, forecast.due, forecast.tests);
+        self.queue(index, forecast.due, exit_time, forecast.tests);
         self.scratch.candidates = candidates;
     }
 
     #[inline]
-    fn queue(&mut self, index: u32, due: Due, tests: i64) {
+    fn queue(&mut self, index: u32, due: Due, exit_time: f64, tests: i64) {
         self.log.pair_tests += tests.max(0) as u64;
-        let exit_time = self.grid.exit_time(index).max(self.now);
+        let exit_time = exit_time.max(self.now);
         // A chord needs no event at its end, where the next step replaces it.
         if due.time == self.step_end && exit_time >= due.time && self.bodies[index].flags.has(Flags::CHORD) {
             self.calendar.cancel(index);
@@ -114,7 +117,12 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let side = usize::from(pair.bodies[0] != self.index);
         let other = pair.bodies[1 - side];
         let parts = [pair.parts[side], pair.parts[1 - side]];
-        self.offer(Due { time, kind, other, stamp: self.engine.bodies[other].stamp, parts });
+        self.offer(Due {
+            other,
+            stamp: self.engine.bodies[other].stamp,
+            parts,
+            ..Due::alone(time, kind, self.index)
+        });
     }
 
     #[inline]
