@@ -114,7 +114,8 @@ fn bullets(dimension: usize, count: usize, per_step: usize, targets: usize) -> S
 /// The gas, with unit cubes that spin.
 fn tumbling(dimension: usize, count: usize) -> Scene {
     let (mut scene, mut random) = (Scene::new(dimension), Random::new(dimension));
-    let half = half_width(dimension, count as f64, PACKING);
+    // A little wider, since the cubes start as far apart as their corners reach.
+    let half = half_width(dimension, count as f64, PACKING) + 0.5;
     scene.enclose(-half, half, Material::ELASTIC);
     let cube = scene.add_form(UNIT_CUBE);
     let centres = random.scatter(&vec![0.5 * (dimension as f64).sqrt(); count], [-half, half], |_| true);
