@@ -47,7 +47,7 @@ fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
         "worst_step_seconds": outcome.worst_step,
         "ratio": ratio,
         "ratio_at_most": outcome.at_most,
-        "aim_met": standing.aim(outcome).map(|aim| aim.is_met(ratio)),
+        "aim_met": standing.aim(outcome).filter(|_| standing.is_comparable(outcome)).map(|aim| aim.is_met(ratio)),
         "peak_bytes": is_simulation.then_some(outcome.peak_bytes),
         "escapes": quality.escapes,
         "energy_change": quality.energy_change,

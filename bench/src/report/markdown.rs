@@ -27,6 +27,7 @@ type Row = Vec<(&'static str, Option<String>)>;
 
 fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let (case, first, quality) = (&standing.case, &standing.outcomes[0], outcome.quality);
+    let is_comparable = standing.is_comparable(outcome);
     let is_first = std::ptr::eq(first, outcome);
     let (ratio, counts) = (standing.ratio(outcome), outcome.counts);
     let per_step = |count: u64| grouped(count as usize / outcome.steps);
@@ -42,12 +43,22 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         format!(
             "{sign} {}: {}",
             (bound * 100.0).round() / 100.0,
-            if aim.is_met(ratio) { "met" } else { "missed" }
+            if !is_comparable {
+                "not judged"
+            } else if aim.is_met(ratio) {
+                "met"
+            } else {
+                "missed"
+            }
         )
     });
     let same_bits = if quality.fingerprint == first.quality.fingerprint { "yes" } else { "no" };
     let note = [
-        outcome.cut_short.then(|| format!("stopped after {} steps", outcome.steps)),
+        outcome.cut_short.then(|| format!("time limit at step {}", outcome.steps)),
+        standing
+            .rival()
+            .filter(|rival| is_first && quality.deepest_overlap > rival.quality.deepest_overlap)
+            .map(|rival| format!("deeper overlap than {}", rival.engine)),
         (counts.stalls > 0).then(|| format!("{} stalls", counts.stalls)),
         quality.asleep.map(|asleep| format!("{} asleep", grouped(asleep))),
     ];
@@ -69,7 +80,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         ("Bodies excluded", is_rules.then(|| per_step(counts.excluded))),
         ("Pairs skipped", is_rules.then(|| per_step(counts.skipped))),
         ("Found", (case.group == Group::Queries && case.per != Per::Build).then(|| per_step(counts.found))),
-        ("Same bits", (case.group == Group::Threads && !is_first).then(|| same_bits.into())),
+        ("Same bits", (case.group == Group::Threads && !is_first && is_comparable).then(|| same_bits.into())),
         ("Note", note),
     ]
 }

@@ -38,6 +38,11 @@ impl Standing {
             .filter(|_| self.outcomes[0].engine == "prall")
     }
 
+    /// Whether an outcome and the first one took the same steps, without which they cannot be judged.
+    fn is_comparable(&self, outcome: &Outcome) -> bool {
+        !(outcome.cut_short || self.outcomes[0].cut_short)
+    }
+
     /// The aim for an outcome's ratio, if it has one.
     fn aim(&self, outcome: &Outcome) -> Option<Aim> {
         let is_rival = self.rival().is_some_and(|rival| std::ptr::eq(rival, outcome));
