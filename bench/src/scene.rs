@@ -23,7 +23,7 @@ pub enum Form {
     },
     /// A closed contour; 2D only.
     Contour(Vec<DVec3>),
-    /// 3D only. Faces turn their front to the bodies, since Box3D ignores the back.
+    /// 3D only. Faces turn their front to the bodies, since the peers ignore the back.
     Mesh(Mesh),
 }
 

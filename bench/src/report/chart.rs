@@ -29,7 +29,8 @@ pub fn chart(standings: &[Standing]) -> String {
         r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
         r#"<text x="16" y="28" font-size="16" font-weight="bold">Time of the fastest peer, as a multiple of prall's</text>"#.into(),
     ];
-    for power in low as i32..=high as i32 {
+    let stride = ((high - low) / 9.0).ceil() as i32;
+    for power in (low as i32..=high as i32).filter(|power| power % stride == 0) {
         let at = x(2_f64.powi(power));
         let label = if power < 0 { format!("1/{}", 1 << -power) } else { (1 << power).to_string() };
         let colour = if power == 0 { "#222" } else { "#ddd" };

@@ -6,7 +6,7 @@ pub mod world;
 
 use prall::glam::{DQuat, DVec3};
 use rapier3d::prelude as rapier;
-use rapier3d::prelude::{RigidBody, RigidBodyBuilder, SharedShape, Vector};
+use rapier3d::prelude::{RigidBody, RigidBodyBuilder, SharedShape, TriMeshFlags, Vector};
 
 use crate::scene::{Form, State};
 
@@ -26,8 +26,14 @@ fn shape(form: &Form) -> SharedShape {
             SharedShape::cuboid(half.x, half.y, half.z)
         }
         Form::Mesh(mesh) => {
-            SharedShape::trimesh(mesh.vertices.iter().copied().map(vector).collect(), mesh.triangles.clone())
-                .expect("the mesh has triangles")
+            let vertices = mesh.vertices.iter().copied().map(vector).collect();
+            // Without the flag, elastic balls gain energy at the edges, and Rapier slows down with them.
+            SharedShape::trimesh_with_flags(
+                vertices,
+                mesh.triangles.clone(),
+                TriMeshFlags::FIX_INTERNAL_EDGES,
+            )
+            .expect("the mesh has triangles")
         }
         Form::Contour(_) => unreachable!("3D scenes have no contours"),
     }
