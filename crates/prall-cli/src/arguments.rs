@@ -41,6 +41,9 @@ pub enum Command {
     /// Say what a scene or geometry file holds, and what is wrong with it
     #[command(after_help = INSPECT_EXAMPLES)]
     Inspect(Inspect),
+    /// Run a scene under every method and measure the differences
+    #[command(after_help = COMPARE_EXAMPLES)]
+    Compare(Compare),
     /// List the built-in scenes, or print one
     #[command(after_help = "Example:\n  prall scenes galton > mine.toml")]
     Scenes {
@@ -76,6 +79,11 @@ const INSPECT_EXAMPLES: &str = "\
 Examples:
   prall inspect dungeon.obj --plot faults.png
   prall inspect table.toml --json";
+
+const COMPARE_EXAMPLES: &str = "\
+Examples:
+  prall compare wedge --time 0.2 --plot methods.png
+  prall compare gas --speed 4 --json";
 
 #[derive(Args)]
 pub struct Run {
@@ -121,6 +129,27 @@ pub struct Inspect {
     #[arg(long)]
     pub json: bool,
     /// Draw it, with the faults marked: .svg, .png or .gif
+    #[arg(long, value_name = "FILE", value_parser = picture())]
+    pub plot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A scene file, or the name of a built-in scene
+    pub scene: PathBuf,
+    /// The time to run for, in place of the scene's
+    #[arg(long, value_name = "T", value_parser = time, allow_negative_numbers = true)]
+    pub time: Option<f64>,
+    /// The length of a step, such as 0.01 or 1/240, in place of the scene's
+    #[arg(long, value_parser = step, allow_negative_numbers = true)]
+    pub dt: Option<f64>,
+    /// Multiply the first velocity of every dynamic body by this
+    #[arg(long, value_name = "FACTOR", value_parser = step, allow_negative_numbers = true)]
+    pub speed: Option<f64>,
+    /// Print the rows as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the paths side by side: .svg, .png or a still .gif
     #[arg(long, value_name = "FILE", value_parser = picture())]
     pub plot: Option<PathBuf>,
 }

@@ -1,6 +1,7 @@
 //! The `prall` command.
 
 mod arguments;
+mod compare;
 mod failure;
 mod inspect;
 mod json;
@@ -38,6 +39,7 @@ fn execute(command: Command) -> Result {
         Command::Run(arguments) => run::run(&arguments),
         Command::Query { scene } => query::serve(scene.as_deref()),
         Command::Inspect(arguments) => inspect::inspect(&arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
         Command::Scenes { name: None } => list_scenes(),
         Command::Scenes { name: Some(name) } => Output::print(source::built_in_text(&name)?),
         Command::Schema => Output::print(&Scene::json_schema()),

@@ -138,6 +138,30 @@ pub const RECENT_BODIES: usize = 4;
 /// The fewest questions that are worth waking a thread for.
 pub const BATCH_GRAIN: usize = 64;
 
+// Correction and springs
+
+/// An overlap of two cores is on the side where the step began if its normal has turned by under 45° since.
+pub const SAME_SIDE: f64 = 0.7;
+
+/// A spring's angular frequency × the substep: 21 substeps to an impact. The rebound then errs by under 1 % for
+/// restitutions from 0.05.
+pub const SPRING_PHASE: f64 = 0.15;
+
+/// Beyond this many substeps, springs are softened instead. They keep their rebound, and go deeper.
+pub const MOST_SPRING_SUBSTEPS: u32 = 1024;
+
+/// An automatic spring stops a body at a wall within this share of its thickness. Head-on pairs and the lag of
+/// the choice can double that, which still keeps a centre out of a thin wall.
+pub const SPRING_DEPTH: f64 = 0.25;
+
+/// It sags by this share under a body's own weight, so a pile of a hundred stands.
+pub const SPRING_SAG: f64 = 0.002;
+
+/// While springs are loaded, a stiffness this many times what is needed falls by this factor per step: slowly
+/// enough for a pile to follow without a sound.
+pub const SPRING_SURPLUS: f64 = 16.0;
+pub const SPRING_RELAXATION: f64 = 0.995;
+
 // The step
 
 // Here r is the size of a pair: the smaller radius, or the thinner part's thickness. dt is the inner step.

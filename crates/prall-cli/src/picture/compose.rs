@@ -78,7 +78,7 @@ impl<D: Dimension> Recording<D> {
     }
 
     /// The paths and impacts, and the bodies where they ended.
-    fn still(&self, world: &World<D>, view: &View, caption: &Caption) -> Panel {
+    pub(super) fn still(&self, world: &World<D>, view: &View, caption: &Caption) -> Panel {
         let (start, mut painter, mut legend) = (self.span.0, Painter::new(view), Vec::new());
         let end = furthest(start, self.span.1, |end| self.ink(start, end, view) <= STILL_INK);
         let span = (end > start && !self.trails.is_empty()).then_some((start, end));

@@ -15,6 +15,7 @@ mod paint;
 mod panel;
 mod raster;
 mod recording;
+mod sheet;
 mod svg;
 pub mod theme;
 mod trail;
@@ -26,6 +27,7 @@ pub use compose::Highlight;
 pub use figure::placement;
 pub use furniture::Caption;
 pub use recording::Recording;
+pub use sheet::{Exhibit, save_side_by_side};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PictureFormat {

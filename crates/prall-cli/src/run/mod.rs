@@ -22,7 +22,7 @@ use crate::picture::{Caption, PictureFormat, Recording};
 use crate::source::{Built, Source};
 use crate::text;
 use leaks::LeakTest;
-use progress::Progress;
+pub use progress::Progress;
 use report::Totals;
 
 pub fn run(arguments: &Run) -> Result {

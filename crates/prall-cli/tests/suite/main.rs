@@ -1,6 +1,7 @@
 //! The command, run as a user's script would run it.
 
 mod command;
+mod compare;
 mod inspect;
 mod outputs;
 mod pictures;

@@ -252,6 +252,11 @@ impl<D: Dimension> BodyState<D> {
         self.flags.has(Flags::ASLEEP)
     }
 
+    /// The side from which the body blocks, in its own frame, if it blocks from only one.
+    pub fn one_way(&self) -> Option<D::Vector> {
+        self.options().one_way
+    }
+
     /// Whether the body only reports what enters and leaves it.
     pub fn is_sensor(&self) -> bool {
         self.flags.has(Flags::SENSOR)

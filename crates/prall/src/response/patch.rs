@@ -33,11 +33,11 @@ impl<D: Dimension> Touch<D> {
         -self.velocity(movers).dot(self.normal)
     }
 
-    fn mobility(&self, [a, b]: &[Mover<D>; 2], direction: D::Vector) -> f64 {
+    pub fn mobility(&self, [a, b]: &[Mover<D>; 2], direction: D::Vector) -> f64 {
         a.mobility(self.arms[0], direction) + b.mobility(self.arms[1], direction)
     }
 
-    fn apply(&self, [a, b]: &mut [Mover<D>; 2], impulse: D::Vector) {
+    pub fn apply(&self, [a, b]: &mut [Mover<D>; 2], impulse: D::Vector) {
         a.push(-impulse, self.arms[0]);
         b.push(impulse, self.arms[1]);
     }

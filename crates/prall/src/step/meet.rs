@@ -170,7 +170,7 @@ impl<D: Dimension> Engine<D> {
     }
 
     /// Whether each of the two lies against some dynamic body already, or cannot be pushed.
-    fn is_in_pile(&self, pair: Pair) -> bool {
+    pub(super) fn is_in_pile(&self, pair: Pair) -> bool {
         let leans = |link: &Link| self.contacts[link.contact].lasting && self.bodies[link.other].is_dynamic();
         let mut bodies = pair.bodies.iter().map(|&index| &self.bodies[index]);
         bodies.all(|body| !body.is_dynamic() || body.links().iter().any(leans))
@@ -195,7 +195,7 @@ impl<D: Dimension> Engine<D> {
 
     /// Works out the impact, lets the game have its say, and carries it out. A pair that comes to rest gets
     /// no impulse here: the solver takes up its little speed.
-    fn collide(
+    pub(super) fn collide(
         &mut self,
         patch: &Patch<D>,
         touches: &mut [Touch<D>],

@@ -60,7 +60,7 @@ pub(crate) struct Engine<D: Dimension> {
     pub contacts: Contacts<D>,
     pub gravity: D::Vector,
     pub never_sleep: bool,
-    pub discrete: discrete::Discrete,
+    pub discrete: discrete::Discrete<D>,
     pub exclusions: exclusion::Exclusions<D>,
     pub rooms: rooms::Rooms<D>,
     /// Counts steps, and wraps.

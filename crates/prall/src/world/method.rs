@@ -36,7 +36,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// Sets the force per unit of depth under [`Method::Spring`], which is positive. The default, `None`,
-    /// gives each pair a spring that suits its masses, size and speed.
+    /// chooses it from the bodies' masses, sizes and speeds.
     pub fn set_stiffness(&mut self, stiffness: Option<f64>) -> Result<(), Error> {
         self.engine.discrete.stiffness =
             stiffness.map(|value| error::positive("stiffness", value)).transpose()?;

@@ -5,6 +5,7 @@ mod flight;
 mod kit;
 mod limits;
 mod memory;
+mod methods;
 mod promises;
 mod queries;
 mod resting;

@@ -27,10 +27,9 @@ pub(crate) struct Findings<D: Dimension> {
     pub too_fast: u64,
     pub softened: u64,
     pub substeps: u32,
-    pub pairs_deferred: u64,
 }
 
-clone_by_field!(Findings<D> { corrections, too_fast, softened, substeps, pairs_deferred });
+clone_by_field!(Findings<D> { corrections, too_fast, softened, substeps });
 
 impl<D: Dimension> Findings<D> {
     /// Empty findings with this one's memory.
@@ -61,10 +60,5 @@ impl<D: Dimension> Report<D> {
     /// than the limit of 1,024 substeps.
     pub fn softened(&self) -> u64 {
         self.discrete.softened
-    }
-
-    /// The slow pairs that partial checks left for a later step. Always zero under `Predict`.
-    pub fn pairs_deferred(&self) -> u64 {
-        self.discrete.pairs_deferred
     }
 }
