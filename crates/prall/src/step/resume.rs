@@ -137,7 +137,7 @@ impl<D: Dimension> Engine<D> {
             .filter(|contact| contact.pair.parts[0] != WHOLE);
         InnerState {
             tick: self.tick,
-            chosen_stiffness: 0.0,
+            chosen_stiffness: self.discrete.chosen_stiffness,
             rooms_outdated: self.rooms.outdated,
             bodies: self.bodies.iter().map(|(index, body)| self.inner_body(index, body)).collect(),
             contacts: contacts.map(inner_contact).collect(),
@@ -181,6 +181,7 @@ impl<D: Dimension> Engine<D> {
         require(state.bodies.len() == self.bodies.count(), "its bodies do not match their description")?;
         require((0.0..f64::INFINITY).contains(&state.chosen_stiffness), "a stiffness is out of range")?;
         self.tick = state.tick;
+        self.discrete.chosen_stiffness = state.chosen_stiffness;
         self.rooms.outdated = state.rooms_outdated;
         if !self.rooms.layout.rooms.is_empty() {
             self.rooms.tracks.resize(self.bodies.slots().len(), Track::default());

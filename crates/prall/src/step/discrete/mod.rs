@@ -69,6 +69,10 @@ impl<D: Dimension> Engine<D> {
             self.calendar.cancel(index);
             self.drop_contacts_if(index, |_, contact| contact.is_solid() && !contact.lasting);
             self.mark_placed(index);
+            // Springs list nothing for the solver, which may now have to carry their load.
+            if self.bodies[index].is_dynamic() && !self.bodies[index].links().is_empty() {
+                self.list_touching(index);
+            }
         }
     }
 

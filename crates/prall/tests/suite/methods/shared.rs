@@ -14,6 +14,7 @@ in_both_dimensions!(
     the_handler_decides,
     sectors_change_no_result_and_partial_checks_save_tests,
     the_method_may_change_between_any_two_steps,
+    rest_outlasts_a_change_of_method_and_a_snapshot,
     portals_are_crossed,
 );
 
@@ -74,7 +75,8 @@ fn free_flight_follows_forces_damping_and_goals<D: Dimension>() {
     let fall = |time: f64| (time - coast(time)) / 0.8;
     let pushed = 9.0 / 0.12 * (fall(0.5) - fall(0.5 - DT));
     let expected = xy::<D>(3.0 * coast(0.5) + pushed, 5.0 * coast(0.5) - G * fall(0.5));
-    let spin_energy = |body: &BodyState<D>| body.kinetic_energy() - 0.5 * body.mass() * body.velocity().length_squared();
+    let spin_energy =
+        |body: &BodyState<D>| body.kinetic_energy() - 0.5 * body.mass() * body.velocity().length_squared();
     for method in DISCRETE {
         let mut world = under(method, falling::<D>());
         let brick = Body::dynamic(Shape::cuboid(D::Vector::from_fn(|axis| 0.1 + 0.2 * axis as f64)));
@@ -177,6 +179,21 @@ fn the_method_may_change_between_any_two_steps<D: Dimension>() {
     }
     assert_inside(&world, size);
     assert!(world.energy() < 1.05 * energy && deepest_overlap(&world, 0.7) < 0.2);
+}
+
+fn rest_outlasts_a_change_of_method_and_a_snapshot<D: Dimension>() {
+    let mut world = falling::<D>();
+    add(&mut world, floor());
+    let [_, top] = [cube(0.5, 3.0, 0.5), ball(0.5, 3.0, 1.5)]
+        .map(|body| add(&mut world, body.restitution(0.2).friction(0.5)));
+    for method in [Method::Spring, Method::Correct, Method::Spring, Method::Predict, Method::Uncorrected] {
+        world.set_method(method);
+        events(&mut world, 15);
+        let mut restored = World::<D>::restore(&world.snapshot()).unwrap();
+        assert_eq!(events(&mut world, 10), events(&mut restored, 10), "{method}");
+        assert_eq!(state(&world), state(&restored), "{method}");
+        assert_close(world[top].position()[1], 1.5, 0.02);
+    }
 }
 
 fn portals_are_crossed<D: Dimension>() {

@@ -63,7 +63,11 @@ impl<D: Dimension> Engine<D> {
             spring.iter().for_each(|patch| self.add_touches(patch, spring[0].pair, touches));
             let contact = match self.contact_of(spring) {
                 Some(contact) => contact,
-                None if !self.measure_depths(spring, touches, 0.0, substep, depths).iter().any(|depths| depths.arrives()) => {
+                None if !self
+                    .measure_depths(spring, touches, 0.0, substep, depths)
+                    .iter()
+                    .any(|depths| depths.arrives()) =>
+                {
                     continue;
                 }
                 None => match self.first_touch(spring, touches, stride, substep, handler) {
