@@ -13,6 +13,17 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+impl Mesh {
+    /// Each two triangles as a mesh of their own: the sides of a [`box_mesh`].
+    pub fn sides(&self) -> impl Iterator<Item = Self> {
+        self.triangles.chunks_exact(2).map(|side| {
+            let corners = [side[0][0], side[0][1], side[0][2], side[1][2]];
+            let vertices = corners.map(|corner| self.vertices[corner as usize]).into();
+            Self { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
+        })
+    }
+}
+
 /// A shape that bodies share.
 pub enum Form {
     Ball {
@@ -25,6 +36,9 @@ pub enum Form {
     Contour(Vec<DVec3>),
     /// 3D only. Faces turn their front to the bodies, since the peers ignore the back.
     Mesh(Mesh),
+    /// A [`box_mesh`]. The peers get each side as a shape, as they do each segment of a contour: one shape
+    /// around everything would be paired with every body in every step.
+    Walls(Mesh),
 }
 
 impl Form {
@@ -137,7 +151,7 @@ impl Scene {
         let walls = box_mesh(min, max);
         let form = self.add_form(match self.dimension {
             2 => Form::Contour([0, 1, 3, 2].map(|corner| walls.vertices[corner].with_z(0.0)).into()),
-            _ => Form::Mesh(walls),
+            _ => Form::Walls(walls),
         });
         self.items.push(Item::fixed(form, DVec3::ZERO, material));
         self.enclosure = Some([min, max]);

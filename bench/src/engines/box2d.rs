@@ -51,7 +51,7 @@ fn outline(form: &Form) -> Outline {
                 ends.map(|(&a, &b)| b2Segment { point1: vector(a), point2: vector(b) }).collect(),
             )
         }
-        Form::Mesh(_) => unreachable!("2D scenes have no meshes"),
+        Form::Mesh(_) | Form::Walls(_) => unreachable!("2D scenes have no meshes"),
     }
 }
 

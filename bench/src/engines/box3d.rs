@@ -18,7 +18,7 @@ const SUBSTEPS: i32 = 4;
 enum Solid {
     Sphere(b3Sphere),
     Hull(Box<b3BoxHull>),
-    Mesh(*mut b3MeshData),
+    Meshes(Vec<*mut b3MeshData>),
 }
 
 pub struct Box3d {
@@ -48,7 +48,8 @@ fn solid(form: &Form) -> Solid {
             let half = vector(*half_extents);
             Solid::Hull(Box::new(unsafe { b3MakeBoxHull(half.x, half.y, half.z) }))
         }
-        Form::Mesh(mesh) => Solid::Mesh(create_mesh(mesh)),
+        Form::Mesh(mesh) => Solid::Meshes(vec![create_mesh(mesh)]),
+        Form::Walls(walls) => Solid::Meshes(walls.sides().map(|side| create_mesh(&side)).collect()),
         Form::Contour(_) => unreachable!("3D scenes have no contours"),
     }
 }
@@ -110,11 +111,15 @@ impl Engine for Box3d {
         unsafe {
             let body = b3CreateBody(self.world, &body);
             match solid {
-                Solid::Sphere(sphere) => b3CreateSphereShape(body, &shape, sphere),
+                Solid::Sphere(sphere) => _ = b3CreateSphereShape(body, &shape, sphere),
                 // The hull's arrays follow its header, so the pointer must cover the whole box.
-                Solid::Hull(hull) => b3CreateHullShape(body, &shape, (&raw const **hull).cast()),
-                Solid::Mesh(mesh) => b3CreateMeshShape(body, &shape, *mesh, vector(DVec3::ONE)),
-            };
+                Solid::Hull(hull) => _ = b3CreateHullShape(body, &shape, (&raw const **hull).cast()),
+                Solid::Meshes(meshes) => {
+                    for &mesh in meshes {
+                        b3CreateMeshShape(body, &shape, mesh, vector(DVec3::ONE));
+                    }
+                }
+            }
             body
         }
     }
@@ -158,8 +163,8 @@ impl Drop for Box3d {
     fn drop(&mut self) {
         unsafe { b3DestroyWorld(self.world) };
         for (solid, _) in &self.solids {
-            if let Solid::Mesh(mesh) = solid {
-                unsafe { b3DestroyMesh(*mesh) };
+            if let Solid::Meshes(meshes) = solid {
+                meshes.iter().for_each(|&mesh| unsafe { b3DestroyMesh(mesh) });
             }
         }
     }

@@ -28,7 +28,7 @@ pub trait Space: Dimension {
             &Form::Ball { radius } => Geometry::Ball { radius },
             Form::Cuboid { half_extents } => Geometry::Cuboid { half_extents: Self::vector(*half_extents) },
             Form::Contour(points) => Geometry::Contour { points: vectors(points), closed: true },
-            Form::Mesh(mesh) => {
+            Form::Mesh(mesh) | Form::Walls(mesh) => {
                 Geometry::Mesh { vertices: vectors(&mesh.vertices), triangles: mesh.triangles.clone() }
             }
         })

@@ -17,16 +17,17 @@ fn widen(vector: Vector) -> DVec3 {
     DVec3::new(vector.x.into(), vector.y.into(), 0.0)
 }
 
-fn shape(form: &Form) -> SharedShape {
+fn shapes(form: &Form) -> Vec<SharedShape> {
     match form {
-        Form::Ball { radius } => SharedShape::ball(*radius as f32),
-        Form::Cuboid { half_extents } => SharedShape::cuboid(half_extents.x as f32, half_extents.y as f32),
-        Form::Contour(points) => {
-            let count = points.len() as u32;
-            let segments = (0..count).map(|start| [start, (start + 1) % count]).collect();
-            SharedShape::polyline(points.iter().copied().map(vector).collect(), Some(segments))
+        Form::Ball { radius } => vec![SharedShape::ball(*radius as f32)],
+        Form::Cuboid { half_extents } => {
+            vec![SharedShape::cuboid(half_extents.x as f32, half_extents.y as f32)]
         }
-        Form::Mesh(_) => unreachable!("2D scenes have no meshes"),
+        Form::Contour(points) => {
+            let ends = points.iter().zip(points.iter().cycle().skip(1));
+            ends.map(|(&a, &b)| SharedShape::segment(vector(a), vector(b))).collect()
+        }
+        Form::Mesh(_) | Form::Walls(_) => unreachable!("2D scenes have no meshes"),
     }
 }
 

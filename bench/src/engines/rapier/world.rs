@@ -5,14 +5,14 @@ use prall::glam::DVec3;
 use super::rapier::{
     ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
-use super::{rotation_and_spin, shape, turned, vector, widen};
+use super::{rotation_and_spin, shapes, turned, vector, widen};
 use crate::engines::Engine;
 use crate::race::Counts;
 use crate::scene::{DT, Item, Scene, State};
 
 pub struct Rapier {
     world: PhysicsWorld,
-    shapes: Vec<SharedShape>,
+    shapes: Vec<Vec<SharedShape>>,
     sleep: bool,
 }
 
@@ -27,7 +27,7 @@ impl Engine for Rapier {
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         // One substep sweeps every fast body against the fixed ones. Zero saves looking for them.
         world.integration_parameters.max_ccd_substeps = scene.fast.into();
-        Self { world, shapes: scene.forms.iter().map(shape).collect(), sleep: scene.sleep }
+        Self { world, shapes: scene.forms.iter().map(shapes).collect(), sleep: scene.sleep }
     }
 
     fn add(&mut self, item: &Item) -> RigidBodyHandle {
@@ -40,12 +40,16 @@ impl Engine for Rapier {
         let groups = InteractionGroups::all()
             .with_memberships(Group::from_bits_retain(item.layers))
             .with_filter(Group::from_bits_retain(item.hits));
-        let collider = ColliderBuilder::new(self.shapes[item.form].clone())
-            .mass(item.mass.unwrap_or(0.0) as f32)
-            .restitution(item.material.restitution as f32)
-            .friction(item.material.friction as f32)
-            .collision_groups(groups);
-        self.world.insert(body, collider).0
+        let body = self.world.insert_body(body);
+        for shape in &self.shapes[item.form] {
+            let collider = ColliderBuilder::new(shape.clone())
+                .mass(item.mass.unwrap_or(0.0) as f32)
+                .restitution(item.material.restitution as f32)
+                .friction(item.material.friction as f32)
+                .collision_groups(groups);
+            self.world.insert_collider(collider, Some(body));
+        }
+        body
     }
 
     fn remove(&mut self, body: RigidBodyHandle) {
