@@ -25,7 +25,7 @@ pub use step::{Collision, Event, Impact, Report};
 pub use step::{Correction, Method};
 pub use step::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub use volume::{BoundingSphere, Obb};
-pub use world::{Filter, World, World2, World3};
+pub use world::{Filter, Mover, Slide, SlideHit, World, World2, World3};
 
 /// The manual's Rust snippets, compiled and run as tests.
 #[cfg(doctest)]

@@ -161,6 +161,43 @@ pub const SPRING_SAG: f64 = 0.002;
 /// enough for a pile to follow without a sound.
 pub const SPRING_SURPLUS: f64 = 16.0;
 pub const SPRING_RELAXATION: f64 = 0.995;
+// The character mover
+
+// Here r is the character's thickness, with its skin.
+
+/// Gaps within this share of r are equal. Distances to a cylinder are known no better.
+pub const MOVER_TOUCH: f64 = 1e-9;
+
+/// A long move is made in strides of this share of r, so none carries a character across anything.
+pub const STRIDE: f64 = 0.5;
+
+/// The most strides in one move; beyond that they get longer.
+pub const MOST_STRIDES: f64 = 1024.0;
+
+/// The hits in one stride. A corner takes three, and each facet on the way up to three more.
+pub const MOVER_LEGS: usize = 48;
+
+/// How often a step up is tried, each time with half the stride.
+pub const STEP_ATTEMPTS: u32 = 3;
+
+/// A surface is looked at for this share of r beyond a contact, to tell an edge from a slope.
+pub const EDGE_PROBE: f64 = 0.01;
+
+/// Rounds of the search for a way out of an overlap. Each adds the surfaces that the last ran into.
+pub const SETTLING_ROUNDS: usize = 16;
+
+/// That way is at most this many bounding radii longer than the overlap is deep. Between walls that are all but
+/// parallel, the nearest free place is no answer.
+pub const SETTLING_REACH: f64 = 8.0;
+
+/// The parts that a buried character digs through in one direction.
+pub const DIGGING_ROUNDS: usize = 256;
+
+/// A character pushes a body with so many more in a row before it. The next counts as a wall.
+pub const PUSHED_ROW: usize = 4;
+
+/// A pushed body is stopped by a surface that faces it at least this well (45°), and glances off others.
+pub const PUSH_OPPOSITION: f64 = 0.7;
 
 // The step
 

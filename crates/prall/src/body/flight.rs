@@ -157,6 +157,11 @@ impl<D: Dimension> BodyState<D> {
             span = span.min((STEADY_ANGLE / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP));
         }
         self.until = (self.path.time + span).max(self.path.time.next_up());
+        if self.flags.has(Flags::DRIVEN)
+            && let Some((bend, velocity)) = self.support.as_ref().and_then(|it| it.route.leg_at(self.path.time))
+        {
+            (self.until, self.path.velocity) = (self.until.min(bend), velocity);
+        }
     }
 
     /// Whether angular momentum and spin point different ways.

@@ -3,6 +3,7 @@
 mod builder;
 mod flight;
 mod material;
+mod route;
 mod state;
 mod store;
 

@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use super::builder::check_motion;
+use super::route::Route;
 use super::store::Clock;
 use super::{Body, Motion, Options};
 use crate::error::Error;
@@ -147,6 +148,7 @@ pub(crate) struct Support<D: Dimension> {
     pub torque: D::Spin,
     /// Where a kinematic body is to be after the coming step.
     pub goal: Option<Pose<D>>,
+    pub route: Route<D>,
     /// How long the body has been slow enough to sleep.
     pub calm: f64,
     /// The solver's last choice for this body's island.
@@ -155,7 +157,7 @@ pub(crate) struct Support<D: Dimension> {
     pub deflections: u8,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, calm, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, substeps, deflections });
 
 /// A moving body's entry for one of its contacts.
 #[derive(Clone, Copy, Debug)]

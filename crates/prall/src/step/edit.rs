@@ -223,6 +223,10 @@ impl<D: Dimension> Engine<D> {
                     D::Spin::NONE
                 };
                 body.spin = turn * (1.0 / self.step);
+                if !self.discrete.is_chosen() {
+                    let ends = [body.path.position, goal.position];
+                    body.support_mut().route.schedule(ends, self.now, self.step);
+                }
                 self.disturb(index);
             }
         }
@@ -239,6 +243,7 @@ impl<D: Dimension> Engine<D> {
             body.flags.set(Flags::DRIVEN, false);
             let support = body.support_mut();
             (support.force, support.torque) = (D::Vector::ZERO, D::Spin::NONE);
+            support.route.clear();
             if let Some(goal) = support.goal.take() {
                 body.place(&goal);
                 body.set_motion(D::Vector::ZERO, D::Spin::NONE);

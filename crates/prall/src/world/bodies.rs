@@ -66,7 +66,9 @@ impl<D: Dimension> World<D> {
     pub fn move_to(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         let (index, pose) = (self.find_as(id, Motion::Kinematic)?, pose.checked()?);
         self.engine.drive(index);
-        self.engine.bodies[index].support_mut().goal = Some(pose);
+        let support = self.engine.bodies[index].support_mut();
+        support.goal = Some(pose);
+        support.route.clear();
         Ok(())
     }
 
@@ -188,7 +190,7 @@ impl<D: Dimension> World<D> {
         lasting.map(|links| self.engine.bodies.id(links[0].other))
     }
 
-    fn find_as(&self, id: BodyId, motion: Motion) -> Result<u32, Error> {
+    pub(super) fn find_as(&self, id: BodyId, motion: Motion) -> Result<u32, Error> {
         match self.get(id).ok_or(Error::StaleHandle)?.motion {
             actual if actual == motion => Ok(id.index),
             actual => Err(Error::invalid(

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod method;
+mod mover;
 mod rooms;
 mod search;
 mod sectors;
@@ -11,6 +12,7 @@ mod viewers;
 use std::any::Any;
 use std::fmt;
 
+pub use mover::{Mover, Slide, SlideHit};
 pub use search::Filter;
 
 use crate::error::{self, Error};

@@ -1,7 +1,7 @@
 //! Shapes that move through a world.
 
 use super::{Filter, Least, Probe};
-use crate::body::{BodyId, BodyState};
+use crate::body::{BodyId, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Aabb, Angular, Dimension, Vector};
 use crate::query::{CastHit, Sweep, cast_within};
@@ -42,7 +42,8 @@ impl<D: Dimension> World<D> {
     ) -> Result<Option<(BodyId, CastHit<D>)>, Error> {
         let mut first = self.first_cast_hit(&sweep, time, filter, BodyState::is_fixed)?;
         let (bodies, start) = (&self.engine.bodies, swept_bounds(&sweep));
-        for index in self.search.moving(bodies) {
+        let moving = [Motion::Kinematic, Motion::Dynamic].map(|motion| self.search.members(bodies, motion));
+        for index in moving.into_iter().flatten() {
             let body = &bodies[index];
             let velocity = body.velocity_at(self.time());
             let bounds = Aabb::around(body.centre(), f64::from(body.reach));

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::Probe;
-use crate::body::{Bodies, BodyState, Flags};
+use crate::body::{Bodies, BodyState, Flags, Motion};
 use crate::math::{Aabb, Dimension};
 use crate::reuse::{Scratch, clone_by_field};
 use crate::shape::Tree;
@@ -12,24 +12,25 @@ use crate::tolerance::{RECENT_BODIES, SCANS_BEFORE_TREE};
 
 #[derive(Debug, Default)]
 pub(in crate::world) struct SearchIndex<D: Dimension> {
-    /// Outlives the steps.
-    fixed: Group<D>,
-    moving: Group<D>,
+    /// One for each of `MOTIONS`.
+    groups: [Group<D>; 3],
 }
 
-clone_by_field!(SearchIndex<D> { fixed, moving });
+clone_by_field!(SearchIndex<D> { groups });
+
+const MOTIONS: [Motion; 3] = [Motion::Fixed, Motion::Kinematic, Motion::Dynamic];
 
 impl<D: Dimension> SearchIndex<D> {
     /// Any moving body may have moved.
     pub fn invalidate(&mut self) {
-        self.moving.drop_tree();
+        self.groups[Motion::Kinematic as usize].drop_tree();
+        self.groups[Motion::Dynamic as usize].drop_tree();
     }
 
     /// This body was added or teleported. A removal needs no note.
     #[inline]
     pub fn note(&mut self, bodies: &Bodies<D>, index: u32) {
-        let group = if bodies[index].is_fixed() { &mut self.fixed } else { &mut self.moving };
-        group.note(&bodies[index], index);
+        self.groups[bodies[index].motion as usize].note(&bodies[index], index);
     }
 
     /// Gives each body once to `visit`, with the limit, which it returns anew.
@@ -40,15 +41,14 @@ impl<D: Dimension> SearchIndex<D> {
         mut limit: f64,
         visit: &mut dyn FnMut(u32, f64) -> f64,
     ) {
-        for (group, fixed) in [(&self.fixed, true), (&self.moving, false)] {
-            let belongs =
-                |index: u32| bodies[index].flags.has(Flags::PRESENT) && bodies[index].is_fixed() == fixed;
+        for motion in MOTIONS {
+            let group = &self.groups[motion as usize];
             let mut visit = |index: u32, limit: &mut f64| {
-                if *limit > f64::NEG_INFINITY && belongs(index) {
+                if *limit > f64::NEG_INFINITY && is_present(&bodies[index], motion) {
                     *limit = visit(index, *limit);
                 }
             };
-            let members = group.members(bodies, belongs).iter().copied().filter(|&index| belongs(index));
+            let members = self.members(bodies, motion);
             let Some(planted) = group.tree(bodies, members.clone()) else {
                 for index in members {
                     if probe.may_reach(&bounds(&bodies[index]), limit) {
@@ -72,14 +72,23 @@ impl<D: Dimension> SearchIndex<D> {
         }
     }
 
-    /// The moving bodies, for questions in which they do not stay in their boxes.
-    pub(super) fn moving<'a>(&'a self, bodies: &'a Bodies<D>) -> impl Iterator<Item = u32> + 'a {
-        let moves = |index: u32| bodies[index].flags.has(Flags::PRESENT) && !bodies[index].is_fixed();
-        self.moving.members(bodies, moves).iter().copied().filter(move |&index| moves(index))
+    /// The bodies with this motion, in no stated order.
+    pub fn members<'a>(
+        &'a self,
+        bodies: &'a Bodies<D>,
+        motion: Motion,
+    ) -> impl Iterator<Item = u32> + Clone + 'a {
+        let belongs = move |index: u32| is_present(&bodies[index], motion);
+        let members = self.groups[motion as usize].members(bodies, belongs);
+        members.iter().copied().filter(move |&index| belongs(index))
     }
 }
 
-/// The fixed or the moving bodies.
+fn is_present<D: Dimension>(body: &BodyState<D>, motion: Motion) -> bool {
+    body.flags.has(Flags::PRESENT) && body.motion == motion
+}
+
+/// The bodies with one kind of motion.
 #[derive(Debug, Default)]
 struct Group<D: Dimension> {
     members: OnceLock<Arc<Members>>,
