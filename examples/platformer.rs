@@ -1,0 +1,120 @@
+//! A platformer on the Tiled map `level.tmx`. The arrow keys run, Space jumps, and Down drops through a plank.
+
+use std::error::Error;
+
+use macroquad::prelude::*;
+use prall::glam::DVec2;
+use prall::{Body, BodyId, D2, Event, Filter, Mover, Pose, Shape, World2};
+use prall_scene::import::{self, Options};
+
+const DT: f64 = 1.0 / 120.0;
+/// In pixels and seconds. A tile map's y points down.
+const UP: [f64; 2] = [0.0, -1.0];
+const GRAVITY: f64 = 1800.0;
+const RUN: f64 = 220.0;
+const JUMP: f64 = 600.0;
+
+/// The shape of one of the map's layers or objects.
+fn part(name: &str) -> Result<Shape<D2>, import::Error> {
+    import::load(concat!(env!("CARGO_MANIFEST_DIR"), "/level.tmx"), &Options::new().only([name]))?.shape()
+}
+
+/// User data is the colour.
+fn paint(body: Body<D2>, colour: u32) -> Body<D2> {
+    body.user_data(u64::from(colour))
+}
+
+struct Game {
+    world: World2,
+    hero: BodyId,
+    ferry: BodyId,
+    start: DVec2,
+    velocity: DVec2,
+    is_grounded: bool,
+}
+
+impl Game {
+    fn new() -> Result<Self, Box<dyn Error>> {
+        let place = |name: &str| part(name).map(|marker| marker.centre_of_mass());
+        let mut world = World2::new();
+        world.set_gravity([0.0, GRAVITY])?;
+        world.add(paint(Body::fixed(part("ground")?).friction(0.6), 0x4f7942))?;
+        world.add(paint(Body::fixed(part("planks")?).one_way(UP), 0xb58b56))?;
+        let ferry = world.add(paint(Body::kinematic(part("ferry")?), 0x8899aa))?;
+        let parcel = Body::dynamic(Shape::cuboid([16.0, 16.0])).restitution(0.0);
+        world.add(paint(parcel.at(place("crate")?), 0x8b5a2b))?;
+        for number in 1..=5 {
+            let coin = Body::fixed(Shape::ball(8.0)).sensor(true).at(place(&format!("coin{number}"))?);
+            world.add(paint(coin, 0xffd700))?;
+        }
+        let start = place("start")?;
+        let hero = world.add(paint(Body::kinematic(Shape::capsule(10.0, 8.0)).at(start), 0xe4572e))?;
+        Ok(Self { world, hero, ferry, start, velocity: DVec2::ZERO, is_grounded: false })
+    }
+
+    fn step(&mut self, run: f64, jumps: bool, drops: bool) -> Result<(), prall::Error> {
+        // Platforms get their goals first, so that the mover knows where they are going.
+        let swing = 70.0 * (1.0 - (1.2 * self.world.time()).cos());
+        self.world.move_to(self.ferry, Pose::at([swing, 0.0]))?;
+
+        self.velocity.x = run * RUN;
+        self.velocity.y = if jumps && self.is_grounded { -JUMP } else { self.velocity.y + GRAVITY * DT };
+        let mover = Mover::new().up(UP).skin(0.1).step_height(10.0).snap(10.0).ride(DT).drops(drops);
+        let slide = mover.drive(&mut self.world, self.hero, self.velocity * DT, &Filter::new())?;
+        (self.velocity, self.is_grounded) = (slide.clip(self.velocity), slide.is_grounded());
+
+        for event in self.world.step(DT)?.events().to_vec() {
+            if let Event::Enter { sensor, body, .. } = event
+                && body == self.hero
+            {
+                self.world.remove(sensor)?;
+            }
+        }
+        if slide.position().y > 700.0 {
+            self.world.teleport(self.hero, Pose::at(self.start))?;
+            self.velocity = DVec2::ZERO;
+        }
+        Ok(())
+    }
+
+    fn draw(&self) {
+        clear_background(Color::from_hex(0x1d2b3a));
+        for (_, body) in self.world.bodies() {
+            for corners in body.shape().triangles(0.0) {
+                let corners = corners.map(|corner| body.pose().transform_point(corner));
+                let [a, b, c] = corners.map(|corner| vec2(corner.x as f32, corner.y as f32));
+                draw_triangle(a, b, c, Color::from_hex(body.user_data() as u32));
+            }
+        }
+        let status = match self.world.bodies().filter(|(_, body)| body.is_sensor()).count() {
+            0 => "All coins found! R starts again".to_owned(),
+            coins => format!("Coins left: {coins}   Arrows run, Space jumps, Down drops"),
+        };
+        draw_text(status, 28.0, 30.0, 26.0, WHITE);
+    }
+}
+
+#[macroquad::main("Platformer")]
+async fn main() -> Result<(), Box<dyn Error>> {
+    let (mut game, mut owed, mut jumps) = (Game::new()?, 0.0, false);
+    while !is_key_pressed(KeyCode::Escape) {
+        if is_key_pressed(KeyCode::R) {
+            game = Game::new()?;
+        }
+        let run = f64::from(is_key_down(KeyCode::Right)) - f64::from(is_key_down(KeyCode::Left));
+        jumps |= is_key_pressed(KeyCode::Space);
+        owed = f64::min(owed + f64::from(get_frame_time()), 0.1);
+        while owed >= DT {
+            game.step(run, std::mem::take(&mut jumps), is_key_down(KeyCode::Down))?;
+            owed -= DT;
+        }
+        set_camera(&Camera2D {
+            target: vec2(400.0, 300.0),
+            zoom: 2.0 / vec2(800.0, 600.0),
+            ..Default::default()
+        });
+        game.draw();
+        next_frame().await;
+    }
+    Ok(())
+}
