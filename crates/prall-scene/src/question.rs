@@ -53,6 +53,8 @@ tagged! {
             snap: f64 = 0.0,
             /// Default: along y.
             up: Option<Vec<f64>> = None,
+            /// The steepest ground, in radians. Default: π/4.
+            max_slope: Option<f64> = None,
         },
         /// Which sectors a ball reaches into.
         Sector as "sector" {

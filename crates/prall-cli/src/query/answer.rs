@@ -1,7 +1,7 @@
 //! The answers, as they are printed.
 
 use prall::query::{CastHit, Distance, RayHit};
-use prall::{Dimension, Vector};
+use prall::{BodyId, Dimension, Slide, Vector};
 use serde::Serialize;
 
 use crate::json::{self, List};
@@ -10,7 +10,7 @@ use crate::json::{self, List};
 #[serde(bound = "")]
 pub struct Answer<'a, V: Vector> {
     #[serde(flatten)]
-    pub finding: Finding<V>,
+    pub finding: Finding<'a, V>,
     /// What a question to the scene found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<&'a str>,
@@ -18,7 +18,7 @@ pub struct Answer<'a, V: Vector> {
 
 #[derive(Serialize)]
 #[serde(untagged, bound = "")]
-pub enum Finding<V: Vector> {
+pub enum Finding<'a, V: Vector> {
     Distance {
         distance: f64,
         normal: List<V>,
@@ -50,12 +50,27 @@ pub enum Finding<V: Vector> {
     Sectors {
         sectors: Vec<usize>,
     },
+    Slide {
+        position: List<V>,
+        grounded: bool,
+        stuck: bool,
+        ground: Option<&'a str>,
+        hits: Vec<Hit<'a, V>>,
+    },
     Miss {
         hit: bool,
     },
 }
 
-impl<V: Vector> Finding<V> {
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Hit<'a, V: Vector> {
+    body: &'a str,
+    point: List<V>,
+    normal: List<V>,
+}
+
+impl<'a, V: Vector> Finding<'a, V> {
     pub const MISS: Self = Self::Miss { hit: false };
 
     pub fn distance<D: Dimension<Vector = V>>(found: &Distance<D>, site_is_of_b: bool) -> Self {
@@ -75,6 +90,19 @@ impl<V: Vector> Finding<V> {
         let &CastHit { time, point, normal, site_a, site_b, part_a, part_b, .. } = hit;
         let site = json::site(if site_is_of_b { site_b } else { site_a });
         Self::Cast { hit: true, time, point: List(point), normal: List(normal), site, part_a, part_b }
+    }
+
+    pub fn slide<D: Dimension<Vector = V>>(slide: &Slide<D>, name: impl Fn(BodyId) -> &'a str) -> Self {
+        let hits = slide.hits().iter();
+        Self::Slide {
+            position: List(slide.position()),
+            grounded: slide.is_grounded(),
+            stuck: slide.is_stuck(),
+            ground: slide.ground().map(|ground| name(ground.body)),
+            hits: hits
+                .map(|hit| Hit { body: name(hit.body), point: List(hit.point), normal: List(hit.normal) })
+                .collect(),
+        }
     }
 
     pub fn ray<D: Dimension<Vector = V>>(hit: &RayHit<D>) -> Self {

@@ -1,7 +1,7 @@
 //! Answering one question.
 
 use prall::query::{self, Ray, Sweep};
-use prall::{Motion, Pose, Shape, Vector};
+use prall::{Filter, Motion, Mover, Pose, Shape, Vector};
 use prall_scene::{BodySpec, Loader, Placed, Question, SceneDimension, Simulation};
 
 use super::answer::{Answer, Finding};
@@ -15,9 +15,8 @@ pub struct Oracle<D: SceneDimension> {
     scene: Option<Simulation<D>>,
 }
 
-/// A body of the question or of the scene.
-struct Party<'a, D: SceneDimension> {
-    name: Option<&'a str>,
+/// A body of the question.
+struct Party<D: SceneDimension> {
     shape: Shape<D>,
     pose: Pose<D>,
     velocity: D::Vector,
@@ -25,7 +24,7 @@ struct Party<'a, D: SceneDimension> {
     motion: Motion,
 }
 
-impl<D: SceneDimension> Party<'_, D> {
+impl<D: SceneDimension> Party<D> {
     /// As in a world, a dynamic body turns about its centre of mass and any other about its origin.
     fn sweep(&self) -> Sweep<'_, D> {
         let pivot =
@@ -36,7 +35,7 @@ impl<D: SceneDimension> Party<'_, D> {
 
     /// An answer's `site` describes the fixed body, or `a` if both move.
     fn has_the_site(&self, a: &Self) -> bool {
-        self.motion == Motion::Fixed && (a.motion != Motion::Fixed || self.name.is_some())
+        self.motion == Motion::Fixed && a.motion != Motion::Fixed
     }
 }
 
@@ -50,25 +49,42 @@ impl<D: SceneDimension> Oracle<D> {
         match question {
             Question::Distance { a: spec, b } => {
                 let a = self.party("a", spec)?;
-                let nearest = self.least(Some(spec), b, |b| {
-                    let found = query::distance(&a.shape, &a.pose, &b.shape, &b.pose)?;
-                    if found.distance.is_infinite() {
-                        return Err(Failure::new("two planes that cross overlap without end"));
-                    }
-                    if found.is_estimate {
-                        text::warn("the search for a way out of an overlap reached its limit; a shorter one may exist");
-                    }
-                    Ok(Some((found.distance, Finding::distance(&found, b.has_the_site(&a)))))
-                });
-                nearest?.ok_or_else(|| Failure::new("the scene has no body to measure the distance to"))
+                let (found, site_is_of_b, body) = if let Some(b) = b {
+                    let b = self.party("b", b)?;
+                    (query::distance(&a.shape, &a.pose, &b.shape, &b.pose)?, b.has_the_site(&a), None)
+                } else {
+                    let scene = self.scene()?;
+                    let nearest =
+                        scene.world.nearest(&a.shape, &a.pose, f64::INFINITY, &seen_by(spec, scene))?;
+                    let (id, found) = nearest
+                        .ok_or_else(|| Failure::new("the scene has no body to measure the distance to"))?;
+                    (found, scene.world[id].motion() == Motion::Fixed, Some(scene.name(id)))
+                };
+                if found.distance.is_infinite() {
+                    return Err(Failure::new("two planes that cross overlap without end"));
+                }
+                if found.is_estimate {
+                    text::warn(
+                        "the search for a way out of an overlap reached its limit; a shorter one may exist",
+                    );
+                }
+                Ok(Answer { finding: Finding::distance(&found, site_is_of_b), body })
             }
-            Question::Cast { a: spec, b, time } => {
-                let a = self.party("a", spec)?;
-                let first = self.least(Some(spec), b, |b| {
-                    let hit = query::cast(a.sweep(), b.sweep(), *time)?;
-                    Ok(hit.map(|hit| (hit.time, Finding::cast(&hit, b.has_the_site(&a)))))
-                });
-                Ok(first?.unwrap_or(miss))
+            Question::Cast { a, b: Some(b), time } => {
+                let (a, b) = (self.party("a", a)?, self.party("b", b)?);
+                let hit = query::cast(a.sweep(), b.sweep(), *time)?;
+                Ok(hit.map_or(miss, |hit| Answer {
+                    finding: Finding::cast(&hit, b.has_the_site(&a)),
+                    body: None,
+                }))
+            }
+            Question::Cast { a: spec, b: None, time } => {
+                let (a, scene) = (self.party("a", spec)?, self.scene()?);
+                let first = scene.world.cast_ahead(a.sweep(), *time, &seen_by(spec, scene))?;
+                Ok(first.map_or(miss, |(id, hit)| Answer {
+                    finding: Finding::cast(&hit, scene.world[id].motion() == Motion::Fixed),
+                    body: Some(scene.name(id)),
+                }))
             }
             Question::Sector { point, radius } => {
                 let scene =
@@ -83,51 +99,50 @@ impl<D: SceneDimension> Oracle<D> {
                     Question::vector::<D>("direction", direction)?,
                 );
                 let ray = time.map_or(ray, |time| ray.until(time));
-                let first = self.least(None, b, |b| {
-                    Ok(query::ray(&ray, &b.shape, &b.pose)?.map(|hit| (hit.time, Finding::ray(&hit))))
-                });
-                Ok(first?.unwrap_or(miss))
+                let first = if let Some(b) = b {
+                    let b = self.party("b", b)?;
+                    query::ray(&ray, &b.shape, &b.pose)?.map(|hit| (None, hit))
+                } else {
+                    let scene = self.scene()?;
+                    scene.world.ray(&ray, &Filter::new())?.map(|(id, hit)| (Some(scene.name(id)), hit))
+                };
+                Ok(first.map_or(miss, |(body, hit)| Answer { finding: Finding::ray(&hit), body }))
+            }
+            Question::Slide { a: spec, by, skin, step_height, snap, up, max_slope } => {
+                let (a, by) = (self.party("a", spec)?, Question::vector::<D>("by", by)?);
+                let scene =
+                    self.scene.as_ref().ok_or_else(|| Failure::new("`slide` needs a scene to move in"))?;
+                let mut mover = Mover::new().skin(*skin).step_height(*step_height).snap(*snap);
+                mover = max_slope.map_or(mover, |max_slope| mover.max_slope(max_slope));
+                if let Some(up) = up {
+                    mover = mover.up(Question::vector::<D>("up", up)?);
+                }
+                let slide = mover.slide(&scene.world, &a.shape, &a.pose, by, &seen_by(spec, scene))?;
+                if slide.is_cut_short() {
+                    text::warn("the slide met too many surfaces in one spot, and gave up part of its move");
+                }
+                Ok(Answer { finding: Finding::slide(&slide, |id| scene.name(id)), body: None })
             }
             _ => Err(Failure::new("this build of the engine cannot answer that kind of question")),
         }
     }
 
-    fn party(&mut self, key: &str, spec: &BodySpec) -> Result<Party<'static, D>> {
+    fn party(&mut self, key: &str, spec: &BodySpec) -> Result<Party<D>> {
         let Placed { shape, pose, velocity, spin, .. } = Question::body(key, spec, &mut self.loader)?;
         self.loader.take_warnings().iter().for_each(|warning| text::warn(warning));
-        Ok(Party { name: None, shape, pose, velocity, spin, motion: spec.effective_motion() })
+        Ok(Party { shape, pose, velocity, spin, motion: spec.effective_motion() })
     }
 
-    /// Asks `b`, or else every body of the scene that `a` can collide with, and keeps the least measure.
-    fn least(
-        &mut self,
-        a: Option<&BodySpec>,
-        b: &Option<BodySpec>,
-        ask: impl Fn(&Party<D>) -> Result<Option<(f64, Finding<D::Vector>)>>,
-    ) -> Result<Option<Answer<'_, D::Vector>>> {
-        if let Some(b) = b {
-            return Ok(ask(&self.party("b", b)?)?.map(|(_, finding)| Answer { finding, body: None }));
-        }
-        let scene = self
-            .scene
-            .as_ref()
-            .ok_or_else(|| Failure::new("`b` is missing, and there is no scene to ask"))?;
-        let (_, hits) = a.map_or((u64::MAX, u64::MAX), |a| scene.layer_bits(a));
-        let mut least: Option<(f64, _)> = None;
-        for (id, body) in scene.world.bodies() {
-            let name = Some(scene.name(id));
-            let is_ignored = a.is_some_and(|a| a.ignores.as_deref() == name);
-            if body.is_sensor() || is_ignored || body.layers() & hits == 0 {
-                continue;
-            }
-            let (shape, pose, motion) = (body.shape().clone(), body.pose(), body.motion());
-            let party = Party { name, shape, pose, velocity: body.velocity(), spin: body.spin(), motion };
-            if let Some((measure, finding)) = ask(&party)?
-                && least.as_ref().is_none_or(|(least, _)| measure < *least)
-            {
-                least = Some((measure, Answer { finding, body: name }));
-            }
-        }
-        Ok(least.map(|(_, answer)| answer))
+    fn scene(&self) -> Result<&Simulation<D>> {
+        self.scene.as_ref().ok_or_else(|| Failure::new("`b` is missing, and there is no scene to ask"))
     }
+}
+
+/// The bodies of the scene that `a` could collide with.
+fn seen_by<D: SceneDimension>(a: &BodySpec, scene: &Simulation<D>) -> Filter<'static, D> {
+    let (layers, hits) = scene.layer_bits(a);
+    // A layer that the scene does not know has no bit, but a body that hits all layers hits that one too.
+    let filter =
+        Filter::new().layers(hits).only(move |_, body| body.hits() == u64::MAX || body.hits() & layers != 0);
+    a.ignores.iter().filter_map(|name| scene.find(name)).fold(filter, Filter::except)
 }
