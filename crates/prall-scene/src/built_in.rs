@@ -17,6 +17,7 @@ const SCENES: &[(&str, &str)] = embedded! {
     "gas",
     "gas3d",
     "pinball",
+    "platformer",
     "tumbling",
     "drum",
     "stack",

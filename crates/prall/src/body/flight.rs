@@ -158,7 +158,8 @@ impl<D: Dimension> BodyState<D> {
         }
         self.until = (self.path.time + span).max(self.path.time.next_up());
         if self.flags.has(Flags::DRIVEN)
-            && let Some((bend, velocity)) = self.support.as_ref().and_then(|it| it.route.leg_at(self.path.time))
+            && let Some((bend, velocity)) =
+                self.support.as_ref().and_then(|it| it.route.leg_at(self.path.time))
         {
             (self.until, self.path.velocity) = (self.until.min(bend), velocity);
         }

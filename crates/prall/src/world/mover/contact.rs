@@ -27,6 +27,16 @@ impl<'a, D: Dimension> Contact<'a, D> {
         Self { obstacle, gap: found.distance, normal: found.normal, point: found.point_a }
     }
 
+    /// How much the gap is below `level`. A one-way surface asks for no skin: it would lift what jumps through it.
+    pub fn shortfall(&self, level: f64) -> f64 {
+        let is_one_way = matches!(self.obstacle.resistance, Resistance::OneWay(_));
+        (if is_one_way { 0.0 } else { level }) - self.gap
+    }
+
+    pub fn keeps(&self, level: f64) -> bool {
+        self.shortfall(level) <= 2.0 * self.obstacle.touch
+    }
+
     /// Whether the point is on a corner or an edge that sticks out.
     pub fn protrudes(&self) -> bool {
         let Obstacle { body, pose, index, .. } = self.obstacle;

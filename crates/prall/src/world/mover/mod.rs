@@ -128,8 +128,8 @@ impl<D: Dimension> Mover<D> {
         Self { floats, ..self }
     }
 
-    /// Whether one-way surfaces let the character through from every side, as when it drops off a platform. One
-    /// move is enough. Default false.
+    /// Whether one-way surfaces let the character through from every side, as when it drops off a platform. Keep it
+    /// on until the feet are below the surface. Default false.
     pub fn drops(self, drops: bool) -> Self {
         Self { drops, ..self }
     }

@@ -17,7 +17,7 @@ impl<D: Dimension> Walk<'_, D> {
     /// unless the character is buried in it.
     pub fn settle(&mut self) {
         let skin = self.terrain.rules.skin;
-        if self.contacts.iter().all(|contact| contact.gap >= skin - 2.0 * contact.obstacle.touch) {
+        if self.contacts.iter().all(|contact| contact.keeps(skin)) {
             return;
         }
         let way_out = self
@@ -39,11 +39,11 @@ impl<D: Dimension> Walk<'_, D> {
             SETTLING_REACH * terrain.reach - contacts.iter().map(|contact| contact.gap).fold(0.0, f64::min);
         let plane = |contact: &Contact<D>, offset: D::Vector| Plane {
             normal: contact.normal,
-            offset: contact.normal.dot(offset) + level - contact.gap,
+            offset: contact.normal.dot(offset) + contact.shortfall(level),
         };
         for _ in 0..SETTLING_ROUNDS {
             contacts.retain(|contact| counts(contact));
-            if contacts.iter().all(|contact| contact.gap >= level - 2.0 * contact.obstacle.touch) {
+            if contacts.iter().all(|contact| contact.keeps(level)) {
                 return Some(offset);
             }
             planes.extend(contacts.iter().take(HIDING_CONTACTS).map(|contact| plane(contact, offset)));
@@ -99,7 +99,7 @@ impl<D: Dimension> Walk<'_, D> {
                 by_normal.min(skin - terrain.gap_along(&contact.obstacle, position, direction))
             };
             let contacts = terrain.contacts(position);
-            let inside = contacts.iter().filter(|contact| contact.gap < skin - 2.0 * contact.obstacle.touch);
+            let inside = contacts.iter().filter(|contact| !contact.keeps(skin));
             let Some(further) = inside.map(exit).reduce(f64::max) else { return Some(length) };
             length += further;
             if length >= limit {

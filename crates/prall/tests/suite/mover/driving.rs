@@ -31,7 +31,10 @@ fn sensors_see_the_bent_path_and_not_its_chord() {
         panic!("{events:?}")
     };
     // The way is 5 down the diagonal and 12 along the floor, at a speed of 1.
-    assert!(sensor == nth(&world, 1) && (entry - 9.4).abs() < 1e-6 && (exit - 10.6).abs() < 1e-6, "{events:?}");
+    assert!(
+        sensor == nth(&world, 1) && (entry - 9.4).abs() < 1e-6 && (exit - 10.6).abs() < 1e-6,
+        "{events:?}"
+    );
     assert_eq!((world[hero].position(), world[hero].velocity()), (slide.position(), DVec2::ZERO));
 }
 

@@ -15,7 +15,8 @@ fn ground_holds_a_character_and_a_steeper_slope_does_not() {
     for degrees in [0.0, 30.0, 45.0, 45.1, 70.0] {
         let (world, normal) = slope(degrees);
         let start = normal * 0.51;
-        let (fall, run) = (slide(&world, mover, &ball, start, [0.0, -1.0]), slide(&world, mover, &ball, start, [2.0, 0.0]));
+        let (fall, run) =
+            (slide(&world, mover, &ball, start, [0.0, -1.0]), slide(&world, mover, &ball, start, [2.0, 0.0]));
         assert_eq!(fall.is_grounded(), degrees <= 45.0);
         if degrees <= 45.0 {
             assert_at(&fall, start, degrees);
@@ -93,7 +94,10 @@ fn stairs_are_walked_both_ways_without_leaving_the_ground() {
                     assert!(frame.is_grounded(), "{shape:?} {skin} {tread} {way} {position}");
                     position = frame.position();
                 }
-                assert!(position.distance(goal) < 1e-8, "{shape:?} {skin} {tread} is at {position}, not {goal}");
+                assert!(
+                    position.distance(goal) < 1e-8,
+                    "{shape:?} {skin} {tread} is at {position}, not {goal}"
+                );
             }
         }
     }

@@ -7,7 +7,9 @@ mod platforms;
 mod walls;
 
 use prall::glam::DVec2;
-use prall::{Body, BodyId, D2, Dimension, Filter, IntoVector, Mover, Pose, Shape, Slide, Vector, World, World2};
+use prall::{
+    Body, BodyId, D2, Dimension, Filter, IntoVector, Mover, Pose, Shape, Slide, Vector, World, World2,
+};
 
 const DT: f64 = 1.0 / 60.0;
 
@@ -61,9 +63,17 @@ fn slide<D: Dimension>(
 
 /// The same move, in as many frames.
 #[track_caller]
-fn walk(world: &World2, mover: Mover<D2>, shape: &Shape<D2>, from: [f64; 2], by: [f64; 2], frames: u32) -> Slide<D2> {
+fn walk(
+    world: &World2,
+    mover: Mover<D2>,
+    shape: &Shape<D2>,
+    from: [f64; 2],
+    by: [f64; 2],
+    frames: u32,
+) -> Slide<D2> {
     let by = DVec2::from(by) / f64::from(frames);
-    (1..frames).fold(slide(world, mover, shape, from, by), |last, _| slide(world, mover, shape, last.position(), by))
+    (1..frames)
+        .fold(slide(world, mover, shape, from, by), |last, _| slide(world, mover, shape, last.position(), by))
 }
 
 #[track_caller]

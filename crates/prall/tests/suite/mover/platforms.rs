@@ -3,7 +3,14 @@
 use super::*;
 
 /// Lets the character fall and walk for some frames, as a game would.
-fn play(world: &mut World2, mover: Mover<D2>, shape: &Shape<D2>, from: [f64; 2], run: f64, frames: u32) -> Slide<D2> {
+fn play(
+    world: &mut World2,
+    mover: Mover<D2>,
+    shape: &Shape<D2>,
+    from: [f64; 2],
+    run: f64,
+    frames: u32,
+) -> Slide<D2> {
     let mut last = slide(world, mover, shape, from, [0.0; 2]);
     for _ in 0..frames {
         last = slide(world, mover.ride(DT), shape, last.position(), [run * DT, -0.01]);
@@ -26,7 +33,7 @@ fn a_one_way_platform_bears_only_what_comes_wholly_from_above() {
                 assert_at(&go([-6.0, 0.3], [12.0, 0.0]), [6.0, 0.3], (&shape, "from the side"));
             }
             assert!(!slide(&world, mover, &shape, [0.0, 0.3], [0.0; 2]).is_grounded());
-            let dropped = slide(&world, mover.drops(true), &shape, [0.0, top], [0.0, -0.003]);
+            let dropped = slide(&world, mover.drops(true), &shape, [0.0, top], [0.0, -0.02]);
             let next = slide(&world, mover, &shape, dropped.position(), [0.0, -1.0]);
             assert!(next.position().y < 0.0, "{shape:?} {skin} {next:?}");
         }
@@ -78,7 +85,11 @@ fn a_fast_thin_wall_pushes_and_a_rising_lift_catches() {
 
         let lift = Body::kinematic(Shape::contour([[-3.0, 0.0], [3.0, 0.0]])).one_way([0.0, 1.0]);
         let mut world = level([lift.velocity([0.0, 120.0])]);
-        assert_at(&play(&mut world, Mover::new().skin(skin), &shape, [0.0, 3.0], 0.0, 3), [0.0, 6.5 + skin], &shape);
+        assert_at(
+            &play(&mut world, Mover::new().skin(skin), &shape, [0.0, 3.0], 0.0, 3),
+            [0.0, 6.5 + skin],
+            &shape,
+        );
     }
 }
 
@@ -88,7 +99,8 @@ fn a_press_does_not_push_a_character_through_the_floor() {
         let press = Body::kinematic(Shape::cuboid([9.0, 0.5])).at([0.0, 2.0]).velocity([0.0, -3.0]);
         let mut world = level([line(&[[-9.0, 0.0], [9.0, 0.0]]), press]);
         let last = play(&mut world, Mover::new().skin(skin), &shape, [0.0, 0.5 + skin], 0.0, 28);
-        assert_at(&last, [0.0, 0.5 + skin], &shape);
+        // The skin gives way.
+        assert_at(&last, [0.0, 0.5], &shape);
         assert!(last.is_stuck());
     }
 }

@@ -18,7 +18,11 @@ fn a_character_pressed_into_a_corner_holds_still_and_gets_out() {
             assert_at(&stuck, axis * (0.51 / sine), (degrees, turn));
             let pushed = slide(&world, mover, &ball, stuck.position(), axis * -0.1);
             assert!(pushed.position().distance(stuck.position()) < 1e-9, "{degrees} {turn}");
-            assert_at(&slide(&world, mover, &ball, stuck.position(), axis), stuck.position() + axis, "leaving");
+            assert_at(
+                &slide(&world, mover, &ball, stuck.position(), axis),
+                stuck.position() + axis,
+                "leaving",
+            );
         }
     }
 }
@@ -47,9 +51,15 @@ fn seams_catch_nothing_even_when_they_are_rough() {
                 let (mover, side) = (Mover::new().skin(skin), 0.5 + skin);
                 let run = walk(&floor, mover, &shape, [1.5, side], [8.0, -8.0], frames);
                 assert!(run.position().distance(DVec2::new(9.5, side)) < 1e-5, "{shape:?} {run:?}");
-                assert!(run.is_grounded() && run.hits().iter().all(|hit| hit.normal.y > 0.999), "{shape:?} {run:?}");
+                assert!(
+                    run.is_grounded() && run.hits().iter().all(|hit| hit.normal.y > 0.999),
+                    "{shape:?} {run:?}"
+                );
                 let fall = walk(&wall, mover, &shape, [side, 9.5], [-8.0, -8.0], frames);
-                assert!(fall.position().distance(DVec2::new(side, 1.5)) < 1e3 * roughness + 1e-8, "{shape:?} {fall:?}");
+                assert!(
+                    fall.position().distance(DVec2::new(side, 1.5)) < 1e3 * roughness + 1e-8,
+                    "{shape:?} {fall:?}"
+                );
                 assert!(!fall.is_grounded());
             }
         }
