@@ -91,3 +91,19 @@ fn an_answer_comes_before_the_next_question() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_character_slides_up_the_stairs_of_a_scene() {
+    let slide = |step_height: f64| {
+        let a = ball(&[7.0, 0.5]);
+        json!({ "query": "slide", "a": a, "by": [3.75, -1], "step_height": step_height })
+    };
+    let answers = ask("query platformer", &[slide(0.3), slide(0.0)]);
+    let heights = answers.iter().map(|answer| answer["position"][1].as_f64().unwrap());
+    assert!(
+        heights.zip([1.25, 0.5]).all(|(height, expected)| (height - expected).abs() < 1e-9),
+        "{answers:?}"
+    );
+    assert_eq!((&answers[0]["grounded"], &answers[0]["ground"]), (&json!(true), &json!("ground")));
+    assert_eq!(answers[1]["hits"].as_array().unwrap().len(), 2);
+}
