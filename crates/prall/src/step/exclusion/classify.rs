@@ -140,8 +140,10 @@ impl<D: Dimension> Engine<D> {
         if body.flags.has(Flags::CHANGED | Flags::TOUCHING) {
             (path.velocity, path.acceleration) =
                 (body.velocity_at(self.now), body.free_acceleration(self.gravity));
-            let goal = body.support.as_ref().and_then(|support| support.goal);
-            radius += goal.map_or(0.0, |goal| (goal.position - path.position).length());
+            if let Some(support) = &body.support {
+                let stops = support.route.bends.iter().copied().chain(support.goal.map(|goal| goal.position));
+                radius += stops.map(|stop| (stop - path.position).length()).fold(0.0, f64::max);
+            }
         }
         (path.position, radius + travel(&path, self.step))
     }

@@ -69,6 +69,7 @@ fn describe_body<D: Dimension>(body: &BodyState<D>, shapes: &mut ShapeList) -> f
             force: support.force.to_3d(),
             torque: support.torque.to_axis(),
             goal: support.goal.as_ref().map(describe_pose),
+            bends: support.route.bends.iter().map(|bend| bend.to_3d()).collect(),
         });
     format::Body {
         motion: number(&MOTIONS, body.motion),

@@ -109,6 +109,8 @@ records! {
         force: DVec3,
         torque: DVec3,
         goal: Option<Pose>,
+        /// On the way to the goal.
+        bends: Vec<DVec3>,
     }
 
     /// Two bodies, by index, that are going through each other.

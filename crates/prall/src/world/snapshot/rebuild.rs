@@ -48,7 +48,12 @@ impl<D: Dimension> World<D> {
             self.engine.bodies[index].generation = slot.generation;
             let id = self.engine.bodies.id(index);
             match body.drive.as_deref() {
-                Some(format::Drive { goal: Some(goal), .. }) => self.move_to(id, rebuild_pose(goal)?)?,
+                Some(format::Drive { goal: Some(goal), bends, .. }) => {
+                    self.move_to(id, rebuild_pose(goal)?)?;
+                    let bends =
+                        bends.iter().map(|&bend| error::finite_vector("bend", D::Vector::from_3d(bend)));
+                    self.engine.bodies[index].support_mut().route.bends = bends.collect::<Result<_, _>>()?;
+                }
                 Some(drive) => {
                     self.apply_force(id, D::Vector::from_3d(drive.force))?;
                     self.apply_torque(id, D::Spin::from_axis(drive.torque))?;

@@ -26,7 +26,9 @@ fn sensors_see_the_bent_path_and_not_its_chord() {
     let hero = world.add(Body::kinematic(Shape::ball(0.5)).at([0.0, 4.5])).unwrap();
     let slide = Mover::new().drive(&mut world, hero, [15.0, -20.0], &Filter::new()).unwrap();
     assert_at(&slide, [15.0, 0.5], "the hero");
+    let mut restored = World2::restore(&world.snapshot()).unwrap();
     let events = world.step(17.0).unwrap().events().to_vec();
+    assert_eq!(restored.step(17.0).unwrap().events(), events);
     let [Event::Enter { time: entry, sensor, .. }, Event::Exit { time: exit, .. }] = events[..] else {
         panic!("{events:?}")
     };
