@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::steer::Footing;
 use super::terrain::{Obstacle, Resistance, Terrain};
 use crate::math::{Dimension, Rotation, Vector};
-use crate::query::convex::{Separation, separation};
+use crate::query::convex::{Separation, gap_along, separation};
 use crate::shape::{Convex, Site};
 use crate::tolerance::{EDGE_PROBE, HIDING_CONTACTS, NEAR_TOUCH, ONE_WAY_FACING, STRAIGHT};
 
@@ -108,6 +108,13 @@ impl<'a, D: Dimension> Terrain<'a, D> {
                     && !self.is_passing_at(contact, position)
             }
         }
+    }
+
+    /// Whether the contact is on a one-way surface's corner, with part of the character past it already. A round
+    /// foot that comes from the side must not be lifted onto that.
+    pub fn is_beside(&self, contact: &Contact<D>, position: D::Vector, open: D::Vector) -> bool {
+        let corner = Convex::ball(contact.point, 0.0);
+        gap_along(&corner, &self.figure(position), open) < -self.seam && contact.protrudes()
     }
 
     /// Whether the character is inside a one-way part that goes on at the contact, like the tile before.

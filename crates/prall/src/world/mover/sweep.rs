@@ -48,6 +48,13 @@ impl<'a, D: Dimension> Terrain<'a, D> {
             contact.normal = deep.normal;
         }
         match obstacle.resistance {
+            Resistance::OneWay(open)
+                if (start.1.distance - self.rules.skin).abs() > self.seam
+                    && motion.dot(open) >= -self.touch
+                    && self.is_beside(&contact, from + motion * share, open) =>
+            {
+                None
+            }
             _ if self.holds(&contact, from + motion * share, motion) => Some((share, contact)),
             Resistance::Loose => self.push(share, contact, motion),
             _ => None,

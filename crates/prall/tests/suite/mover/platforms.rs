@@ -41,6 +41,18 @@ fn a_one_way_platform_bears_only_what_comes_wholly_from_above() {
 }
 
 #[test]
+fn a_one_way_ramp_is_walked_up_from_its_foot() {
+    let ramp = line(&[[1.0, 0.0], [3.0, 1.5], [5.0, 2.0], [9.0, 2.0]]).one_way([0.0, 1.0]);
+    let world = level([floor(), ramp]);
+    for (shape, skin) in characters() {
+        for frames in [1, 90] {
+            let run = walk(&world, Mover::new().skin(skin), &shape, [0.0, 0.5 + skin], [8.0, 0.0], frames);
+            assert_at(&run, [8.0, 2.5 + skin], (&shape, skin, frames));
+        }
+    }
+}
+
+#[test]
 fn a_platform_carries_in_every_direction() {
     for (shape, skin) in characters() {
         for velocity in [[3.0, 0.0], [0.0, 90.0], [-2.0, -90.0]] {
