@@ -1,6 +1,2 @@
 //! Holds only tests, in `tests/suite`. They have a crate of their own so that the engine's tests build without
 //! Parry.
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/queries.md")]
-struct Queries;

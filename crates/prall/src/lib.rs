@@ -32,6 +32,10 @@ pub use world::{Filter, Mover, Slide, SlideHit, World, World2, World3};
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/queries.md")]
+struct Queries;
+
 #[cfg(test)]
 extern crate self as prall;
 
