@@ -1,0 +1,18 @@
+//! A scene that runs, goes back and can be edited meanwhile.
+
+mod edit;
+mod experiment;
+mod figure;
+mod hit;
+mod record;
+mod run;
+
+pub use edit::{corners, encloses, numbers, viewers};
+pub use experiment::Experiment;
+pub use figure::{Figure, placement};
+pub use hit::Hit;
+pub use record::Sample;
+pub use run::Run;
+
+/// Why something could not be done, in words for the user.
+pub type Error = Box<dyn std::error::Error>;

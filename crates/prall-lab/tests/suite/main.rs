@@ -1,0 +1,8 @@
+//! The lab as its user meets it: through labels, the pointer and keys, in egui's test harness.
+
+mod controls;
+mod files;
+mod pointer;
+mod rules;
+mod user;
+mod views;
