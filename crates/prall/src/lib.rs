@@ -1,4 +1,26 @@
 //! A collision engine for 2D and 3D in which nothing tunnels and energy is conserved.
+//!
+//! ```
+//! use prall::{Body, Shape, World2};
+//!
+//! let mut world = World2::new();
+//! world.add(Body::fixed(Shape::closed_contour([[0.0, 0.0], [10.0, 0.0], [10.0, 2.0]])))?;
+//! let ball = world.add(Body::dynamic(Shape::ball(0.05)).at([8.0, 0.5]).velocity([-1000.0, 3.0]))?;
+//!
+//! assert!(world.step(1.0 / 60.0)?.impacts().count() > 10);
+//! assert!(world[ball].position().x > 0.0);
+//! # Ok::<(), prall::Error>(())
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | Simulating | [`World`], [`Body`], [`Shape`], [`Report`], [`Collision`], [`Method`] |
+//! | Questions to a world | [`World::ray`], [`World::cast`], [`Filter`] |
+//! | Game worlds | [`Sectors`], [`Exclusion`], [`Viewer`], [`Room`], [`Portal`] |
+//! | Detection without a world | [`query`], [`Aabb`], [`Obb`], [`BoundingSphere`], [`PairFinder`] |
+//! | The formulas of an impact | [`response`] |
+//!
+//! Units are the user's own, angles are radians, and all numbers are `f64`.
 
 mod body;
 mod broad;
@@ -30,7 +52,8 @@ pub use world::{Filter, Mover, Slide, SlideHit, World, World2, World3};
 /// The manual's Rust snippets, compiled and run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
-struct Readme;
+#[doc = include_str!("../../../docs/snapshots.md")]
+struct Manual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/queries.md")]

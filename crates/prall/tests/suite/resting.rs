@@ -80,7 +80,7 @@ fn pile<D: Dimension>(radius: f64, time: f64) -> (World<D>, D::Vector) {
     let (mut random, mut world) = (Random(4), falling::<D>());
     let (per_side, spacing) = ([0, 0, 24, 8][D::AXES], 3.0 * radius);
     let size = D::Vector::from_fn(|axis| if axis == 1 { 1e4 } else { per_side as f64 * spacing });
-    add(&mut world, enclosure(size));
+    add(&mut world, enclosure(size).restitution(0.2));
     for place in lattice::<D>(per_side, spacing) {
         let body = ball(radius, 0.0, 0.0).at(place).velocity(random.vector::<D::Vector>(4.0 * radius));
         add(&mut world, body.mass(1.0).restitution(0.2).friction(0.5));

@@ -16,7 +16,7 @@ in_both_dimensions!(
     a_blade_that_turns_once_per_step_still_hits,
     a_lift_carries_its_load_to_each_goal,
     a_turning_drum_keeps_its_contents,
-    a_bumper_kicks,
+    a_bumper_kicks, an_endless_piston_heats_a_gas, a_light_box_under_a_heavy_one_stops_rattling,
     a_dropped_box_settles_on_a_face,
 );
 
@@ -129,6 +129,43 @@ fn a_turning_drum_keeps_its_contents<D: Dimension>() {
             );
         }
     }
+}
+
+fn an_endless_piston_heats_a_gas<D: Dimension>() {
+    let (mut random, mut world) = (Random(1), World::<D>::new());
+    let size = D::Vector::splat(6.0);
+    add(&mut world, enclosure(size));
+    add(&mut world, Body::kinematic(Shape::plane(xy::<D>(1.0, 0.0))).velocity(xy::<D>(1.0, 0.0)));
+    for (kind, place) in lattice::<D>(4, 1.5).enumerate() {
+        let body = if kind % 4 == 0 { cube(0.1, 0.0, 0.0) } else { ball(0.1, 0.0, 0.0) };
+        add(&mut world, body.at(place).velocity(random.vector::<D::Vector>(5.0)));
+    }
+    let energy = world.energy();
+    assert_eq!(run(&mut world, 4.0).stalls, 0);
+    assert_inside(&world, size);
+    assert!(world.positions().skip(2).all(|position| position[0] > 4.0) && world.energy() > 1.3 * energy);
+}
+
+fn a_light_box_under_a_heavy_one_stops_rattling<D: Dimension>() {
+    let mut world = falling::<D>();
+    add(&mut world, floor());
+    add(&mut world, cube(0.5, 0.0, 0.5).mass(1.0).restitution(0.2).friction(0.5));
+    let heavy = add(&mut world, cube(0.5, 0.0, 2.5).mass(200.0).restitution(0.2).friction(0.5));
+    assert!(run(&mut world, 4.0).impacts.len() < 300);
+    assert_near(world[heavy].position(), xy::<D>(0.0, 1.5), 0.03);
+}
+
+#[test]
+fn a_cylinder_stands_on_its_cap_and_rolls_on_its_side() {
+    let mut world = falling::<prall::D3>();
+    add(&mut world, floor().friction(0.5).restitution(0.0));
+    let cylinder = Body::dynamic(Shape::cylinder(0.5, 1.0));
+    let standing = add(&mut world, cylinder.clone().at([-3.0, 1.2, -3.0]));
+    let lying = cylinder.at([-2.0, 0.5, 0.0]).rotated([1.0, 0.0, 0.0, 1.0]);
+    let rolling = add(&mut world, lying.velocity([3.0, 0.0, 0.0]));
+    run(&mut world, 3.0);
+    assert_near(world[standing].position(), DVec3::new(-3.0, 1.0, -3.0), 1e-3);
+    assert_near(world[rolling].velocity(), DVec3::new(2.0, 0.0, 0.0), 0.01);
 }
 
 fn a_bumper_kicks<D: Dimension>() {
