@@ -16,7 +16,9 @@ in_both_dimensions!(
     a_blade_that_turns_once_per_step_still_hits,
     a_lift_carries_its_load_to_each_goal,
     a_turning_drum_keeps_its_contents,
-    a_bumper_kicks, an_endless_piston_heats_a_gas, a_light_box_under_a_heavy_one_stops_rattling,
+    a_bumper_kicks,
+    an_endless_piston_heats_a_gas,
+    a_light_box_under_a_heavy_one_stops_rattling,
     a_dropped_box_settles_on_a_face,
 );
 
