@@ -285,6 +285,9 @@ pub const DEFLECTIONS: u8 = 8;
 /// it a crush.
 pub const SHOVES: u32 = 512;
 
+/// It sends that chord off faster than itself by this share of r per step.
+pub const SHOVE: f64 = 0.25;
+
 /// The restitution between deflected chords. Without any, round-off would bring the same hit again.
 pub const DEFLECTION_REBOUND: f64 = 0.05;
 
@@ -298,6 +301,9 @@ pub const EVENT_POOL: u32 = 200_000;
 
 /// The events of a body that reached the limit in the step before. A jammed ball must not drain every pool.
 pub const EVENTS_AFTER_STALL: u32 = 1024;
+
+/// The events after which a body that a kinematic one hits yet again is held. In a closing press, no number would do.
+pub const EVENTS_IN_A_PRESS: u32 = 4096;
 
 /// Acceleration × dt² may be this share of a resting body's thickness. Beyond, the step is divided.
 pub const SAG: f64 = 0.1;

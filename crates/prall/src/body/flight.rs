@@ -143,18 +143,19 @@ impl<D: Dimension> BodyState<D> {
     #[inline]
     pub(crate) fn launch(&mut self, gravity: D::Vector, step: f64) {
         let mut span = f64::INFINITY;
-        if self.is_dynamic() {
-            self.path.acceleration = self.free_acceleration(gravity);
-            if self.options.is_some() {
-                span = self.damp(step);
-            }
-        }
+
         let tumbling = self.turns() && self.wobbles();
         self.flags.set(Flags::TUMBLING, tumbling);
         if tumbling {
             span = span.min(TUMBLE_ANGLE / self.spin.magnitude());
         } else if self.turns() {
             span = span.min((STEADY_ANGLE / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP));
+        }
+        if self.is_dynamic() {
+            self.path.acceleration = self.free_acceleration(gravity);
+            if self.options.is_some() {
+                span = self.damp(step, span);
+            }
         }
         self.until = (self.path.time + span).max(self.path.time.next_up());
         if self.flags.has(Flags::DRIVEN)
@@ -176,8 +177,8 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// Replaces damping by a constant acceleration that gives the exact velocity at the segment's end.
-    /// Gives the segment's length.
-    fn damp(&mut self, step: f64) -> f64 {
+    /// Gives the segment's length, which is at most `longest`.
+    fn damp(&mut self, step: f64, longest: f64) -> f64 {
         let (damping, spin_damping) = (self.options().damping, self.options().spin_damping);
         // What is left of the way is speed / rate. Once that is round-off, the chain of segments can end.
         if self.path.velocity.length() < ROUND_OFF * damping * f64::from(self.reach) {
@@ -189,7 +190,7 @@ impl<D: Dimension> BodyState<D> {
         let moves = self.path.velocity != D::Vector::ZERO || self.path.acceleration != D::Vector::ZERO;
         let linear = if moves { damping } else { 0.0 };
         let rate = linear.max(if self.spin == D::Spin::NONE { 0.0 } else { spin_damping });
-        let span = (DAMPING_SEGMENT / rate).max(step / SEGMENTS_PER_STEP);
+        let span = (DAMPING_SEGMENT / rate).max(step / SEGMENTS_PER_STEP).min(longest);
         if linear > 0.0 {
             let share = -libm::expm1(-damping * span) / (damping * span);
             self.path.acceleration = (self.path.acceleration - self.path.velocity * damping) * share;

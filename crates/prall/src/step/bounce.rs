@@ -7,7 +7,7 @@ use crate::body::{BodyState, Flags, Material};
 use crate::math::{Dimension, Each, Vector};
 use crate::response::{self, Mover, Touch};
 use crate::shape::Site;
-use crate::tolerance::{EVENTS_PER_BODY, LIVELY, RELEASES, SLOW};
+use crate::tolerance::{EVENTS_PER_BODY, RELEASES, SLOW};
 
 /// What physics makes of an impact.
 pub(super) struct Outcome<'a, D: Dimension> {
@@ -42,7 +42,7 @@ impl<D: Dimension> Engine<D> {
         let normal = (paths[1].position - paths[0].position).try_normalize()?;
         let closing = (paths[0].velocity - paths[1].velocity).dot(normal);
         let (size, restitution) = (radii[0].min(radii[1]), material.restitution);
-        if closing * self.step < size * if restitution < LIVELY { self.rattle(pair) } else { SLOW } {
+        if closing * self.step < size * self.rattle(pair, restitution) {
             return None;
         }
 

@@ -6,7 +6,9 @@ use super::patch::{Patch, placed_parts};
 use crate::body::{Flags, Motion};
 use crate::math::{Angular, Dimension, Vector};
 use crate::response::{Mover, Touch, resolve};
-use crate::tolerance::{DEFLECTION_REBOUND, DEFLECTIONS, EVENTS_AFTER_STALL, EVENTS_PER_BODY, SHOVES};
+use crate::tolerance::{
+    DEFLECTION_REBOUND, DEFLECTIONS, EVENTS_AFTER_STALL, EVENTS_IN_A_PRESS, EVENTS_PER_BODY, SHOVE, SHOVES,
+};
 
 /// The tally of a body that has reached the limit.
 pub(super) const SPENT: u32 = u32::MAX;
@@ -43,6 +45,11 @@ impl<D: Dimension> Engine<D> {
     #[inline]
     pub(super) fn out_of_work(&mut self, pair: Pair) -> bool {
         let mut spent = false;
+        if self.bodies[pair.bodies[1]].motion == Motion::Kinematic
+            && self.tally(pair.bodies[0]) > EVENTS_IN_A_PRESS
+        {
+            self.bodies[pair.bodies[0]].tally = SPENT;
+        }
         for index in pair.bodies {
             if self.bodies[index].is_dynamic() {
                 spent |= self.charge(index) | self.bodies[index].flags.has(Flags::HELD);
@@ -98,6 +105,10 @@ impl<D: Dimension> Engine<D> {
             let velocity = body.path.velocity_after(self.now - body.path.time);
             Mover { velocity, spin: body.spin, ..body.mover_at(self.now) }
         });
+        if shoved {
+            // A turning body follows the chord that it has shoved, and would catch it again at once.
+            paths[1].velocity -= patch.manifold.normal * (SHOVE * patch.size / self.step);
+        }
         resolve(&mut paths, touches, DEFLECTION_REBOUND, 0.0);
 
         for ((index, path), count) in pair.bodies.into_iter().zip(paths).zip(counts) {

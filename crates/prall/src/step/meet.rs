@@ -61,16 +61,16 @@ impl<D: Dimension> Engine<D> {
         let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
         let approach = closing * self.step / patch.size;
         let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
-        let rattles = material.restitution < 1.0 && approach < self.rattle(pair);
-        if guarded && (approach < SLOW || (rattles && self.is_in_pile(pair))) {
+        let rattles =
+            (SLOW..self.rattle(pair, material.restitution)).contains(&approach) && self.is_crowded(pair);
+        if guarded && (approach < SLOW || rattles) {
             self.deflect(&patch, touches);
             return false;
         }
-        let collapses =
-            rattles && (SLOW..CORE).contains(&approach) && self.bodies[pair.bodies[1]].is_dynamic();
-        let is_dull = !guarded && material.restitution < LIVELY;
-        let rests = (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution))
-            || (is_dull && (collapses || (approach < JOSTLE && self.is_in_pile(pair))));
+        let jostles = !guarded && approach < JOSTLE && material.restitution < LIVELY && self.is_in_pile(pair);
+        let rests = rattles
+            || jostles
+            || (approach < SLOW && self.comes_to_rest(&patch, closing, material.restitution));
         if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| self.contacts[contact].lasting)) {
             self.settle_around(pair, patches);
             self.rest(&patch);
@@ -161,12 +161,19 @@ impl<D: Dimension> Engine<D> {
     }
 
     /// The approach below which a lossy pair is left to the solver. A blow makes a pile, or a light body under a
-    /// heavy one, rattle through ever more, ever weaker impacts. The busier the two, the sooner that is cut short.
+    /// heavy or a kinematic one, rattle through ever more impacts. The busier and the duller the two are, the
+    /// sooner that is cut short.
     #[inline]
-    pub(super) fn rattle(&self, pair: Pair) -> f64 {
-        let busy = f64::from(self.tally(pair.bodies[0]).max(self.tally(pair.bodies[1])))
-            / f64::from(EVENTS_PER_BODY);
+    pub(super) fn rattle(&self, pair: Pair, restitution: f64) -> f64 {
+        let events = f64::from(self.tally(pair.bodies[0]).max(self.tally(pair.bodies[1])));
+        let busy = events * (1.0 - restitution).max(0.0) / f64::from(EVENTS_PER_BODY);
         SLOW + JOSTLE * busy * busy * busy
+    }
+
+    /// Whether it is more than one body among walls, which the queue follows exactly however often it bounces.
+    fn is_crowded(&self, pair: Pair) -> bool {
+        let moves = |other: u32| !self.bodies[other].is_fixed();
+        moves(pair.bodies[1]) || self.bodies[pair.bodies[0]].links().iter().any(|link| moves(link.other))
     }
 
     /// Whether each of the two lies against some dynamic body already, or cannot be pushed.

@@ -11,6 +11,6 @@ mod promises;
 mod queries;
 mod resting;
 mod rigid;
+mod search;
 mod snapshots;
 mod worlds;
-mod search;

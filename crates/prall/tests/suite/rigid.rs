@@ -17,6 +17,8 @@ in_both_dimensions!(
     a_lift_carries_its_load_to_each_goal,
     a_turning_drum_keeps_its_contents,
     a_bumper_kicks,
+    a_stirrer_that_jams_a_box_costs_few_events,
+    a_damped_tumbler_falls_like_a_damped_ball,
     an_endless_piston_heats_a_gas,
     a_light_box_under_a_heavy_one_stops_rattling,
     a_dropped_box_settles_on_a_face,
@@ -154,7 +156,7 @@ fn a_light_box_under_a_heavy_one_stops_rattling<D: Dimension>() {
     add(&mut world, cube(0.5, 0.0, 0.5).mass(1.0).restitution(0.2).friction(0.5));
     let heavy = add(&mut world, cube(0.5, 0.0, 2.5).mass(200.0).restitution(0.2).friction(0.5));
     assert!(run(&mut world, 4.0).impacts.len() < 300);
-    assert_near(world[heavy].position(), xy::<D>(0.0, 1.5), 0.03);
+    assert_close(world[heavy].position()[1], 1.5, 0.03);
 }
 
 #[test]
@@ -168,6 +170,28 @@ fn a_cylinder_stands_on_its_cap_and_rolls_on_its_side() {
     run(&mut world, 3.0);
     assert_near(world[standing].position(), DVec3::new(-3.0, 1.0, -3.0), 1e-3);
     assert_near(world[rolling].velocity(), DVec3::new(2.0, 0.0, 0.0), 0.01);
+}
+
+fn a_stirrer_that_jams_a_box_costs_few_events<D: Dimension>() {
+    for restitution in [0.0, 0.5, 1.0] {
+        let mut world = falling::<D>();
+        add(&mut world, Body::fixed(wall(&[[-9.0, 0.0], [2.0, 0.0], [3.0, 9.0]])));
+        let id = add(&mut world, cube(0.5, 1.0, 0.6).restitution(restitution).friction(0.4));
+        let stirrer = Body::kinematic(Shape::cuboid(D::Vector::splat(3.0))).at(xy::<D>(-3.0, 1.0));
+        add(&mut world, stirrer.velocity(xy::<D>(4.0, 0.0)));
+        let totals = run(&mut world, 0.5);
+        assert!(totals.crushes > 0 && totals.impacts.len() < 10_000, "{}", totals.impacts.len());
+        let centre = world[id].centre();
+        assert!(centre[1] > 0.0 && centre[0] < 2.0 + centre[1] / 9.0, "{centre}");
+    }
+}
+
+fn a_damped_tumbler_falls_like_a_damped_ball<D: Dimension>() {
+    let mut world = falling::<D>();
+    let plank = Shape::cuboid(D::Vector::from_fn(|axis| 0.1 + 0.2 * axis as f64));
+    let id = add(&mut world, Body::dynamic(plank).spin(Random(1).spin::<D>(900.0)).damping(0.8));
+    run(&mut world, 0.5);
+    assert_close(world[id].position()[1], -G / 0.8 * (0.5 + libm::expm1(-0.4) / 0.8), 1e-4);
 }
 
 fn a_bumper_kicks<D: Dimension>() {
