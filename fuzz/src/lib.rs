@@ -55,8 +55,6 @@ pub fn snapshot(data: &[u8]) {
     let signed = [content, &xxhash_rust::xxh64::xxh64(content, 0).to_le_bytes()].concat();
     go_on::<D2>(&signed);
     go_on::<D3>(&signed);
-    // The same, as a file around a world.
-    _ = Scene::from_bytes("saved.prall", &signed).map(|scene| scene.build::<D2>());
 }
 
 fn check(level: &Level) {

@@ -1,12 +1,14 @@
 //! Boulders roll into a valley, and terrain sectors tell where they end up.
 
+use prall::glam::dvec2;
 use prall::{Body, D3, Error, Motion, Sectors, Shape, World3};
 
 fn main() -> Result<(), Error> {
     let mut world = World3::new();
     world.set_gravity([0.0, -9.81, 0.0])?;
 
-    let height = |x: f64, z: f64| 0.01 * ((x - 24.0).powi(2) + (z - 24.0).powi(2)) + 0.5 * (0.4 * x).sin();
+    let height =
+        |x: f64, z: f64| 0.01 * dvec2(x - 24.0, z - 24.0).length_squared() + 0.5 * libm::sin(0.4 * x);
     let samples = || (0..=24).map(|sample| 2.0 * f64::from(sample));
     let rows = samples().map(|z| samples().map(|x| height(x, z)).collect::<Vec<_>>());
     world.add(Body::fixed(Shape::<D3>::heightfield(rows, 2.0)).restitution(0.3).friction(0.6))?;

@@ -16,7 +16,7 @@ pub(crate) mod tumble;
 
 pub(crate) use cast::cast_within;
 pub use cast::{CastHit, Sweep, cast};
-pub(crate) use contacts::contacts_within;
+
 pub use contacts::{Contact, ContactPoint, contacts};
 pub use distance::{Distance, distance, overlap};
 pub(crate) use distance::{are_within, distance_within};

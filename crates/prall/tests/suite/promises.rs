@@ -34,7 +34,7 @@ fn nothing_leaves_a_random_star_at_any_size_or_speed() {
         let count = random.between(8.0, 40.0) as u32;
         let corner = |index: u32| {
             let (sin, cos) = libm::sincos(TAU * f64::from(index) / f64::from(count));
-            dvec2(cos, sin) * scale * if index % 2 == 0 { 1.5 } else { random.between(1.5, 12.0) }
+            dvec2(cos, sin) * scale * if index.is_multiple_of(2) { 1.5 } else { random.between(1.5, 12.0) }
         };
         let corners: Vec<_> = (0..count).map(corner).collect();
         let mut world = World2::new();

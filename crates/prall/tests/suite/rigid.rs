@@ -175,14 +175,14 @@ fn a_cylinder_stands_on_its_cap_and_rolls_on_its_side() {
 fn a_stirrer_that_jams_a_box_costs_few_events<D: Dimension>() {
     for restitution in [0.0, 0.5, 1.0] {
         let mut world = falling::<D>();
-        add(&mut world, Body::fixed(wall(&[[-9.0, 0.0], [2.0, 0.0], [3.0, 9.0]])));
+        add(&mut world, Body::fixed(wall(&[[-9.0, 0.0], [2.0, 0.0], [2.0, 1.6], [-9.0, 1.6]])));
         let id = add(&mut world, cube(0.5, 1.0, 0.6).restitution(restitution).friction(0.4));
         let stirrer = Body::kinematic(Shape::cuboid(D::Vector::splat(3.0))).at(xy::<D>(-3.0, 1.0));
         add(&mut world, stirrer.velocity(xy::<D>(4.0, 0.0)));
         let totals = run(&mut world, 0.5);
         assert!(totals.crushes > 0 && totals.impacts.len() < 10_000, "{}", totals.impacts.len());
         let centre = world[id].centre();
-        assert!(centre[1] > 0.0 && centre[0] < 2.0 + centre[1] / 9.0, "{centre}");
+        assert!((0.0..1.6).contains(&centre[1]) && centre[0] < 2.0, "{centre}");
     }
 }
 

@@ -45,6 +45,32 @@ fn version_1_still_opens() {
     assert_eq!(simulation.layer_bits(&mason), (1, 2));
 }
 
+/// The second fixture is this scene after its time: every 3D shape, and every key of a body.
+const EVERYTHING: &str = include_str!("version-1-everything.toml");
+
+#[test]
+fn version_1_keeps_every_shape_and_setting() {
+    let saved = Scene::from_bytes("b.prall", include_bytes!("version-1-everything.prall")).unwrap();
+    let mut saved = saved.build::<D3>().unwrap();
+    let mut fresh = Scene::from_bytes("b.toml", EVERYTHING.as_bytes()).unwrap().build::<D3>().unwrap();
+    (0..2).for_each(|_| _ = fresh.world.step(fresh.dt).unwrap());
+    for simulation in [&mut saved, &mut fresh] {
+        (0..4).for_each(|_| _ = simulation.world.step(simulation.dt).unwrap());
+    }
+    assert_eq!((saved.ids(), saved.world.exclusion()), (fresh.ids(), fresh.world.exclusion()));
+    assert_eq!(saved.world.stated_sectors(), fresh.world.stated_sectors());
+    assert!(saved.world.viewers().eq(fresh.world.viewers()));
+    for ((_, saved), (_, fresh)) in saved.world.bodies().zip(fresh.world.bodies()) {
+        let settings = |body: &prall::BodyState<D3>| {
+            (body.motion(), body.mass(), body.layers(), body.hits(), body.is_sensor(), body.one_way())
+        };
+        assert_eq!((saved.shape(), settings(saved)), (fresh.shape(), settings(fresh)));
+        assert!(
+            saved.position().distance(fresh.position()) < 1e-3 && saved.spin().distance(fresh.spin()) < 1e-2
+        );
+    }
+}
+
 #[test]
 fn a_restored_simulation_goes_on_with_the_same_bits() {
     let mut original = build::<D2>(SCENE);
