@@ -71,17 +71,9 @@ impl Contour {
             }
             Self::Star => (0..10).map(star_corner).collect(),
             Self::Wedge => vec![[-6.0, 2.5], [6.0, 0.0], [-6.0, -2.5]],
-            // A spiral, so that both ends lie where the ball can strike them.
+            // The ball's first impact is on the end of the inner wall.
             Self::FreeEnds => {
-                vec![
-                    [-3.0, 2.0],
-                    [-6.0, 4.0],
-                    [-6.0, -4.0],
-                    [6.0, -4.0],
-                    [6.0, 4.0],
-                    [-4.0, 4.0],
-                    [1.5, -2.0],
-                ]
+                vec![[1.3, -2.0], [6.0, -2.0], [6.0, 4.0], [-6.0, 4.0], [-6.0, -4.0], [6.0, -4.0]]
             }
         };
         ShapeKind::Contour { points, closed: self != Self::FreeEnds }

@@ -15,7 +15,7 @@ use crate::theme;
 /// A sector gets its number if it is this many points wide, and its lines if a quarter of that.
 const NUMBERED_WIDTH: f64 = 34.0;
 /// In 3D, more numbers than this would cover each other. The selected body's are always shown.
-const NUMBERED_IN_SPACE: usize = 150;
+const NUMBERED_IN_SPACE: usize = 100;
 const ARC_SEGMENTS: u32 = 48;
 
 pub fn paint_sectors<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {

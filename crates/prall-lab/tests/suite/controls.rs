@@ -159,7 +159,7 @@ fn the_search_for_an_impact_ends() {
 fn every_contour_can_be_chosen_and_struck() {
     let mut user = User::opens("bounce");
     for (contour, corners) in
-        [("Polygon", 7), ("Star", 10), ("Acute wedge", 3), ("Free ends", 7), ("Rectangle", 4)]
+        [("Polygon", 7), ("Star", 10), ("Acute wedge", 3), ("Free ends", 6), ("Rectangle", 4)]
     {
         user.clicks(contour);
         assert_eq!(
@@ -169,7 +169,7 @@ fn every_contour_can_be_chosen_and_struck() {
         );
         assert_eq!(user.is_on("Closed"), contour != "Free ends");
         user.seeks_impact();
-        assert_eq!(user.reads("Body"), "ball");
+        assert_eq!(user.reads("Site") == "convex", contour == "Free ends", "{contour}");
     }
 }
 
