@@ -44,6 +44,7 @@ impl<'a, T> SegmentTree<'a, T> {
     }
 
     /// Visits each pair of leaves whose boxes overlap once, and each leaf with itself.
+    #[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
     pub(crate) fn visit_pairs<E>(
         &self,
         other: &Self,
