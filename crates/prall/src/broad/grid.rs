@@ -7,6 +7,7 @@ use super::NONE;
 use super::table::{Block, Cell, EVERYWHERE, SPARE, Table};
 use super::track::Track;
 use crate::body::BodyState;
+use crate::math::simd::prefetch;
 use crate::math::{Aabb, Dimension, Each, Vector};
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
@@ -73,6 +74,19 @@ impl<D: Dimension> Grid<D> {
     #[inline]
     pub fn is_listed(&self, index: u32) -> bool {
         self.members[index as usize].is_listed()
+    }
+
+    /// Asks for the body's entries, and for the slots around its cell or, if it is `crossing`, its next one.
+    #[inline]
+    pub fn fetch(&self, index: u32, crossing: bool) {
+        prefetch(&self.tracks[index as usize]);
+        let Member { mut cell, table, exit_side, .. } = self.members[index as usize];
+        if crossing {
+            cell[usize::from(exit_side / 2)] += 2 * i64::from(exit_side % 2) - 1;
+        }
+        if let Some(table) = self.tables.get(usize::from(table)) {
+            table.fetch_around(cell, D::AXES);
+        }
     }
 
     /// How far ahead it pays to search for walls.

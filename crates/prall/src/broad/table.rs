@@ -4,6 +4,7 @@
 
 use super::NONE;
 use crate::math::Each;
+use crate::math::simd::prefetch;
 use crate::reuse::clone_by_field;
 
 /// Whole coordinates at a table's own cell size. The third is 0 in 2D.
@@ -74,6 +75,17 @@ impl Table {
     pub fn head_mut(&mut self, cell: Cell) -> &mut u32 {
         let slot = self.offset(0, cell[0]) + self.offset(1, cell[1]) + self.offset(2, cell[2]);
         &mut self.heads[slot]
+    }
+
+    /// Asks for the rows of slots around a cell, unless the table is small enough to stay in the cache.
+    #[inline(always)]
+    pub fn fetch_around(&self, cell: Cell, axes: usize) {
+        if self.heads.len() > 1 << 15 {
+            for z in if axes == 2 { 0..1 } else { -1..2 } {
+                let layer = self.offset(2, cell[2] + z) + self.offset(0, cell[0]);
+                (-1..2).for_each(|y| prefetch(&self.heads[layer + self.offset(1, cell[1] + y)]));
+            }
+        }
     }
 
     /// The cells here whose bodies could touch one in `cell` at `level`.

@@ -7,6 +7,7 @@ use crate::query::path::Path;
 
 /// A copy of a plain path: straight, or falling with the world's gravity.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Track<D: Dimension> {
     pub time: f64,
     pub position: D::Vector,

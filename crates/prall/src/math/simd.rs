@@ -32,6 +32,20 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
+/// Asks for the item's cache lines without waiting for them. Elsewhere than on x86-64 it does nothing.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+pub(crate) fn prefetch<T>(item: &T) {
+    let start = std::ptr::from_ref(item).cast::<i8>();
+    for _line in (0..size_of::<T>().div_ceil(64)).map(|line| start.wrapping_add(64 * line)) {
+        // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor faults.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_line);
+        }
+    }
+}
+
 #[inline]
 pub(crate) fn level() -> Level {
     #[cfg(test)]

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::broad::NONE;
+use crate::math::simd::prefetch;
 use crate::reuse::{clone_by_field, grow_gently};
 
 /// Simultaneous events come in this order, after all changes of cell.
@@ -98,10 +99,10 @@ impl Calendar {
         }
     }
 
-    /// Aims at about two events per bucket.
+    /// Aims at about six events per bucket.
     pub fn prepare(&mut self, now: f64, dt: f64) {
         self.pace += 0.25 * (f64::from(std::mem::take(&mut self.served)) - self.pace);
-        let wanted = (0.5 * self.pace).max(8.0) / dt;
+        let wanted = (self.pace / 6.0).max(8.0) / dt;
         let buckets = self.nodes.len().max(64).next_power_of_two();
         if (0.4..=2.5).contains(&(wanted / self.buckets_per_time)) && buckets == self.heads.len() {
             return;
@@ -135,9 +136,10 @@ impl Calendar {
         self.set(index, Due::alone(f64::INFINITY, Kind::PathEnd, index), f64::INFINITY);
     }
 
-    /// Takes out the earliest event before `end`, and gives its body and time.
+    /// Takes out the earliest event before `end`, and gives its body and time. `announce` hears of each event a
+    /// few events ahead.
     #[inline]
-    pub fn pop(&mut self, end: f64) -> Option<(u32, f64)> {
+    pub fn pop(&mut self, end: f64, announce: impl Fn(u32, &Due)) -> Option<(u32, f64)> {
         loop {
             if let Some(&Reverse(entry @ (bits, _, index))) = self.open.peek() {
                 if f64::from_bits(bits) >= end {
@@ -151,6 +153,11 @@ impl Calendar {
                 }
             } else if self.opened <= self.bucket(end) {
                 self.open_next();
+                for &Reverse((_, _, index)) in &self.open {
+                    let due = &self.nodes[index as usize].due;
+                    prefetch(&self.nodes[due.other as usize]);
+                    announce(index, due);
+                }
             } else {
                 return None;
             }

@@ -40,10 +40,11 @@ pub(crate) use resume::{EDITION, checked_rotation};
 pub(crate) use rooms::Sight;
 pub use rooms::{Portal, PortalId, Room, RoomId};
 
-use self::calendar::{Calendar, Kind};
+use self::calendar::{Calendar, Due, Kind};
 use self::contact::{Contacts, Pair};
 use crate::body::{Bodies, Flags, Motion};
 use crate::broad::{BodyIndex, Grid, Relation, relation};
+use crate::math::simd::prefetch;
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
@@ -106,6 +107,17 @@ struct Workspace<D: Dimension> {
     island: island::Island,
 }
 
+/// Asks for what an event will need. In a large world each of these is a cache miss, and here they overlap.
+#[inline]
+fn fetch<D: Dimension>(bodies: &Bodies<D>, grid: &Grid<D>, index: u32, due: &Due) {
+    if !due.crosses_first {
+        prefetch(&bodies[index]);
+        prefetch(&bodies[due.other]);
+        grid.fetch(due.other, false);
+    }
+    grid.fetch(index, due.crosses_first);
+}
+
 #[inline(never)]
 fn step_2d(engine: &mut Engine<D2>, dt: f64, handler: Option<Handler>) {
     engine.advance(dt, handler);
@@ -145,7 +157,9 @@ impl<D: Dimension> Engine<D> {
             self.refresh_contacts();
             self.solve_islands();
             self.predict_changed(None);
-            while let Some((index, time)) = self.calendar.pop(self.step_end) {
+            while let Some((index, time)) =
+                self.calendar.pop(self.step_end, |index, due| fetch(&self.bodies, &self.grid, index, due))
+            {
                 self.now = time;
                 self.process(index, &mut handler);
             }

@@ -36,11 +36,16 @@ impl<D: Dimension> World<D> {
     pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
         let (time, published) = (self.time(), !self.engine.discrete.is_chosen());
         let (grid, slots) = (&self.engine.grid, self.engine.bodies.slots());
-        (0..slots.len()).filter_map(
+        // By hand, since `filter_map` leaves a call for each body.
+        let mut indices = 0..slots.len();
+        std::iter::from_fn(
             #[inline(always)]
-            move |index| match grid.position(index, time) {
-                Some(position) if published => Some(position),
-                _ => position_from_record(&slots[index], time),
+            move || loop {
+                let index = indices.next()?;
+                let known = grid.position(index, time).filter(|_| published);
+                if let Some(position) = known.or_else(|| position_from_record(&slots[index], time)) {
+                    return Some(position);
+                }
             },
         )
     }
