@@ -9,7 +9,7 @@ use crate::math::{Aabb, Dimension, Vector};
 use crate::tolerance::CELL_MARGIN;
 
 /// Candidates per search at which a gas runs fastest, in 2D and 3D.
-const CROWDING: [f64; 2] = [9.0, 16.0];
+const CROWDING: [f64; 2] = [9.0, 22.0];
 /// The cost varies little within this factor of the aim, and a new size means predicting everything anew.
 const BAND: f64 = 1.6;
 /// A review costs about as much as a few candidates per body. It comes after this many.

@@ -2,6 +2,7 @@
 
 use super::travel;
 use crate::body::{BodyState, Flags};
+use crate::math::simd::prefetch;
 use crate::math::{Dimension, Vector};
 use crate::step::Engine;
 use crate::tolerance::PILE_GRACE;
@@ -77,6 +78,10 @@ impl<D: Dimension> Engine<D> {
     fn judge_all(&mut self, active: bool, sidelines: bool) {
         let mut counts = [0; 3];
         for index in 0..self.bodies.slots().len() as u32 {
+            if let Some(ahead) = self.bodies.slots().get(index as usize + 16) {
+                prefetch(&ahead.path);
+                prefetch(&ahead.flags);
+            }
             let (flags, fixed) = (self.bodies[index].flags, self.bodies[index].is_fixed());
             if fixed || !flags.has(Flags::PRESENT) {
                 continue;
