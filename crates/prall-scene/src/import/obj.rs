@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
     fn statement(&mut self, line: &str, number: usize) -> Result<()> {
         let mut words = line.split_ascii_whitespace();
         let Some(keyword) = words.next() else { return Ok(()) };
-        let rest = line[keyword.len()..].trim_start();
+        let rest = line.trim_ascii_start()[keyword.len()..].trim_start();
         let selection = &mut self.context.selection;
         let is_kept = selection.keeps(self.object.and(self.group));
         match keyword {

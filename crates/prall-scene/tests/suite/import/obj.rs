@@ -73,3 +73,16 @@ fn faults_are_named_with_their_line() {
     }
     file("a.obj", format!("{SQUARE}l 1 2\nf 1 2 3")).assert_warns("lines");
 }
+
+#[test]
+fn indentation_changes_neither_names_nor_unknown_statements() {
+    let read = |text: String| {
+        let no_side_files = |_: &_| Err(std::io::ErrorKind::NotFound.into());
+        let options = prall_scene::import::Options::new();
+        let level = prall_scene::import::from_bytes("a.obj", text.as_bytes(), &options, no_side_files);
+        level.ok().map(|level| format!("{:?}", level.names))
+    };
+    for line in ["o Dach", "Ð 67"] {
+        assert_eq!(read(format!("{SQUARE} {line}\nf 1 2 3")), read(format!("{SQUARE}{line}\nf 1 2 3")));
+    }
+}
