@@ -93,7 +93,7 @@ impl<B, F: FnMut(&[B]) -> usize> Trial for Drift<B, F> {
 fn pairs(count: usize) -> Vec<Entrant> {
     let own = move || {
         let mut finder = PairFinder::new();
-        let unit_box = |centre| Aabb::<D3>::new(centre, [0.5; 3]);
+        let unit_box = |centre| Aabb::<D3>::from_centre(centre, [0.5; 3]);
         Drift::new(count, unit_box, move |boxes: &[_]| finder.find(boxes).expect(VALID).len())
     };
     // The tree is kept between steps, refitted and improved a little each time, as in Rapier's broad phase.

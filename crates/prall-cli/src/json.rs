@@ -54,7 +54,7 @@ impl Angular {
         Self(match D::rotation_spec(rotation) {
             RotationSpec::Angle(angle) => OneOrMany::One(angle),
             RotationSpec::Quaternion(quaternion) => OneOrMany::Many(quaternion.into()),
-            RotationSpec::Degrees { .. } => unreachable!("the engine's rotations are angles or quaternions"),
+            _ => unreachable!("the engine's rotations are angles or quaternions"),
         })
     }
 

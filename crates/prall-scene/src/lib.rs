@@ -42,13 +42,19 @@ mod snapshot;
 mod spec;
 mod steps;
 
-pub use build::{Loader, Overlap, Placed, SceneDimension, Simulation};
+pub use build::{Loader, Overlap, SceneDimension, Simulation};
 pub use document::{OneOrMany, Syntax};
 pub use error::Error;
-pub use question::Question;
-pub use random::Random;
 pub use spec::{
     BodySpec, ExclusionSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec, Scene, SectorsSpec, ShapeKind,
     ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec,
 };
 pub use steps::Steps;
+
+/// What the command and the lab share with this crate. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::build::Placed;
+    pub use crate::question::Question;
+    pub use crate::random::Random;
+}

@@ -1,4 +1,5 @@
 //! The most that a scene may hold. Past any of these it is refused, before the memory is taken.
+//! A later release may raise them.
 //!
 //! Geometry files have [limits of their own](crate::import::limits).
 

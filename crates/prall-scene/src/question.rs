@@ -2,11 +2,12 @@
 
 use prall::Dimension;
 
+use crate::build::Placed;
 use crate::build::dimension::vector;
 use crate::document::Syntax;
 use crate::document::declare::*;
 use crate::error::Within;
-use crate::{BodySpec, Loader, OneOrMany, Placed, RotationSpec, SceneDimension, ShapeKind, ShapeSpec};
+use crate::{BodySpec, Loader, OneOrMany, RotationSpec, SceneDimension, ShapeKind, ShapeSpec};
 
 tagged! {
     /// A geometric question. Without `b`, it is put to a scene.

@@ -159,7 +159,7 @@ impl<D: Dimension> Recording<D> {
             }
             (one, other) => one.or(other).unwrap_or_else(|| {
                 let origins = Aabb::from_points(fixed().map(|(_, body)| body.position().to_3d()));
-                origins.unwrap_or(Aabb::new(DVec3::ZERO, DVec3::ZERO))
+                origins.unwrap_or(Aabb::from_centre(DVec3::ZERO, DVec3::ZERO))
             }),
         }
     }

@@ -35,9 +35,9 @@ impl View {
         let longest = if longest > noise { longest } else { noise.max(1.0) };
         let half = subject.half_extents() + PADDING * longest;
         let region = if is_flat {
-            Aabb::new(subject.centre(), half.max(DVec3::splat(SLENDEREST * longest)))
+            Aabb::from_centre(subject.centre(), half.max(DVec3::splat(SLENDEREST * longest)))
         } else {
-            Aabb::new(subject.centre(), half)
+            Aabb::from_centre(subject.centre(), half)
         };
         let (eye, right, down) = if is_flat {
             (DVec3::Z, DVec3::X, if y_down { DVec3::Y } else { DVec3::NEG_Y })

@@ -7,7 +7,8 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use prall::{D2, D3};
-use prall_scene::{Question, limits};
+use prall_scene::internal::Question;
+use prall_scene::limits;
 
 use crate::failure::{Failure, Result};
 use crate::json;

@@ -2,7 +2,8 @@
 
 use prall::query::{self, Ray, Sweep};
 use prall::{Filter, Motion, Mover, Pose, Shape, Vector};
-use prall_scene::{BodySpec, Loader, Placed, Question, SceneDimension, Simulation};
+use prall_scene::internal::{Placed, Question};
+use prall_scene::{BodySpec, Loader, SceneDimension, Simulation};
 
 use super::answer::{Answer, Finding};
 use crate::failure::{Failure, Result};

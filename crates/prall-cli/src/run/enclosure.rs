@@ -5,7 +5,7 @@
 
 use prall::query::{self, Ray};
 use prall::{Aabb, Dimension, Motion, Pose, Shape, Vector, World};
-use prall_scene::Random;
+use prall_scene::internal::Random;
 
 use crate::failure::{Failure, Result};
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use prall::{Aabb, Body, BodyId, Dimension, Shape, Vector, World};
-use prall_scene::{Random, Simulation};
+use prall_scene::Simulation;
+use prall_scene::internal::Random;
 use serde::Serialize;
 
 use super::enclosure::Enclosure;

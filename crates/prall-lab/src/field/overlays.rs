@@ -66,7 +66,7 @@ pub fn paint_contacts<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
 
     let radius = |id| pane.experiment.figure(id).sphere().map_or(f64::INFINITY, |sphere| sphere.radius);
     for (id, body) in world.bodies() {
-        for other in world.contacts(id).filter(|&other| other < id || world[other].motion() == Motion::Fixed)
+        for other in world.touching(id).filter(|&other| other < id || world[other].motion() == Motion::Fixed)
         {
             let margin = CONTACT_GAP * radius(id).min(radius(other));
             let found = query::contacts(

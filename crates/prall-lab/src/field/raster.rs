@@ -136,7 +136,7 @@ mod tests {
     use super::*;
 
     fn lens() -> Lens {
-        Camera::fit(Aabb::new([0.0; 3], [1.0; 3]), 3, false)
+        Camera::fit(Aabb::from_centre([0.0; 3], [1.0; 3]), 3, false)
             .lens(Rect::from_two_pos(pos2(0.0, 0.0), pos2(64.0, 64.0)))
     }
 

@@ -49,6 +49,7 @@ impl<D: SceneDimension> Loader<D> {
     }
 
     /// The geometric keys of a body.
+    #[doc(hidden)]
     pub fn place(&mut self, body: &BodySpec) -> Result<Placed<D>, Error> {
         Ok(Placed {
             shape: self.shape(&body.shape).under("shape")?,

@@ -3,7 +3,8 @@
 use prall::{Aabb, Dimension, Geometry, Pose, Shape, Vector, query};
 
 use super::box_tree::BoxTree;
-use crate::{Error, Random};
+use crate::Error;
+use crate::random::Random;
 
 /// Random placement is given up after this many misses in a row.
 const MISSES: usize = 5000;

@@ -6,7 +6,7 @@ use super::layers::Layers;
 use crate::BodySpec;
 
 /// A built scene: the world, the names of its bodies and how long to run it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Simulation<D: Dimension> {
     /// The world, ready to step.
@@ -86,6 +86,7 @@ impl<D: Dimension> Simulation<D> {
     }
 
     /// The engine's bits for a body's `layers` and for its `hits`. A name that no body is on has no bit.
+    #[doc(hidden)]
     pub fn layer_bits(&self, body: &BodySpec) -> (u64, u64) {
         self.layers.of(body)
     }

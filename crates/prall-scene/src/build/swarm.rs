@@ -8,7 +8,8 @@ use super::names::Namer;
 use super::placement::{self, Member};
 use super::{Loader, SceneDimension, Simulation, body};
 use crate::error::{Error, Within};
-use crate::{BodySpec, Random, Scene};
+use crate::random::Random;
+use crate::{BodySpec, Scene};
 
 pub(super) fn add_all<D: SceneDimension>(
     scene: &Scene,

@@ -66,7 +66,7 @@ macro_rules! tagged {
         $(#[$about:meta])*
         $visibility:vis enum $name:ident by $tag:literal {$(
             $(#[doc = $variant_doc:literal])*
-            $variant:ident as $word:literal {
+            $variant:ident as $word:literal $(#[$attribute:meta])? {
                 $($(#[doc = $doc:literal])* $field:ident $(as $key:literal)?: $type:ty $(= $default:expr)?,)*
             },
         )*}
@@ -74,7 +74,7 @@ macro_rules! tagged {
         $(#[$about])*
         #[derive(Clone, Debug, PartialEq)]
         $visibility enum $name {
-            $($(#[doc = $variant_doc])* $variant { $($(#[doc = $doc])* $field: $type,)* },)*
+            $($(#[doc = $variant_doc])* $(#[$attribute])? $variant { $($(#[doc = $doc])* $field: $type,)* },)*
         }
 
         impl Keys for $name {

@@ -66,7 +66,7 @@ pub fn mesh(vertices: &[DVec3], triangles: &[[u32; 3]]) -> MeshReport {
     let mut report = MeshReport { triangles: triangles.len(), ..MeshReport::default() };
     let (points, faces) = used_points(vertices, triangles);
     report.bounds = Aabb::from_points(points.iter().copied());
-    let bounds = report.bounds.unwrap_or(Aabb::new(DVec3::ZERO, DVec3::ZERO));
+    let bounds = report.bounds.unwrap_or(Aabb::from_centre(DVec3::ZERO, DVec3::ZERO));
     let tolerance = WELD * bounds.min.distance(bounds.max);
     let welded = weld(&points, bounds.min, tolerance);
 

@@ -101,6 +101,7 @@ table! {
 
 /// A rotation, in one of the ways that a file may give it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum RotationSpec {
     /// 2D: radians, counter-clockwise.
     Angle(f64),

@@ -87,7 +87,7 @@ tagged! {
             parts: Vec<PartSpec>,
         },
         /// The geometry in an OBJ, STL, glTF, SVG, Tiled or LDtk file, in the file's own coordinates.
-        File as "file" {
+        File as "file" #[non_exhaustive] {
             /// Relative to the scene file.
             path: String,
             /// Names of the layers, IntGrid values, ids, nodes or objects to take; `*` is a wildcard. Default: all.

@@ -7,7 +7,7 @@ use super::{Dimension, IntoVector, Pose, Rotation, Vector};
 /// ```
 /// use prall::{Aabb, D2};
 ///
-/// let tile = Aabb::<D2>::new([0.5, 0.5], [0.5, 0.5]);
+/// let tile = Aabb::<D2>::from_centre([0.5, 0.5], [0.5, 0.5]);
 /// assert!(tile.overlaps(&Aabb::from_corners([1.0, 0.0], [2.0, 1.0])));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ impl<D: Dimension> Aabb<D> {
 
     /// The box with this centre and these half extents.
     #[inline]
-    pub fn new(centre: impl IntoVector<D>, half_extents: impl IntoVector<D>) -> Self {
+    pub fn from_centre(centre: impl IntoVector<D>, half_extents: impl IntoVector<D>) -> Self {
         let (centre, half_extents) = (centre.into_vector(), half_extents.into_vector());
         Self { min: centre - half_extents, max: centre + half_extents }
     }
@@ -49,7 +49,7 @@ impl<D: Dimension> Aabb<D> {
 
     #[inline]
     pub(crate) fn around(centre: D::Vector, radius: f64) -> Self {
-        Self::new(centre, D::Vector::splat(radius))
+        Self::from_centre(centre, D::Vector::splat(radius))
     }
 
     /// The middle.
@@ -104,6 +104,6 @@ impl<D: Dimension> Aabb<D> {
         let reach = (0..D::AXES)
             .map(|axis| pose.rotation.rotate(D::Vector::unit(axis)).abs() * half[axis])
             .fold(D::Vector::ZERO, |sum, edge| sum + edge);
-        Self::new(pose.transform_point(self.centre()), reach)
+        Self::from_centre(pose.transform_point(self.centre()), reach)
     }
 }

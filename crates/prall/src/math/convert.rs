@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, Vec3A};
 
 use super::{D2, D3, Dimension, Rotation, Rotation2};
 
-/// A vector argument: an array, or a glam or mint vector, of `f64` or `f32`.
+/// A vector argument: an array, or a glam or mint vector, of `f64` or `f32`, or a reference to one.
 pub trait IntoVector<D: Dimension> {
     /// The engine's own vector.
     fn into_vector(self) -> D::Vector;
@@ -48,6 +48,13 @@ conversions!(IntoVector<D3>::into_vector -> DVec3 {
     [f64; 3]: |v| v.into(),
     [f32; 3]: |v| v.map(f64::from).into(),
 });
+
+impl<D: Dimension, V: IntoVector<D> + Copy> IntoVector<D> for &V {
+    #[inline]
+    fn into_vector(self) -> D::Vector {
+        (*self).into_vector()
+    }
+}
 
 conversions!(IntoRotation<D2>::into_rotation -> Rotation2 {
     Rotation2: |r| r,
@@ -99,3 +106,42 @@ macro_rules! mint_conversions {
 
 #[cfg(feature = "mint")]
 mint_conversions!(f32, f64);
+
+#[cfg(test)]
+mod tests {
+    use glam::{dvec2, dvec3, vec2, vec3, vec3a};
+
+    use super::*;
+    use crate::{Pose, Shape};
+
+    #[test]
+    fn arrays_and_glam_types_of_both_precisions_mean_the_same() {
+        let planar =
+            [Pose::new([1.0, 2.0], 0.5), Pose::new([1f32, 2.0], 0.5f32), Pose::new(vec2(1.0, 2.0), 0.5)];
+        assert_eq!(planar, [Pose::new(dvec2(1.0, 2.0), Rotation2::from_angle(0.5)); 3]);
+
+        let spatial = [
+            Pose::new([1.0, 2.0, 3.0], [0.0, 0.0, 2.0, 0.0]),
+            Pose::new([1f32, 2.0, 3.0], [0f32, 0.0, 1.0, 0.0]),
+            Pose::new(vec3(1.0, 2.0, 3.0), Quat::from_xyzw(0.0, 0.0, 1.0, 0.0)),
+            Pose::new(vec3a(1.0, 2.0, 3.0), DQuat::from_xyzw(0.0, 0.0, 3.0, 0.0)),
+        ];
+        assert_eq!(spatial, [Pose::new(dvec3(1.0, 2.0, 3.0), DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0)); 4]);
+    }
+
+    #[test]
+    fn points_can_be_borrowed() {
+        let points = vec![vec2(0.0, 0.0), vec2(2.0, 0.0), vec2(0.0, 1.0)];
+        assert_eq!(Shape::polygon(&points), Shape::polygon(points));
+    }
+
+    #[cfg(feature = "mint")]
+    #[test]
+    fn mint_types_go_in_and_come_out() {
+        let half_turn = mint::Quaternion::from([0f32, 0.0, 1.0, 0.0]);
+        let pose = Pose::new(mint::Point3::from([1f32, 2.0, 3.0]), half_turn);
+        let moved: mint::Vector3<f64> = pose.transform_point(mint::Vector3::from([1.0, 0.0, 0.0])).into();
+        assert_eq!(moved, [0.0, 2.0, 3.0].into());
+        assert_eq!(Pose::at(mint::Vector2::from([1.0, 2.0])), Pose::at(mint::Point2::from([1f32, 2.0])));
+    }
+}

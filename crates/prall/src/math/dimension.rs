@@ -11,6 +11,9 @@ use super::sealed::Sealed;
 use super::{IntoRotation, IntoSpin, IntoVector, Vector};
 
 /// [`D2`](super::D2) or [`D3`](super::D3).
+///
+/// The traits that bound `Rotation` and `Spin` are the engine's own, and their methods may change. Generic code
+/// can copy and compare both, add and scale spins, and rotate through a [`Pose`](super::Pose).
 pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// 2 or 3.
     const AXES: usize;
@@ -22,16 +25,19 @@ pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync +
     /// Angular velocity in radians per unit of time: counter-clockwise `f64`, or `DVec3` in world axes.
     type Spin: Angular + IntoSpin<Self>;
     /// A moment of inertia: `f64` or `DMat3`.
+    #[doc(hidden)]
     type Inertia: Inertia<Self>;
 
     /// The cross product of two vectors.
     fn cross(a: Self::Vector, b: Self::Vector) -> Self::Spin;
 
     /// The velocity that `spin` gives a point at `arm` from the centre: spin × arm.
+    #[doc(hidden)]
     fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
 }
 
 /// A quantity about an axis: spin, angular momentum, torque.
+#[doc(hidden)]
 pub trait Angular:
     Copy
     + Debug
@@ -57,6 +63,7 @@ pub trait Angular:
     fn from_axis(axis: DVec3) -> Self;
 }
 
+#[doc(hidden)]
 pub trait Rotation<D: Dimension>: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     const IDENTITY: Self;
 
@@ -83,6 +90,7 @@ pub trait Rotation<D: Dimension>: Copy + Debug + Default + PartialEq + Send + Sy
     }
 }
 
+#[doc(hidden)]
 pub trait Inertia<D: Dimension>:
     Copy + Debug + PartialEq + Send + Sync + 'static + Add<Output = Self> + Mul<f64, Output = Self>
 {

@@ -1,5 +1,7 @@
 //! Rotation and inertia in the plane.
 
+use std::ops::Mul;
+
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::sealed::Sealed;
@@ -30,11 +32,22 @@ impl Dimension for D2 {
     }
 }
 
-/// A rotation in the plane, kept as cosine and sine.
+/// A rotation in the plane, kept as cosine and sine. It multiplies as a quaternion does.
+///
+/// ```
+/// use prall::{Rotation2, glam::DVec2};
+///
+/// let eighth = Rotation2::from_angle(45_f64.to_radians());
+/// assert!((eighth * eighth * DVec2::X).distance(DVec2::Y) < 1e-15);
+/// assert_eq!((eighth.inverse() * eighth).angle(), 0.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rotation2(DVec2);
 
 impl Rotation2 {
+    /// The rotation that changes nothing.
+    pub const IDENTITY: Self = Self(DVec2::X);
+
     /// The rotation by `angle` radians, counter-clockwise.
     #[inline]
     pub fn from_angle(angle: f64) -> Self {
@@ -47,6 +60,30 @@ impl Rotation2 {
     pub fn angle(self) -> f64 {
         libm::atan2(self.0.y, self.0.x)
     }
+
+    /// The rotation that undoes this one.
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self(DVec2::new(self.0.x, -self.0.y))
+    }
+}
+
+impl Mul for Rotation2 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, first: Self) -> Self {
+        self.after(first)
+    }
+}
+
+impl Mul<DVec2> for Rotation2 {
+    type Output = DVec2;
+
+    #[inline]
+    fn mul(self, vector: DVec2) -> DVec2 {
+        self.rotate(vector)
+    }
 }
 
 impl Default for Rotation2 {
@@ -56,7 +93,7 @@ impl Default for Rotation2 {
 }
 
 impl Rotation<D2> for Rotation2 {
-    const IDENTITY: Self = Self(DVec2::X);
+    const IDENTITY: Self = Self::IDENTITY;
 
     #[inline]
     fn from_turn(angle: f64) -> Self {
@@ -80,7 +117,7 @@ impl Rotation<D2> for Rotation2 {
 
     #[inline(always)]
     fn inverse(self) -> Self {
-        Self(DVec2::new(self.0.x, -self.0.y))
+        self.inverse()
     }
 
     #[inline(always)]

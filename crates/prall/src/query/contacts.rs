@@ -80,12 +80,7 @@ pub fn contacts<D: Dimension>(
 }
 
 /// Replaces `contacts` by the answer of [`contacts`].
-pub(crate) fn contacts_within<D: Dimension>(
-    a: Placed<D>,
-    b: Placed<D>,
-    margin: f64,
-    contacts: &mut Vec<Contact<D>>,
-) {
+fn contacts_within<D: Dimension>(a: Placed<D>, b: Placed<D>, margin: f64, contacts: &mut Vec<Contact<D>>) {
     let pairing = Pairing::new(a, b);
     contacts.clear();
     pairing.for_each_within(margin, |parts, host, guest| {

@@ -21,6 +21,8 @@ pub struct Nearest<D: Dimension> {
     pub site: Site,
     /// The number of the segment, triangle or child; 0 for other shapes.
     pub part: u32,
+    /// True if the search for a way out from among many parts reached its limit. A nearer point may then exist.
+    pub is_estimate: bool,
 }
 
 /// The point of the shape's surface that is nearest to `point`, from outside or from inside.
@@ -49,6 +51,7 @@ pub fn nearest_point<D: Dimension>(
         distance: found.distance,
         site: found.site_a,
         part: found.part_a,
+        is_estimate: found.is_estimate,
     })
 }
 

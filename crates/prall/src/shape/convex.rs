@@ -70,11 +70,13 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Core::Point(point) => Aabb { min: point, max: point },
             Core::Segment([a, b]) => Aabb { min: a.min(b), max: a.max(b) },
             Core::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
-            Core::Box { pose, half_extents } => Aabb::new(D::Vector::ZERO, half_extents).placed(&pose),
+            Core::Box { pose, half_extents } => {
+                Aabb::from_centre(D::Vector::ZERO, half_extents).placed(&pose)
+            }
             Core::Cylinder { pose, radius, half_length } => {
                 let up = pose.rotation.rotate(D::Vector::unit(1));
                 let sine = |axis| up.to_3d().cross(D::Vector::unit(axis).to_3d()).length();
-                Aabb::new(pose.position, up.abs() * half_length + D::Vector::from_fn(sine) * radius)
+                Aabb::from_centre(pose.position, up.abs() * half_length + D::Vector::from_fn(sine) * radius)
             }
             Core::Hull { pose, polytope } => {
                 let corners = polytope.vertices.iter().map(|&vertex| pose.transform_point(vertex));

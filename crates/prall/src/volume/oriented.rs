@@ -66,7 +66,7 @@ impl<D: Dimension> Obb<D> {
     /// The smallest axis-aligned box around it.
     #[inline]
     pub fn bounds(&self) -> Aabb<D> {
-        Aabb::new(D::Vector::ZERO, self.half_extents).placed(&self.pose)
+        Aabb::from_centre(D::Vector::ZERO, self.half_extents).placed(&self.pose)
     }
 
     /// The box after its object has moved by `pose`.

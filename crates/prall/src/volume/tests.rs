@@ -35,7 +35,7 @@ fn oriented_boxes_agree_with_distances() {
 
 #[test]
 fn touching_counts() {
-    let cube = |at: [f64; 3]| Aabb::<D3>::new(at, [1.0; 3]);
+    let cube = |at: [f64; 3]| Aabb::<D3>::from_centre(at, [1.0; 3]);
     for (at, touches) in [([2.0; 3], true), ([2.0, 0.0, 0.0], true), ([2.0 + 1e-12, 0.0, 0.0], false)] {
         assert_eq!(cube([0.0; 3]).overlaps(&cube(at)), touches);
         assert_eq!(Obb::from(cube([0.0; 3])).overlaps(&cube(at).into()), touches);

@@ -187,7 +187,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// The bodies that a moving body is in lasting contact with, each once.
-    pub fn contacts(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
+    pub fn touching(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let links = self.get(id).map_or(&[][..], BodyState::links);
         let lasting = links
             .chunk_by(|a, b| a.other == b.other)

@@ -25,7 +25,7 @@ fn a_lossy_ball_rests_sleeps_and_wakes<D: Dimension>() {
     let id = add(&mut world, ball(0.5, 3.0, 2.5).restitution(0.5));
     assert_eq!(run(&mut world, 4.0).stalls, 0);
     assert_near(world[id].position(), xy::<D>(3.0, 0.5), 1e-3);
-    assert!(world[id].is_asleep() && world.contacts(id).eq([ground]));
+    assert!(world[id].is_asleep() && world.touching(id).eq([ground]));
 
     world.remove(ground).unwrap();
     assert!(matches!(world.step(DT).unwrap().events(), [Event::End { .. }]));

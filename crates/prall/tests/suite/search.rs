@@ -69,7 +69,7 @@ fn check<D: Dimension>(world: &World<D>, random: &mut Random) {
     let expected =
         every(world, |_, shape, pose| query::overlap(&own, &place, shape, pose).unwrap().then_some(0.0));
     assert_eq!(world.overlapping(&own, &place, &all).unwrap(), expected);
-    assert_eq!(world.in_region(&Aabb::new(at, D::Vector::splat(0.6)), &all).unwrap(), expected);
+    assert_eq!(world.in_region(&Aabb::from_centre(at, D::Vector::splat(0.6)), &all).unwrap(), expected);
     assert_eq!(world.overlaps_any(&own, &place, &all).unwrap(), !expected.is_empty());
     let expected = every(world, |_, shape, pose| query::contains(shape, pose, at).unwrap().then_some(0.0));
     assert_eq!(world.containing(at, &all).unwrap(), expected);

@@ -1,4 +1,5 @@
-use prall_scene::{Random, Scene, Syntax};
+use prall_scene::internal::Random;
+use prall_scene::{Scene, Syntax};
 
 use super::parse;
 

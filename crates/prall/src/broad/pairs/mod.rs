@@ -38,7 +38,7 @@ type Footprint = [[u8; 2]; 2];
 /// ```
 /// use prall::{Aabb, D2, PairFinder};
 ///
-/// let boxes = [0.0, 5.0, 1.5].map(|x| Aabb::<D2>::new([x, 0.0], [1.0, 1.0]));
+/// let boxes = [0.0, 5.0, 1.5].map(|x| Aabb::<D2>::from_centre([x, 0.0], [1.0, 1.0]));
 /// let mut finder = PairFinder::new();
 /// assert_eq!(finder.find(&boxes)?, [[0, 2]]);
 /// # Ok::<(), prall::Error>(())

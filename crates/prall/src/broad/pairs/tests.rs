@@ -9,14 +9,14 @@ fn crowd<D: Dimension>(random: &mut Random, kind: usize, count: usize) -> Vec<Aa
         let (centre, half) = (random.vector::<D::Vector>(reach), random.vector::<D::Vector>(0.7).abs());
         let round = |vector: D::Vector| D::Vector::from_fn(|axis| vector[axis].round());
         match kind {
-            0 => Aabb::new(round(centre), round(half)),
-            1 => Aabb::new(centre, half * if index.is_multiple_of(50) { 40.0 } else { 0.1 }),
-            2 => Aabb::new(centre + D::Vector::splat((index % 3) as f64 * 1e9), half),
-            3 => Aabb::new(centre * 1e28, half * 1e28),
-            4 => Aabb::new(centre * D::Vector::unit(1), half * 0.1),
+            0 => Aabb::from_centre(round(centre), round(half)),
+            1 => Aabb::from_centre(centre, half * if index.is_multiple_of(50) { 40.0 } else { 0.1 }),
+            2 => Aabb::from_centre(centre + D::Vector::splat((index % 3) as f64 * 1e9), half),
+            3 => Aabb::from_centre(centre * 1e28, half * 1e28),
+            4 => Aabb::from_centre(centre * D::Vector::unit(1), half * 0.1),
             5 if index.is_multiple_of(3) => Aabb::around(D::Vector::ZERO, 0.0),
             6 if index.is_multiple_of(400) => Aabb::EVERYTHING,
-            _ => Aabb::new(centre, half),
+            _ => Aabb::from_centre(centre, half),
         }
     };
     (0..count).map(member).collect()
@@ -47,7 +47,7 @@ fn pairs_agree_with_brute_force_at_every_simd_level() {
 
 #[test]
 fn a_bad_box_is_named() {
-    for bad in [Aabb::new([f64::NAN, 0.0], [1.0; 2]), Aabb::new([0.0; 2], [1.0, -1.0])] {
+    for bad in [Aabb::from_centre([f64::NAN, 0.0], [1.0; 2]), Aabb::from_centre([0.0; 2], [1.0, -1.0])] {
         let mut boxes = crowd::<D2>(&mut Random(2), 0, 1000);
         boxes[7..].fill(bad);
         assert!(PairFinder::new().find(&boxes).unwrap_err().to_string().contains("box 7 "));

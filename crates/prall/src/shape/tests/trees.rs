@@ -31,8 +31,9 @@ fn search<D: Dimension>(seed: u64) -> Vec<u32> {
     let lattice = |random: &mut Random, reach: f64| {
         D::Vector::from_fn(|_| random.between(-reach, reach).round()) * scale
     };
-    let any_box =
-        |random: &mut Random| Aabb::<D>::new(centre + lattice(random, 12.0), lattice(random, 2.0).abs());
+    let any_box = |random: &mut Random| {
+        Aabb::<D>::from_centre(centre + lattice(random, 12.0), lattice(random, 2.0).abs())
+    };
     let mut boxes: Vec<_> = (0..[0, 1, 7, 12, 70, 900][random.below(6)]).map(|_| any_box(random)).collect();
     if boxes.len() > 12 {
         boxes.extend([Aabb::EVERYTHING, Aabb::around(D::Vector::splat(1e10 * scale), scale)]);
@@ -105,7 +106,7 @@ fn searches_agree_with_brute_force_at_every_simd_level() {
 
 #[test]
 fn lopsided_input_keeps_the_depth_bounded() {
-    let same = vec![Aabb::<D3>::new([1.0; 3], [1.0; 3]); 20_000];
+    let same = vec![Aabb::<D3>::from_centre([1.0; 3], [1.0; 3]); 20_000];
     let nested =
         (0..20_000).map(|step| Aabb::from_corners([0.0; 3], [libm::exp10(f64::from(step) * 3e-3 - 30.0); 3]));
     for boxes in [same, nested.collect()] {

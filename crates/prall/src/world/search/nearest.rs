@@ -44,8 +44,10 @@ impl<D: Dimension> World<D> {
     ) -> Result<Option<(BodyId, Nearest<D>)>, Error> {
         let at = Pose::at(error::finite_vector("point", point.into_vector())?);
         Ok(self.nearest(&Shape::POINT, &at, within, filter)?.map(|(body, found)| {
-            let Distance { point_b: point, normal, distance, site_b: site, part_b: part, .. } = found;
-            (body, Nearest { point, normal: -normal, distance, site, part })
+            let Distance {
+                point_b: point, normal, distance, site_b: site, part_b: part, is_estimate, ..
+            } = found;
+            (body, Nearest { point, normal: -normal, distance, site, part, is_estimate })
         }))
     }
 }

@@ -30,7 +30,7 @@ fn a_stack_comes_to_rest<D: Dimension>() {
             assert!(world[id].velocity().length() < 0.01, "{method}: {:?}", world[id]);
         }
         assert!(events.iter().any(|event| matches!(event, Event::Begin { .. })), "{method}");
-        assert_eq!(world.contacts(ids[0]).count(), 2, "{method}");
+        assert_eq!(world.touching(ids[0]).count(), 2, "{method}");
     }
 }
 

@@ -94,6 +94,6 @@ fn contact_begins_on_landing_outlasts_a_seam_and_ends_at_the_edge() {
     let floor = world.add(Body::fixed(Shape::contour([[-1.0, 0.0], [2.0, 0.0], [5.0, 0.0]]))).unwrap();
     let puck = world.add(ball(0.5, [0.0, 0.6], [4.0, 0.0]).restitution(0.0)).unwrap();
     assert_eq!(kinds(&run(&mut world, 60)), ["begin"]);
-    assert!(world.contacts(puck).eq([floor]));
+    assert!(world.touching(puck).eq([floor]));
     assert_eq!(kinds(&run(&mut world, 60)), ["end"]);
 }
