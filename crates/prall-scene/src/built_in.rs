@@ -2,7 +2,6 @@
 
 use crate::Scene;
 
-/// The crate's `scenes` is a link to the repository's, which `cargo package` follows.
 macro_rules! embedded {
     ($($name:literal,)*) => {
         &[$(($name, include_str!(concat!("../scenes/", $name, ".toml")))),*]
