@@ -1,6 +1,6 @@
 //! Errors that say where in a scene the trouble is.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Why a scene could not be read or built.
 ///
@@ -17,6 +17,7 @@ struct Details {
     reason: String,
     /// Whether `reason` completes a sentence that begins with the key.
     continues_key: bool,
+    io_kind: Option<io::ErrorKind>,
 }
 
 /// One level of the way into a document.
@@ -30,6 +31,12 @@ impl Error {
     /// An error whose reason is a whole sentence.
     pub(crate) fn new(reason: impl ToString) -> Self {
         Self(Box::new(Details { reason: reason.to_string(), ..Details::default() }))
+    }
+
+    /// A file that cannot be read. `subject` stands before that sentence.
+    pub(crate) fn unreadable(subject: &str, error: &io::Error) -> Self {
+        let reason = format!("{subject}cannot be read: {error}");
+        Self(Box::new(Details { reason, io_kind: Some(error.kind()), ..Details::default() }))
     }
 
     /// An error whose reason follows the key: "must be positive".
@@ -67,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn into_reason(self) -> Self {
-        Self::new(self.0.reason)
+        Self(Box::new(Details { reason: self.0.reason, io_kind: self.0.io_kind, ..Details::default() }))
     }
 
     pub(crate) fn without_place(mut self) -> Self {
@@ -88,6 +95,11 @@ impl Error {
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
         self.0.line_and_column
     }
+
+    /// Why the scene file, or a geometry file that it names, could not be read, if that is the trouble.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
 }
 
 impl From<prall::Error> for Error {
@@ -101,7 +113,7 @@ impl From<prall::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, line_and_column, path, reason, continues_key } = &*self.0;
+        let Details { file, line_and_column, path, reason, continues_key, .. } = &*self.0;
         match (file, line_and_column) {
             (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,

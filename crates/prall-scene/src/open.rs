@@ -16,7 +16,7 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let refuse = |error: Error| error.in_file(Some(&path.to_string_lossy()));
-        let unreadable = |error| refuse(Error::new(format!("cannot be read: {error}")));
+        let unreadable = |error| refuse(Error::unreadable("", &error));
         let length = std::fs::metadata(path).map_err(unreadable)?.len();
         if let Some(bytes) = Snapshot::read_if_one(path).map_err(unreadable)? {
             return Self::from_bytes(path, &bytes);

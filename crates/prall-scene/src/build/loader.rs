@@ -88,8 +88,7 @@ impl<D: SceneDimension> Loader<D> {
             self.files.push(path.to_owned());
             self.origin.read(path)
         };
-        let bytes =
-            read(path).map_err(|error| Error::new(format!("{}: cannot be read: {error}", path.display())));
+        let bytes = read(path).map_err(|error| Error::unreadable(&format!("{}: ", path.display()), &error));
         let level = import::from_bytes(path, &bytes.under("path")?, options, read)
             .map_err(Error::new)
             .under("path")?;

@@ -26,15 +26,30 @@ pub struct Simulation<D: Dimension> {
     ids: Vec<BodyId>,
     /// All names, end to end: a `String` for each would be a tenth of a ball's memory.
     names: String,
-    /// By a handle's index: where its name is in `names`.
-    spans: Vec<(usize, usize)>,
+    /// Beside `ids`: where each name ends in `names`.
+    ends: Vec<usize>,
+    /// By a handle's index: the place in `ids` of the last body that was named in that slot.
+    places: Vec<usize>,
 }
 
 impl<D: Dimension> Simulation<D> {
     /// A world whose bodies have no names yet.
     pub fn new(world: World<D>, dt: f64, time: f64) -> Self {
-        let (warnings, layers, room_names, portal_names, ids, names, spans) = Default::default();
-        Self { world, dt, time, y_down: false, warnings, layers, room_names, portal_names, ids, names, spans }
+        let (warnings, layers, room_names, portal_names, ids, names, ends, places) = Default::default();
+        Self {
+            world,
+            dt,
+            time,
+            y_down: false,
+            warnings,
+            layers,
+            room_names,
+            portal_names,
+            ids,
+            names,
+            ends,
+            places,
+        }
     }
 
     /// Adds a body to the world under a name.
@@ -45,23 +60,27 @@ impl<D: Dimension> Simulation<D> {
     }
 
     pub(crate) fn set_name(&mut self, id: BodyId, name: &str) {
-        let index = id.index();
-        self.spans.resize(self.spans.len().max(index + 1), (0, 0));
-        self.spans[index] = (self.names.len(), self.names.len() + name.len());
+        self.places.resize(self.places.len().max(id.index() + 1), 0);
+        self.places[id.index()] = self.ids.len();
         self.names.push_str(name);
+        self.ends.push(self.names.len());
         self.ids.push(id);
     }
 
-    /// The handles in the scene's order: its bodies, then its swarms, then what was added.
+    /// The handles in the scene's order: its bodies, then its swarms, then what was added. Those of removed
+    /// bodies keep their places.
     pub fn ids(&self) -> &[BodyId] {
         &self.ids
     }
 
     /// A body's name. The wall of a closed portal has the portal's, and a body that was added to the world
-    /// directly an empty one.
+    /// directly an empty one. A removed body keeps its name until a named body takes its index.
     pub fn name(&self, id: BodyId) -> &str {
-        match self.spans.get(id.index()) {
-            Some(&(start, end)) if start < end => &self.names[start..end],
+        match self.places.get(id.index()) {
+            Some(&place) if self.ids[place] == id => {
+                let start = place.checked_sub(1).map_or(0, |before| self.ends[before]);
+                &self.names[start..self.ends[place]]
+            }
             _ => {
                 let mut portals = self.world.portals().map(|(portal, _)| portal);
                 let closed = portals.find(|&portal| self.world.portal_wall(portal) == Some(id));
@@ -80,9 +99,9 @@ impl<D: Dimension> Simulation<D> {
         self.portal_names.get(id.index()).map_or("", String::as_str)
     }
 
-    /// The body with this name. It looks through all of them.
+    /// The body with this name, unless it was removed. It looks through all of them.
     pub fn find(&self, name: &str) -> Option<BodyId> {
-        self.ids.iter().copied().find(|&id| self.name(id) == name)
+        self.ids.iter().copied().find(|&id| self.world.get(id).is_some() && self.name(id) == name)
     }
 
     /// The engine's bits for a body's `layers` and for its `hits`. A name that no body is on has no bit.

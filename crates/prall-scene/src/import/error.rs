@@ -1,7 +1,7 @@
 //! Why a file was refused.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// A file that cannot be imported. Prints as `file: place: cause; fix`.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,7 @@ struct Details {
     places: Vec<String>,
     cause: String,
     fix: Option<String>,
+    io_kind: Option<io::ErrorKind>,
 }
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
@@ -22,6 +23,16 @@ impl Error {
     #[cold]
     pub(super) fn new(cause: impl Into<String>) -> Self {
         Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    pub(super) fn unreadable(error: &io::Error) -> Self {
+        let cause = format!("cannot be read: {error}");
+        Self(Box::new(Details { cause, io_kind: Some(error.kind()), ..Details::default() }))
+    }
+
+    /// Why the file itself could not be read, if that is the trouble.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
     }
 
     /// Suggests what to do about it.
@@ -50,7 +61,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, places, cause, fix } = &*self.0;
+        let Details { file, places, cause, fix, .. } = &*self.0;
         if let Some(file) = file {
             write!(f, "{}: ", Plain(&file.to_string_lossy()))?;
         }

@@ -107,8 +107,7 @@ impl Options {
 /// Reads a geometry file, and the side files that it needs.
 pub fn load(path: impl AsRef<Path>, options: &Options) -> std::result::Result<Level, Error> {
     let path = path.as_ref();
-    let bytes =
-        read_file(path).map_err(|error| Error::new(format!("cannot be read: {error}")).in_file(path))?;
+    let bytes = read_file(path).map_err(|error| Error::unreadable(&error).in_file(path))?;
     from_bytes(path, &bytes, options, read_file)
 }
 

@@ -66,7 +66,12 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Whether bodies at rest may sleep. Default true.
+    /// Whether bodies at rest may sleep.
+    pub fn may_sleep(&self) -> bool {
+        !self.engine.never_sleep
+    }
+
+    /// Sets whether bodies at rest may sleep. Default true.
     pub fn set_sleep(&mut self, allowed: bool) {
         if !allowed && !self.engine.never_sleep {
             self.engine.interrupt_all();

@@ -1,7 +1,7 @@
 use std::f64::consts::PI;
 
 use prall::glam::{DVec2, DVec3};
-use prall::{D2, D3, Geometry, Motion};
+use prall::{Body, D2, D3, Geometry, Motion, Shape};
 use prall_scene::{Scene, SceneDimension, Simulation, Steps};
 
 use super::{build, parse};
@@ -149,4 +149,33 @@ fn built_in_scenes_start_apart_and_run() {
         assert!(scene.description.is_some(), "{name}");
         if scene.dimensions == 2 { check::<D2>(name, &scene) } else { check::<D3>(name, &scene) }
     }
+}
+
+#[test]
+fn a_name_does_not_pass_to_the_next_body_in_its_slot() {
+    let mut simulation =
+        build::<D2>("sleep = false\n[[body]]\nname = 'old'\nshape = { type = 'ball', radius = 1 }");
+    assert!(!simulation.world.may_sleep());
+    let old = simulation.find("old").unwrap();
+    simulation.world.remove(old).unwrap();
+    let nameless = simulation.world.add(Body::dynamic(Shape::ball(1.0))).unwrap();
+    assert_eq!(nameless.index(), old.index());
+    assert_eq!((simulation.name(old), simulation.name(nameless), simulation.find("old")), ("old", "", None));
+
+    simulation.world.remove(nameless).unwrap();
+    let new = simulation.add("new", Body::dynamic(Shape::ball(1.0))).unwrap();
+    assert_eq!((simulation.name(old), simulation.name(new), simulation.find("new")), ("", "new", Some(new)));
+}
+
+#[test]
+#[cfg(feature = "obj")]
+fn a_missing_file_can_be_told_from_a_bad_one() {
+    use prall_scene::{Syntax, import};
+
+    let missing = Some(std::io::ErrorKind::NotFound);
+    assert_eq!(Scene::load("gone.toml").unwrap_err().io_kind(), missing);
+    assert_eq!(import::load("gone.obj", &import::Options::new()).unwrap_err().io_kind(), missing);
+    let scene = parse("dimensions = 3\n[[body]]\nshape = { type = 'file', path = 'gone.obj' }");
+    assert_eq!(scene.build::<D3>().unwrap_err().io_kind(), missing);
+    assert_eq!(Scene::parse("dimensions = 4", Syntax::Toml).unwrap_err().io_kind(), None);
 }

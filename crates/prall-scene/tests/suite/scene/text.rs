@@ -62,7 +62,10 @@ fn null_is_absent_and_whole_floats_count() {
 #[test]
 fn the_committed_schema_is_current() {
     let committed = include_str!("../../../scenes/scene.schema.json").replace("\r\n", "\n");
-    assert!(committed == Scene::json_schema(), "run `prall schema > crates/prall-scene/scenes/scene.schema.json`");
+    assert!(
+        committed == Scene::json_schema(),
+        "run `prall schema > crates/prall-scene/scenes/scene.schema.json`"
+    );
 }
 
 #[test]
