@@ -13,7 +13,7 @@ const BORDERS: usize = 64;
 impl<D: Dimension> Recording<D> {
     /// Adds the guides, with the viewers where the run left them.
     pub fn add_guides(&mut self, world: &World<D>) {
-        let mut sectors = Highlight::new("sector", theme::SECTOR.faded(0.3));
+        let mut sectors = Highlight::new("sector", theme::SECTOR.faded(0.7));
         sectors.lines = world.stated_sectors().map(borders).unwrap_or_default();
 
         let mut rooms = Highlight::new("room", theme::ROOM.faded(0.25));

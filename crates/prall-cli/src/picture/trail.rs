@@ -63,6 +63,10 @@ impl Trail {
         let (centre, velocity) =
             ((body.position() + arm).to_3d(), (body.velocity() + D::swing(body.spin(), arm)).to_3d());
         let previous = std::mem::replace(&mut self.velocity, velocity);
+        // Without correction a body turns where the step left it, which is deeper than the touch.
+        if let Some(last) = self.waypoints.last_mut().filter(|last| last.time >= time) {
+            last.centre = centre;
+        }
         // Rest and straight flight need only their ends.
         if let [.., before, last] = self.waypoints[..]
             && last.impact.is_none()
@@ -98,5 +102,26 @@ impl Trail {
             }
             _ => before.centre,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use prall::{Body, Method, Shape, World2};
+
+    use super::*;
+
+    #[test]
+    fn an_uncorrected_ball_turns_where_the_step_left_it() {
+        let mut world = World2::new();
+        world.set_method(Method::Uncorrected);
+        world.add(Body::fixed(Shape::plane([0.0, 1.0]))).unwrap();
+        let ball = world.add(Body::dynamic(Shape::ball(0.5)).at([0.0, 0.6]).velocity([3.0, -4.0])).unwrap();
+        let mut trail = Trail::new(ball, &world[ball], 0.0);
+        world.step(0.1).unwrap().impacts().for_each(|impact| trail.bounce(impact));
+        trail.end_step(&world[ball], world.time());
+
+        let turn = trail.waypoints.iter().find(|waypoint| waypoint.impact.is_some()).unwrap();
+        assert!(turn.centre.abs_diff_eq(DVec3::new(0.3, 0.2, 0.0), 1e-12), "{}", turn.centre);
     }
 }
