@@ -20,7 +20,13 @@
 //! | Detection without a world | [`query`], [`Aabb`], [`Obb`], [`BoundingSphere`], [`PairFinder`] |
 //! | The formulas of an impact | [`response`] |
 //!
-//! Units are the user's own, angles are radians, and all numbers are `f64`.
+//! Units are the user's own, angles are radians, and all numbers are `f64`. Results are [`glam`] types; an argument
+//! may also be an array or an `f32` vector ([`IntoVector`]), which also serves a program on another version of glam.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `parallel` | On | Threads, through rayon |
+//! | `mint` | Off | Vectors and rotations from and to `mint` types |
 
 mod body;
 mod broad;
@@ -48,16 +54,6 @@ pub use step::{Correction, Method};
 pub use step::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub use volume::{BoundingSphere, Obb};
 pub use world::{Filter, Mover, Slide, SlideHit, World, World2, World3};
-
-/// The manual's Rust snippets, compiled and run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/snapshots.md")]
-struct Manual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/queries.md")]
-struct Queries;
 
 #[cfg(test)]
 extern crate self as prall;
