@@ -1,0 +1,169 @@
+//! The components that say how an entity moves.
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use prall::{BodyState, Combine, D2, D3, Motion, Shape};
+
+use crate::space::{Space, to_bevy, to_engine};
+
+/// A 2D body.
+pub type Body2 = Body<D2>;
+/// A 3D body.
+pub type Body3 = Body<D3>;
+
+/// Makes one rigid body of the [`Collider`](crate::Collider)s on this entity and below it.
+///
+/// Each field has a method of the same name that sets it, and may be changed at any time.
+/// [`prall::Body`] explains them at more length.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform, Velocity<D>)]
+#[non_exhaustive]
+#[must_use]
+pub struct Body<D: Space> {
+    /// What moves the body.
+    pub motion: Motion,
+    /// The mass, in place of the density. Positive.
+    pub mass: Option<f32>,
+    /// Mass per volume, or per area in 2D. Positive, default 1.
+    pub density: f32,
+    /// The share of the closing speed that an impact gives back. From 0, default 1. Of two, the smaller decides.
+    pub restitution: f32,
+    /// Another rule for combining two restitutions.
+    pub combine: Option<Combine>,
+    /// Coulomb's coefficient. From 0, default 0. Of two, the larger decides.
+    pub friction: f32,
+    /// Against rolling in lasting contact. From 0, default 0.
+    pub rolling_friction: f32,
+    /// Against spin about a lasting contact's normal, in 3D. From 0, default 0.
+    pub twist_friction: f32,
+    /// Velocity decays as exp(-rate·t). From 0, default 0.
+    pub damping: f32,
+    /// Spin decays as exp(-rate·t). From 0, default 0.
+    pub spin_damping: f32,
+    /// A factor on the world's gravity. Default 1.
+    pub gravity_scale: f32,
+    /// Whether the body keeps its rotation whatever hits it. Default false.
+    pub lock_rotation: bool,
+    /// The layers that the body is on, one bit each. Default: the lowest bit.
+    pub layers: u64,
+    /// The layers that the body hits. Default: all.
+    pub hits: u64,
+    /// Whether the body only reports what enters and leaves it. Default false.
+    pub sensor: bool,
+    /// The only side from which the body blocks, in its own frame.
+    pub one_way: Option<D::Vec>,
+    /// A body that this one never meets, such as a bullet's shooter.
+    pub ignores: Option<Entity>,
+}
+
+macro_rules! setters {
+    ($($field:ident: $value:ty),*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        pub fn $field(self, $field: $value) -> Self {
+            Self { $field: $field.into(), ..self }
+        }
+    )*};
+}
+
+impl<D: Space> Body<D> {
+    /// A perfectly elastic body without friction.
+    pub fn new(motion: Motion) -> Self {
+        Self {
+            motion,
+            mass: None,
+            density: 1.0,
+            restitution: 1.0,
+            combine: None,
+            friction: 0.0,
+            rolling_friction: 0.0,
+            twist_friction: 0.0,
+            damping: 0.0,
+            spin_damping: 0.0,
+            gravity_scale: 1.0,
+            lock_rotation: false,
+            layers: 1,
+            hits: u64::MAX,
+            sensor: false,
+            one_way: None,
+            ignores: None,
+        }
+    }
+
+    /// A body that gravity, forces and collisions move. Its colliders must have a volume.
+    pub fn dynamic() -> Self {
+        Self::new(Motion::Dynamic)
+    }
+
+    /// A body that stays where it is.
+    pub fn fixed() -> Self {
+        Self::new(Motion::Fixed)
+    }
+
+    /// A body that the game moves: by its `Transform`, its [`Velocity`] or [`Physics`](crate::Physics).
+    pub fn kinematic() -> Self {
+        Self::new(Motion::Kinematic)
+    }
+
+    setters!(motion: Motion, mass: f32, density: f32, restitution: f32, combine: Combine);
+    setters!(friction: f32, rolling_friction: f32, twist_friction: f32);
+    setters!(damping: f32, spin_damping: f32, gravity_scale: f32, lock_rotation: bool);
+    setters!(layers: u64, hits: u64, sensor: bool, one_way: D::Vec, ignores: Entity);
+
+    /// All but `ignores`, whose entity may not have its body yet.
+    pub(crate) fn describe(&self, shape: Shape<D>) -> prall::Body<D> {
+        let mut body = prall::Body::new(self.motion, shape)
+            .density(self.density.into())
+            .restitution(self.restitution.into())
+            .friction(self.friction.into())
+            .rolling_friction(self.rolling_friction.into())
+            .twist_friction(self.twist_friction.into())
+            .damping(self.damping.into())
+            .spin_damping(self.spin_damping.into())
+            .gravity_scale(self.gravity_scale.into())
+            .lock_rotation(self.lock_rotation)
+            .layers(self.layers)
+            .hits(self.hits)
+            .sensor(self.sensor);
+        if let Some(mass) = self.mass {
+            body = body.mass(mass.into());
+        }
+        if let Some(rule) = self.combine {
+            body = body.combine(rule);
+        }
+        if let Some(direction) = self.one_way {
+            body = body.one_way(to_engine::<D>(direction));
+        }
+        body
+    }
+}
+
+/// The velocity of a 2D body.
+pub type Velocity2 = Velocity<D2>;
+/// The velocity of a 3D body.
+pub type Velocity3 = Velocity<D3>;
+
+/// How a [`Body`] moves, in world axes. The game may change it, and each step updates a dynamic body's.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Velocity<D: Space> {
+    /// Of the entity's origin, per second.
+    pub linear: D::Vec,
+    /// In radians per second.
+    pub spin: D::Angular,
+}
+
+impl<D: Space> Velocity<D> {
+    /// A velocity without spin.
+    pub fn linear(linear: D::Vec) -> Self {
+        Self { linear, ..Self::default() }
+    }
+
+    /// A spin on the spot.
+    pub fn spin(spin: D::Angular) -> Self {
+        Self { spin, ..Self::default() }
+    }
+
+    pub(crate) fn of(state: &BodyState<D>) -> Self {
+        let spin = D::truncate_angular(D::axis_of(state.spin()).as_vec3());
+        Self { linear: to_bevy::<D>(state.velocity()), spin }
+    }
+}

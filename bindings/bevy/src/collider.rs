@@ -1,0 +1,77 @@
+//! The component that gives an entity a shape.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_math::primitives::*;
+use bevy_math::{Vec2, Vec3};
+use bevy_transform::components::Transform;
+use prall::{D2, D3, Shape};
+
+use crate::space::{Space, to_engine};
+
+/// A 2D collider.
+pub type Collider2 = Collider<D2>;
+/// A 3D collider.
+pub type Collider3 = Collider<D3>;
+
+/// A shape, made `from` one of Bevy's primitives or from any [`Shape`]. Clones share their geometry.
+///
+/// It belongs to the nearest [`Body`](crate::Body) on its entity or above it. Without one, it is a fixed body.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform)]
+pub struct Collider<D: Space>(Shape<D>);
+
+impl<D: Space> Collider<D> {
+    /// The convex hull of one or more points.
+    pub fn hull(points: impl IntoIterator<Item = D::Vec>) -> Self {
+        Self(Shape::hull(points.into_iter().map(to_engine::<D>)))
+    }
+
+    /// The shape, before the entity's scale.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.0
+    }
+}
+
+impl<D: Space> From<Shape<D>> for Collider<D> {
+    fn from(shape: Shape<D>) -> Self {
+        Self(shape)
+    }
+}
+
+/// Marks an entity whose collider is on its way. A new body waits for it.
+#[derive(Component, Clone, Default)]
+pub(crate) struct Awaited<D: Space>(PhantomData<D>);
+
+macro_rules! from_primitives {
+    ($dimension:ty { $($primitive:ty: |$value:ident| $shape:expr,)* }) => {$(
+        impl From<$primitive> for Collider<$dimension> {
+            fn from($value: $primitive) -> Self {
+                Self($shape)
+            }
+        }
+    )*};
+}
+
+from_primitives!(D2 {
+    Circle: |circle| Shape::ball(circle.radius.into()),
+    Rectangle: |rectangle| Shape::cuboid(rectangle.half_size.to_array()),
+    Capsule2d: |capsule| Shape::capsule(capsule.radius.into(), capsule.half_length.into()),
+    Triangle2d: |triangle| Shape::hull(triangle.vertices.map(<[f32; 2]>::from)),
+    RegularPolygon: |polygon| Shape::hull(polygon.vertices(0.0).into_iter().map(<[f32; 2]>::from)),
+    Polygon: |polygon| Shape::polygon(polygon.vertices.iter().map(Vec2::to_array)),
+    Segment2d: |segment| Shape::contour(segment.vertices.map(<[f32; 2]>::from)),
+    Polyline2d: |line| Shape::contour(line.vertices.iter().map(Vec2::to_array)),
+    Plane2d: |plane| Shape::plane(plane.normal.to_array()),
+});
+
+from_primitives!(D3 {
+    Sphere: |sphere| Shape::ball(sphere.radius.into()),
+    Cuboid: |cuboid| Shape::cuboid(cuboid.half_size.to_array()),
+    Capsule3d: |capsule| Shape::capsule(capsule.radius.into(), capsule.half_length.into()),
+    Cylinder: |cylinder| Shape::cylinder(cylinder.radius.into(), cylinder.half_height.into()),
+    Tetrahedron: |tetrahedron| Shape::hull(tetrahedron.vertices.iter().map(Vec3::to_array)),
+    Triangle3d: |triangle| Shape::mesh(triangle.vertices.iter().map(Vec3::to_array), [[0, 1, 2]]),
+    InfinitePlane3d: |plane| Shape::plane(plane.normal.to_array()),
+});

@@ -1,0 +1,41 @@
+#![doc = include_str!("../README.md")]
+
+mod body;
+mod collider;
+mod error;
+mod frame;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod interpolation;
+#[cfg(feature = "mesh")]
+mod mesh;
+mod messages;
+mod physics;
+mod plugin;
+mod space;
+mod sync;
+
+pub use body::{Body, Body2, Body3, Velocity, Velocity2, Velocity3};
+pub use collider::{Collider, Collider2, Collider3};
+pub use error::Error;
+#[cfg(feature = "gizmos")]
+pub use gizmos::{PrallGizmos, PrallGizmosPlugin};
+#[cfg(feature = "mesh")]
+pub use mesh::{MeshCollider, MeshCollider2, MeshCollider3};
+pub use messages::{ContactChange, Impact, Impact2, Impact3, LimitReport, Refusal, SensorChange};
+pub use physics::{Filter, Hit, Physics, Physics2, Physics3, Slide};
+pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
+pub use prall::{self, Combine, D2, D3, Motion, Mover, Shape};
+pub use space::Space;
+
+/// What most games need. No name in it is also in Bevy's prelude.
+pub mod prelude {
+    #[cfg(feature = "mesh")]
+    pub use crate::{MeshCollider2, MeshCollider3};
+    #[cfg(feature = "gizmos")]
+    pub use crate::{PrallGizmos, PrallGizmosPlugin};
+
+    pub use crate::{Body2, Body3, Collider2, Collider3, Motion, Shape, Velocity2, Velocity3};
+    pub use crate::{ContactChange, Impact2, Impact3, LimitReport, Refusal, SensorChange};
+    pub use crate::{Filter, Mover, Physics2, Physics3, PrallPlugin2, PrallPlugin3, PrallStep};
+}

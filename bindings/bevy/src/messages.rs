@@ -1,0 +1,193 @@
+//! What a step tells, and what was refused.
+
+use std::collections::HashMap;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use prall::{D2, D3, Event};
+
+use crate::error::Error;
+use crate::physics::Physics;
+use crate::space::{Space, to_bevy};
+
+/// An impact in 2D.
+pub type Impact2 = Impact<D2>;
+/// An impact in 3D.
+pub type Impact3 = Impact<D3>;
+
+/// Two bodies have struck each other. A step's impacts come in time order, and a pair may have several.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact<D: Space> {
+    /// In seconds: the sum of all earlier steps, and the part of this one.
+    pub time: f64,
+    /// One body.
+    pub a: Entity,
+    /// The other.
+    pub b: Entity,
+    /// The collider that was hit: `a` itself, or an entity below it.
+    pub collider_a: Entity,
+    /// The same for `b`.
+    pub collider_b: Entity,
+    /// Where they touch, in the world.
+    pub point: D::Vec,
+    /// Of unit length, from `a` to `b`.
+    pub normal: D::Vec,
+    /// The momentum that they exchanged along the normal.
+    pub impulse: f32,
+}
+
+impl<D: Space> Impact<D> {
+    /// The body that `body` hit, if it is one of the two.
+    pub fn other(&self, body: Entity) -> Option<Entity> {
+        [(self.a, self.b), (self.b, self.a)].into_iter().find(|pair| pair.0 == body).map(|pair| pair.1)
+    }
+}
+
+/// A body has entered or left a sensor.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SensorChange {
+    /// The sensor.
+    pub sensor: Entity,
+    /// What entered or left it.
+    pub body: Entity,
+    /// False if the body has left, or if one of the two was despawned.
+    pub entered: bool,
+}
+
+/// Two bodies have come to rest on each other, or parted.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContactChange {
+    /// The lesser entity.
+    pub a: Entity,
+    /// The other.
+    pub b: Entity,
+    /// False if the contact is over, or if one of the two was despawned.
+    pub began: bool,
+}
+
+/// A step has reached one of the engine's limits. See [`prall::Report`].
+#[derive(Message, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LimitReport {
+    /// How often a body lost time to the work limit.
+    pub stalls: u64,
+    /// How often a body was stopped under more load than the solver could carry.
+    pub squeezes: u64,
+    /// How often a kinematic body pressed into a dynamic one that could not give way.
+    pub crushes: u64,
+    /// How often a restitution above 1 counted as 1, because the speed would have passed 1e30.
+    pub runaways: u64,
+}
+
+/// An entity's components hold a value that cannot be used. It is also logged as an error.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The body or collider.
+    pub entity: Entity,
+    /// What is wrong.
+    pub error: Error,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Refusals<'w, 's> {
+    writer: MessageWriter<'w, Refusal>,
+    names: Query<'w, 's, &'static Name>,
+}
+
+impl Refusals<'_, '_> {
+    pub fn report(&mut self, entity: Entity, error: Error) {
+        let name = self.names.get(entity).map(|name| format!(" ({name})")).unwrap_or_default();
+        log::error!("entity {entity}{name}: {error}");
+        self.writer.write(Refusal { entity, error });
+    }
+}
+
+/// Turns the report of the step that began at `start` into messages.
+pub(crate) fn write<D: Space>(
+    In(start): In<Option<f64>>,
+    mut physics: ResMut<Physics<D>>,
+    mut impacts: MessageWriter<Impact<D>>,
+    mut sensors: MessageWriter<SensorChange>,
+    mut contacts: MessageWriter<ContactChange>,
+    mut limits: MessageWriter<LimitReport>,
+) {
+    let Some(start) = start else { return };
+    let report = physics.world.report();
+    let entity = |id| physics.entity(id).or_else(|| physics.retired.get(&id).copied());
+    let (mut sensed, mut touched) = (Changes::default(), Changes::default());
+    for event in report.events() {
+        let (Event::Impact(prall::Impact { a, b, .. })
+        | Event::Enter { sensor: a, body: b, .. }
+        | Event::Exit { sensor: a, body: b, .. }
+        | Event::Begin { a, b, .. }
+        | Event::End { a, b, .. }) = *event
+        else {
+            continue;
+        };
+        let (Some(a), Some(b)) = (entity(a), entity(b)) else { continue };
+        let at_start = event.time() <= start;
+        match event {
+            Event::Impact(impact) => {
+                impacts.write(Impact {
+                    time: impact.time,
+                    a,
+                    b,
+                    collider_a: physics.collider(a, impact.part_a),
+                    collider_b: physics.collider(b, impact.part_b),
+                    point: to_bevy::<D>(impact.point),
+                    normal: to_bevy::<D>(impact.normal),
+                    impulse: impact.impulse as f32,
+                });
+            }
+            Event::Enter { .. } => sensed.join([a, b], at_start),
+            Event::Exit { .. } => sensed.part([a, b], at_start),
+            Event::Begin { .. } => touched.join([a.min(b), a.max(b)], true),
+            _ => touched.part([a.min(b), a.max(b)], at_start),
+        }
+    }
+    sensors.write_batch(sensed.net().map(|([sensor, body], entered)| SensorChange { sensor, body, entered }));
+    contacts.write_batch(touched.net().map(|([a, b], began)| ContactChange { a, b, began }));
+
+    let reached = LimitReport {
+        stalls: report.stalls(),
+        squeezes: report.squeezes(),
+        crushes: report.crushes(),
+        runaways: report.runaways(),
+    };
+    if reached != LimitReport::default() {
+        limits.write(reached);
+    }
+    physics.retired.clear();
+}
+
+/// Pairs that join and part. A body that was built anew parts from all others as the step starts, and joins them
+/// again; to the game that is no change.
+#[derive(Default)]
+struct Changes {
+    list: Vec<Option<([Entity; 2], bool)>>,
+    parted_at_start: HashMap<[Entity; 2], usize>,
+}
+
+impl Changes {
+    fn part(&mut self, pair: [Entity; 2], at_start: bool) {
+        if at_start {
+            self.parted_at_start.insert(pair, self.list.len());
+        }
+        self.list.push(Some((pair, false)));
+    }
+
+    fn join(&mut self, pair: [Entity; 2], may_cancel: bool) {
+        match self.parted_at_start.remove(&pair).filter(|_| may_cancel) {
+            Some(place) => self.list[place] = None,
+            None => self.list.push(Some((pair, true))),
+        }
+    }
+
+    fn net(self) -> impl Iterator<Item = ([Entity; 2], bool)> {
+        self.list.into_iter().flatten()
+    }
+}

@@ -1,0 +1,117 @@
+//! The engine's world, addressed by entity.
+
+mod filter;
+mod mover;
+mod orders;
+mod queries;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::time::Duration;
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::{Entity, Resource};
+pub use filter::Filter;
+pub use mover::Slide;
+use prall::{BodyId, D2, D3, World};
+pub use queries::Hit;
+
+use crate::error::Error;
+use crate::space::{Space, to_bevy, to_engine};
+use crate::sync::Link;
+
+/// The 2D world.
+pub type Physics2 = Physics<D2>;
+/// The 3D world.
+pub type Physics3 = Physics<D3>;
+
+/// All bodies of one dimension. A system takes it as `Res` for queries, and as `ResMut` for the mover and forces.
+///
+/// It holds the components as they were at the start of the frame's fixed loop or at the last step, whichever was
+/// later. A despawned body leaves at once.
+#[derive(Resource)]
+pub struct Physics<D: Space> {
+    pub(crate) world: World<D>,
+    pub(crate) links: EntityHashMap<Link<D>>,
+    /// The bodies removed since the last step, whose report still names them.
+    pub(crate) retired: HashMap<BodyId, Entity>,
+    /// What the last reading of the components refused.
+    pub(crate) refused: EntityHashMap<Vec<Error>>,
+    /// The number of that reading.
+    pub(crate) reading: u64,
+    /// The length of the coming step.
+    pub(crate) dt: f64,
+    /// The fixed clock at the last step.
+    pub(crate) stepped_at: Duration,
+}
+
+impl<D: Space> Physics<D> {
+    pub(crate) fn new() -> Self {
+        Self {
+            world: World::new(),
+            links: EntityHashMap::new(),
+            retired: HashMap::new(),
+            refused: EntityHashMap::new(),
+            reading: 0,
+            dt: 0.0,
+            stepped_at: Duration::ZERO,
+        }
+    }
+
+    /// The acceleration of every dynamic body.
+    pub fn gravity(&self) -> D::Vec {
+        to_bevy::<D>(self.world.gravity())
+    }
+
+    /// Sets the acceleration of every dynamic body, and wakes them.
+    pub fn set_gravity(&mut self, gravity: D::Vec) -> Result<(), Error> {
+        Ok(self.world.set_gravity(to_engine::<D>(gravity))?)
+    }
+
+    /// The engine's world, for all that this crate does not wrap.
+    pub fn world(&self) -> &World<D> {
+        &self.world
+    }
+
+    /// The same for changes, such as the method, sectors or rooms.
+    ///
+    /// Leave the entities' bodies and their `user_data` alone: one that is removed here comes back. A body that is
+    /// added here collides, but has no entity, and so is in no message or query of this crate.
+    pub fn world_mut(&mut self) -> &mut World<D> {
+        &mut self.world
+    }
+
+    /// The entity's body in [`world`](Self::world). It gets a new id when its `Body`, colliders or scale change.
+    pub fn id(&self, entity: Entity) -> Option<BodyId> {
+        self.links.get(&entity).filter(|link| link.exists_in(&self.world, entity)).map(|link| link.id)
+    }
+
+    /// The entity of a body in [`world`](Self::world).
+    pub fn entity(&self, id: BodyId) -> Option<Entity> {
+        let entity = Entity::try_from_bits(self.world.get(id)?.user_data())?;
+        (self.links.get(&entity)?.id == id).then_some(entity)
+    }
+
+    /// The entity of the collider that the engine calls `part`.
+    pub(crate) fn collider(&self, body: Entity, part: u32) -> Entity {
+        self.links.get(&body).and_then(|link| link.recipe.entity_of(part)).unwrap_or(body)
+    }
+
+    pub(crate) fn remove(&mut self, entity: Entity) {
+        let Some(link) = self.links.remove(&entity) else { return };
+        if link.exists_in(&self.world, entity) && self.world.remove(link.id).is_ok() {
+            self.retired.insert(link.id, entity);
+        }
+    }
+
+    fn link(&mut self, entity: Entity) -> Result<(&mut Link<D>, &mut World<D>), Error> {
+        let link = self.links.get_mut(&entity).filter(|link| link.exists_in(&self.world, entity));
+        Ok((link.ok_or(Error::NoBody(entity))?, &mut self.world))
+    }
+}
+
+impl<D: Space> fmt::Debug for Physics<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Physics").field("world", &self.world).finish_non_exhaustive()
+    }
+}

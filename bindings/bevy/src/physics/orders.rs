@@ -1,0 +1,56 @@
+//! Pushing and placing bodies.
+
+use bevy_ecs::entity::Entity;
+
+use super::Physics;
+use crate::error::Error;
+use crate::space::{Space, spin_to_engine, to_engine};
+
+impl<D: Space> Physics<D> {
+    /// Adds momentum at a dynamic body's centre of mass. Its `Velocity` shows that after the next step.
+    pub fn apply_impulse(&mut self, entity: Entity, impulse: D::Vec) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        Ok(world.apply_impulse(link.id, to_engine::<D>(impulse))?)
+    }
+
+    /// As [`apply_impulse`](Self::apply_impulse) at a point of the world, which also gives spin.
+    pub fn apply_impulse_at(&mut self, entity: Entity, impulse: D::Vec, point: D::Vec) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        Ok(world.apply_impulse_at(link.id, to_engine::<D>(impulse), to_engine::<D>(point))?)
+    }
+
+    /// Pushes a dynamic body's centre of mass throughout the next step. Forces add up, so use `FixedUpdate`.
+    pub fn apply_force(&mut self, entity: Entity, force: D::Vec) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        world.apply_force(link.id, to_engine::<D>(force))?;
+        link.orders.force += to_engine::<D>(force);
+        Ok(())
+    }
+
+    /// Turns a dynamic body in the next step. Torques add up, so use `FixedUpdate`.
+    pub fn apply_torque(&mut self, entity: Entity, torque: D::Angular) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        world.apply_torque(link.id, spin_to_engine::<D>(torque))?;
+        link.orders.torque += spin_to_engine::<D>(torque);
+        Ok(())
+    }
+
+    /// Puts any body at a place in the world, past whatever is between. Queries see that at once, and the
+    /// `Transform` follows at the next frame or step.
+    pub fn teleport(&mut self, entity: Entity, to: impl Into<D::Isometry>) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        link.jump(world, D::pose_from(to.into()))?;
+        link.orders.has_jumped = true;
+        Ok(())
+    }
+
+    /// Moves a kinematic body steadily to a place in the world during the next step. Unlike a change of its
+    /// `Transform`, a [`drive`](Self::drive) later in the same schedule sees that, and can ride on it.
+    pub fn move_to(&mut self, entity: Entity, to: impl Into<D::Isometry>) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        let goal = D::pose_from(to.into());
+        world.move_to(link.id, goal)?;
+        link.orders.goal = Some(goal);
+        Ok(())
+    }
+}

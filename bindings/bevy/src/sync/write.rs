@@ -1,0 +1,60 @@
+//! From the engine to the components.
+
+use bevy_ecs::prelude::*;
+use prall::{Motion, World};
+
+use super::link::{Link, Orders};
+use crate::body::Velocity;
+use crate::frame::Tree;
+use crate::interpolation::Glide;
+use crate::physics::Physics;
+use crate::space::Space;
+
+pub(crate) fn write<D: Space>(
+    mut physics: ResMut<Physics<D>>,
+    mut velocities: Query<&mut Velocity<D>>,
+    mut tree: Tree,
+) {
+    let Physics { world, links, .. } = &mut *physics;
+    let mut nested = Vec::new();
+    for (&entity, link) in links.iter_mut() {
+        link.orders = Orders::default();
+        match (link.body.motion, link.ancestry.depth) {
+            (Motion::Fixed, _) => {}
+            (_, 0) => write_body(entity, link, world, &mut velocities, &mut tree),
+            (_, depth) => nested.push((depth, entity, link)),
+        }
+    }
+    // Parents first, since a child's transform is relative to theirs.
+    nested.sort_unstable_by_key(|&(depth, ..)| depth);
+    for (_, entity, link) in nested {
+        // A dynamic body is where the engine has it. A kinematic one keeps the frame from before the step, and so
+        // goes along with a parent that the step has moved.
+        if link.body.motion == Motion::Dynamic {
+            link.ancestry = tree.ancestry::<D>(entity).unwrap_or(link.ancestry);
+        }
+        write_body(entity, link, world, &mut velocities, &mut tree);
+    }
+}
+
+fn write_body<D: Space>(
+    entity: Entity,
+    link: &mut Link<D>,
+    world: &World<D>,
+    velocities: &mut Query<&mut Velocity<D>>,
+    tree: &mut Tree,
+) {
+    let (Some(state), Ok(&before)) = (world.get(link.id), tree.transforms.get(entity)) else { return };
+    let (pose, is_dynamic) = (state.pose(), link.body.motion == Motion::Dynamic);
+    if is_dynamic || pose != link.pose {
+        link.write_transform(pose, entity, tree);
+    }
+    // The game's edit of a dynamic body was a jump, and that of a kinematic one is part of its way.
+    let start = if is_dynamic { before } else { link.glide.end };
+    link.glide = Glide::new(start, tree.transforms.get(entity).copied().unwrap_or(before));
+
+    if is_dynamic && let Ok(mut velocity) = velocities.get_mut(entity) {
+        link.velocity = Velocity::of(state);
+        velocity.set_if_neq(link.velocity);
+    }
+}

@@ -1,0 +1,13 @@
+//! The plugin in an app without a window. One binary, since linking Bevy is slow.
+
+mod edits;
+mod game;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod hierarchy;
+#[cfg(feature = "mesh")]
+mod meshes;
+mod messages;
+mod motion;
+mod queries;
+mod refusals;
