@@ -35,7 +35,7 @@ impl Frame {
         if transform.scale.cmpeq(Vec3::ZERO).any() {
             return Err(Error::Transform("must not have a scale of zero"));
         }
-        transform.rotation = transform.rotation / length;
+        transform.rotation /= length;
         if D::AXES == 2 && transform.rotation.xyz().truncate().length() > ROUND_OFF {
             return Err(Error::Transform("in 2D may only turn about z; to flip a body, negate its scale"));
         }
