@@ -5,6 +5,7 @@ mod engines;
 mod judge;
 mod memory;
 mod options;
+mod partner;
 mod race;
 mod random;
 mod report;
@@ -17,7 +18,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use cases::Case;
+use engines::ENGINES;
 use options::{HELP, Options};
+use partner::Partner;
+use race::Entrant;
 use report::{Page, Standing};
 
 fn main() -> ExitCode {
@@ -38,6 +42,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     let cases = choose(&options)?;
     if options.list {
         return Ok(write!(stdout(), "{}", report::list(&cases))?);
+    }
+    if options.in_turns {
+        return serve(cases[0].clone(), &options);
     }
     // Bad files are refused now, not after minutes of measuring.
     let page = options.update.as_deref().map(Page::open).transpose()?;
@@ -74,17 +81,36 @@ fn choose(options: &Options) -> Result<Vec<Case>, String> {
     if cases.is_empty() { Err("none of these cases has that dimension".into()) } else { Ok(cases) }
 }
 
+fn is_chosen(entrant: &Entrant, options: &Options) -> bool {
+    options.engines.is_empty() || options.engines.contains(&entrant.engine)
+}
+
 /// None if no chosen engine takes part.
-fn measure(case: Case, options: &Options) -> Result<Option<Standing>, String> {
+fn measure(case: Case, options: &Options) -> Result<Option<Standing>, Box<dyn Error>> {
     let start = Instant::now();
     let mut entrants = (case.entrants)()?;
-    entrants.retain(|entrant| options.engines.is_empty() || options.engines.contains(&entrant.engine));
-    if entrants.is_empty() {
+    let program =
+        options.partner.as_ref().filter(|_| entrants.iter().any(|entrant| entrant.engine != "prall"));
+    let mut partner = program.map(|program| Partner::start(program, &case, options)).transpose()?;
+    entrants.retain(|entrant| is_chosen(entrant, options));
+    let pause = || partner.as_mut().map_or(Ok(()), Partner::take_turn);
+    let mut outcomes = race::race(entrants, case.plan, case.per, options.limit, pause)?;
+    outcomes.extend(partner.map(Partner::finish).transpose()?.into_iter().flatten());
+    if outcomes.is_empty() {
         return Ok(None);
     }
-    eprint!("{} {}D: ", case.name, case.dimension);
-    let outcomes = race::race(entrants, case.plan, case.per, options.limit);
+    outcomes.sort_by_key(|outcome| ENGINES.iter().position(|&(name, _)| name == outcome.engine));
     let times: Vec<_> = outcomes.iter().map(|outcome| report::duration(outcome.median)).collect();
-    eprintln!("{} (took {:.1} s)", times.join(", "), start.elapsed().as_secs_f64());
+    let took = start.elapsed().as_secs_f64();
+    eprintln!("{} {}D: {} (took {took:.1} s)", case.name, case.dimension, times.join(", "));
     Ok(Some(Standing { case, outcomes }))
+}
+
+/// Runs the peers of one case as another process's partner.
+fn serve(case: Case, options: &Options) -> Result<(), Box<dyn Error>> {
+    partner::wait()?;
+    let mut peers = (case.entrants)()?;
+    peers.retain(|entrant| entrant.engine != "prall" && is_chosen(entrant, options));
+    let outcomes = race::race(peers, case.plan, case.per, options.limit, partner::hand_back)?;
+    Ok(writeln!(stdout(), "{}", report::json(&[Standing { case, outcomes }]))?)
 }

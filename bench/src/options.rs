@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lexopt::prelude::*;
 
-use crate::engines::NAMES;
+use crate::engines::ENGINES;
 
 pub const HELP: &str = "\
 Runs the same scenes through prall and its peers, and prints Markdown tables.
@@ -17,6 +17,7 @@ Usage: prall-bench [OPTIONS] [CASE or GROUP]...
       --quick          A fiftieth of the size, to see that everything runs
       --mesh FILE      An OBJ level for the dungeon case, in place of the generated one
       --limit SECONDS  Stop an entrant once its steps have taken this long [default: 30]
+      --with PROGRAM   Let the peers of another build of this program take part too
       --json           Print JSON
       --update FILE    Also replace the tables in this page, and write its chart beside it
   -h, --help           Print this
@@ -30,6 +31,9 @@ pub struct Options {
     pub quick: bool,
     pub mesh: Option<PathBuf>,
     pub limit: f64,
+    pub partner: Option<PathBuf>,
+    /// Whether this process is another's partner.
+    pub in_turns: bool,
     pub json: bool,
     pub update: Option<PathBuf>,
     pub list: bool,
@@ -50,6 +54,8 @@ impl Options {
                 Long("quick") => options.quick = true,
                 Long("mesh") => options.mesh = Some(parser.value()?.into()),
                 Long("limit") => options.limit = parser.value()?.parse_with(seconds)?,
+                Long("with") => options.partner = Some(parser.value()?.into()),
+                Long("in-turns") => options.in_turns = true,
                 Long("json") => options.json = true,
                 Long("update") => options.update = Some(parser.value()?.into()),
                 Short('l') | Long("list") => options.list = true,
@@ -57,7 +63,13 @@ impl Options {
                 _ => return Err(argument.unexpected()),
             }
         }
-        Ok(options)
+        let is_missing = |name: &&str| ENGINES.contains(&(name, false));
+        match options.engines.iter().copied().find(is_missing) {
+            Some(name) if options.partner.is_none() && !options.in_turns => {
+                Err(format!("for {name}, build with --features {}", name.to_lowercase()).into())
+            }
+            _ => Ok(options),
+        }
     }
 }
 
@@ -70,9 +82,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 fn engine(text: &str) -> Result<&'static str, String> {
-    match NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(text)) {
-        Some("Box2D") if !cfg!(feature = "box2d") => Err("build with --features box2d for it".into()),
-        Some("Box3D") if !cfg!(feature = "box3d") => Err("build with --features box3d for it".into()),
-        name => name.ok_or_else(|| format!("the engines are {}", NAMES.join(", "))),
-    }
+    let names = ENGINES.map(|(name, _)| name);
+    let name = names.into_iter().find(|name| name.eq_ignore_ascii_case(text));
+    name.ok_or_else(|| format!("the engines are {}", names.join(", ")))
 }

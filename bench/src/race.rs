@@ -1,5 +1,6 @@
 //! Runs the entrants of a case in turns, and times them.
 
+use std::io;
 use std::time::Instant;
 
 use crate::memory::Account;
@@ -87,7 +88,10 @@ pub struct Entrant {
 impl Entrant {
     pub fn new<T: Trial + 'static>(engine: &'static str, start: impl Fn() -> T + 'static) -> Self {
         let start = Box::new(move || Box::new(start()) as Box<dyn Trial>);
-        Self { engine, variant: String::new(), bodies: 0, at_most: None, start }
+        // Jolt has AVX2 in any build, and Box3D in none.
+        let is_wide = cfg!(feature = "simd8") && ["Rapier", "Parry", "Box2D"].contains(&engine);
+        let variant = if is_wide { format!("{engine} AVX2") } else { String::new() };
+        Self { engine, variant, bodies: 0, at_most: None, start }
     }
 
     pub fn variant(self, variant: impl Into<String>) -> Self {
@@ -128,6 +132,12 @@ pub struct Outcome {
     pub quality: Quality,
     /// Whether the time limit ended the run early.
     pub cut_short: bool,
+}
+
+impl Outcome {
+    pub fn name(&self) -> &str {
+        if self.variant.is_empty() { self.engine } else { &self.variant }
+    }
 }
 
 struct Runner {
@@ -198,12 +208,20 @@ impl Runner {
     }
 }
 
-/// Each entrant stops early once its steps have taken `limit` seconds.
-pub fn race(entrants: Vec<Entrant>, plan: Plan, per: Per, limit: f64) -> Vec<Outcome> {
+/// Each entrant stops early once its steps have taken `limit` seconds. `pause` is called after the warm-up, and
+/// after each round of turns.
+pub fn race(
+    entrants: Vec<Entrant>,
+    plan: Plan,
+    per: Per,
+    limit: f64,
+    mut pause: impl FnMut() -> io::Result<()>,
+) -> io::Result<Vec<Outcome>> {
     let mut runners: Vec<_> = entrants.iter().map(|entrant| Runner::start(entrant, limit)).collect();
     for runner in &mut runners {
         runner.take_turn(plan.warm_up);
     }
+    pause()?;
     // Taking turns spreads any change in the machine's speed over all entrants.
     for _ in 0..plan.turns {
         for runner in &mut runners {
@@ -214,8 +232,9 @@ pub fn race(entrants: Vec<Entrant>, plan: Plan, per: Per, limit: f64) -> Vec<Out
                 runner.cut_short = true;
             }
         }
+        pause()?;
     }
-    runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, per)).collect()
+    Ok(runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, per)).collect())
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

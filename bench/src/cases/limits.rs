@@ -4,7 +4,7 @@ use prall::glam::DVec3;
 
 use super::gas::{PACKING, SLOW, UNIT_BALL, add_balls, gas, half_width};
 use super::scenes::GRAVITY;
-use super::{Case, Group, Size, prall_alone};
+use super::{Case, Group, Proviso, Size, prall_alone};
 use crate::race::{Entrant, Per};
 use crate::random::Random;
 use crate::report::grouped;
@@ -16,6 +16,7 @@ pub fn cases(size: Size) -> Vec<Case> {
     cases.extend([2, 3].map(|dimension| {
         case("scale", "The gas, per ball", dimension)
             .per(Per::Body)
+            .provided(Proviso::BytesPerBody(500))
             .plan(10, 5, 10)
             .between(move || scale(dimension, size))
     }));

@@ -53,6 +53,17 @@ impl Group {
     }
 }
 
+/// What an aim asks for besides time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proviso {
+    /// Peers that let bodies escape give way to those that do not.
+    PeerContains,
+    /// prall's deepest overlap is no deeper than the peer's.
+    NoDeeper,
+    BytesPerBody(usize),
+    SameBits,
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub group: Group,
@@ -64,8 +75,7 @@ pub struct Case {
     pub per: Per,
     /// The aim: how many times faster than the fastest peer prall should be.
     pub lead: Option<f64>,
-    /// Whether peers that let bodies escape give way to those that do not.
-    pub must_contain: bool,
+    pub proviso: Option<Proviso>,
     /// Builds the scene only if the case is run. The first entrant is the one that the others are compared with.
     pub entrants: Rc<dyn Fn() -> Result<Vec<Entrant>, String>>,
 }
@@ -80,7 +90,7 @@ impl Case {
             plan: Plan { warm_up: 30, turns: 9, steps: 30 },
             per: Per::Step,
             lead: None,
-            must_contain: false,
+            proviso: None,
             entrants: Rc::new(|| Ok(Vec::new())),
         }
     }
@@ -95,6 +105,10 @@ impl Case {
 
     fn lead(self, lead: f64) -> Self {
         Self { lead: Some(lead), ..self }
+    }
+
+    fn provided(self, proviso: Proviso) -> Self {
+        Self { proviso: Some(proviso), ..self }
     }
 
     fn between(self, entrants: impl Fn() -> Vec<Entrant> + 'static) -> Self {

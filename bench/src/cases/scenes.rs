@@ -7,7 +7,7 @@ use prall::glam::DVec3;
 use prall::{D2, D3, World};
 
 use super::gas::{PACKING, SLOW, UNIT_BALL, gas, half_width};
-use super::{Case, Group, Size, dungeon, everyone};
+use super::{Case, Group, Proviso, Size, dungeon, everyone};
 use crate::engines::{Prall, Space, peers};
 use crate::race::Entrant;
 use crate::random::Random;
@@ -28,7 +28,8 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 7, 15), ("fast-gas-100k", 100_000, 5, 4)] {
         let count = size.of(count);
         cases.extend([(2, 5.0), (3, 3.0)].map(|(dimension, lead)| {
-            Case { must_contain: true, ..case(name, count, "balls, speed 60", dimension) }
+            case(name, count, "balls, speed 60", dimension)
+                .provided(Proviso::PeerContains)
                 .plan(steps, turns, steps)
                 .lead(lead)
                 .against_peers(move || Scene { fast: true, ..gas(dimension, count, 60.0) })
@@ -72,6 +73,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
         case("pile", count, "balls in a pile", dimension)
             .plan(SETTLING, 7, 15)
             .lead(1.2)
+            .provided(Proviso::NoDeeper)
             .against_peers(move || pile(dimension, count))
     }));
 

@@ -8,7 +8,7 @@ use prall::{Body, BodyId, D3, Filter, World3};
 use super::gas::{SLOW, gas};
 use super::queries::Terrain;
 use super::scenes::{SETTLING, pile, pyramid};
-use super::{Case, Group, Size, prall_with_threads};
+use super::{Case, Group, Proviso, Size, prall_with_threads};
 use crate::judge::fingerprint;
 use crate::race::{Counts, Entrant, Per, Quality, Trial};
 use crate::report::grouped;
@@ -25,6 +25,7 @@ pub fn cases(size: Size) -> Vec<Case> {
         [2, 3].map(|dimension| {
             Case::new(Group::Threads, name, format!("{} {what}", grouped(count)), dimension)
                 .plan(warm_up, 7, 15)
+                .provided(Proviso::SameBits)
                 .between(move || {
                     let scene = Rc::new(scene(dimension, count));
                     one_and_two(aim, |threads| prall_with_threads(&scene, threads))
@@ -43,6 +44,7 @@ pub fn cases(size: Size) -> Vec<Case> {
     cases.push(
         Case::new(Group::Threads, "threads-rays", format!("A batch of {} rays", grouped(rays)), 3)
             .plan(1, 9, 2)
+            .provided(Proviso::SameBits)
             .per(Per::Query(rays))
             .between(move || one_and_two(FASTER, batch)),
     );

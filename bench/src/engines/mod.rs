@@ -1,9 +1,8 @@
 //! The engines, behind one trait.
 
-#[cfg(feature = "box2d")]
-mod box2d;
-#[cfg(feature = "box3d")]
-mod box3d;
+mod catto;
+#[cfg(feature = "jolt")]
+mod jolt;
 mod prall;
 mod rapier;
 
@@ -16,7 +15,15 @@ use crate::race::{Counts, Entrant};
 use crate::scene::{Item, Scene, State};
 use crate::simulation::Simulation;
 
-pub const NAMES: [&str; 5] = ["prall", "Rapier", "Parry", "Box2D", "Box3D"];
+/// Each engine's name, and whether it is built in.
+pub const ENGINES: [(&str, bool); 6] = [
+    ("prall", true),
+    ("Rapier", true),
+    ("Parry", true),
+    ("Box2D", cfg!(feature = "box2d")),
+    ("Box3D", cfg!(feature = "box3d")),
+    ("Jolt", cfg!(feature = "jolt")),
+];
 
 pub trait Engine {
     const NAME: &'static str;
@@ -44,23 +51,27 @@ pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
         2 => vec![
             Simulation::<rapier::Rapier2>::entrant(scene, |_| {}),
             #[cfg(feature = "box2d")]
-            Simulation::<box2d::Box2d>::entrant(scene, |_| {}),
+            Simulation::<catto::planar::world::World>::entrant(scene, |_| {}),
         ],
         _ => vec![
             Simulation::<rapier::Rapier3>::entrant(scene, |_| {}),
             #[cfg(feature = "box3d")]
-            Simulation::<box3d::Box3d>::entrant(scene, |_| {}),
+            Simulation::<catto::spatial::world::World>::entrant(scene, |_| {}),
+            #[cfg(feature = "jolt")]
+            Simulation::<jolt::Jolt>::entrant(scene, |_| {}),
         ],
     }
 }
 
-/// The bytes that the peers written in C hold, which Rust's allocator does not see.
+/// The bytes that the peers written in C and C++ hold, which Rust's allocator does not see.
 pub fn foreign_bytes() -> isize {
     let counters: &[fn() -> isize] = &[
         #[cfg(feature = "box2d")]
-        box2d::bytes,
+        catto::planar::world::bytes,
         #[cfg(feature = "box3d")]
-        box3d::bytes,
+        catto::spatial::world::bytes,
+        #[cfg(feature = "jolt")]
+        || jolt::jolt_bytes(),
     ];
     counters.iter().map(|bytes| bytes()).sum()
 }

@@ -3,7 +3,7 @@
 use super::Standing;
 use super::units::rounded;
 
-const WIDTH: f64 = 860.0;
+const WIDTH: f64 = 890.0;
 const LEFT: f64 = 400.0;
 const RIGHT: f64 = 740.0;
 const TOP: f64 = 64.0;
@@ -13,7 +13,7 @@ pub fn chart(standings: &[Standing]) -> String {
     let bars: Vec<_> = standings
         .iter()
         .filter_map(|standing| {
-            standing.rival().map(|rival| (&standing.case, rival.engine, standing.ratio(rival)))
+            standing.rival().map(|rival| (&standing.case, rival.name(), standing.ratio(rival)))
         })
         .collect();
     let doublings = bars.iter().map(|(_, _, ratio)| ratio.log2());

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Standing, machine};
-use crate::race::{Outcome, Per};
+use crate::engines::ENGINES;
+use crate::race::{Counts, Outcome, Per, Quality};
 
 pub fn json(standings: &[Standing]) -> String {
     format!(
@@ -26,7 +27,7 @@ fn case(standing: &Standing) -> Value {
             Per::Query(_) => "query",
             Per::Build => "build",
         },
-        "rival": standing.rival().map(|rival| rival.engine),
+        "rival": standing.rival().map(Outcome::name),
         "ratio_at_least": case.lead,
         "entrants": standing.outcomes.iter().map(|outcome| entrant(standing, outcome)).collect::<Value>(),
     })
@@ -47,7 +48,7 @@ fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
         "worst_step_seconds": outcome.worst_step,
         "ratio": ratio,
         "ratio_at_most": outcome.at_most,
-        "aim_met": standing.aim(outcome).filter(|_| standing.is_comparable(outcome)).map(|aim| aim.is_met(ratio)),
+        "aim_met": standing.is_aim_met(outcome),
         "peak_bytes": is_simulation.then_some(outcome.peak_bytes),
         "escapes": quality.escapes,
         "energy_change": quality.energy_change,
@@ -63,4 +64,36 @@ fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
             "found": (counts.found > 0).then(|| per_step(counts.found)),
         },
     })
+}
+
+/// Reads back what a peer's row needs, for each entrant of the first case.
+pub fn outcomes_from_json(text: &str) -> Option<Vec<Outcome>> {
+    let outcome = |entrant: &Value| {
+        let count = |key: &str| entrant[key].as_u64().map(|count| count as usize);
+        let steps = count("steps")?;
+        let found = entrant["per_step"]["found"].as_f64().unwrap_or(0.0) * steps as f64;
+        Some(Outcome {
+            engine: ENGINES.into_iter().find(|&(name, _)| entrant["engine"] == name)?.0,
+            variant: entrant["variant"].as_str()?.into(),
+            bodies: count("bodies")?,
+            at_most: None,
+            median: entrant["median_seconds"].as_f64()?,
+            worst_step: entrant["worst_step_seconds"].as_f64()?,
+            peak_bytes: count("peak_bytes").unwrap_or(0),
+            steps,
+            counts: Counts { found: found.round() as u64, ..Counts::default() },
+            quality: Quality {
+                escapes: count("escapes"),
+                energy_change: entrant["energy_change"].as_f64(),
+                deepest_overlap: entrant["deepest_overlap"].as_f64(),
+                ..Quality::default()
+            },
+            cut_short: entrant["cut_short"].as_bool()?,
+        })
+    };
+    serde_json::from_str::<Value>(text).ok()?["cases"][0]["entrants"]
+        .as_array()?
+        .iter()
+        .map(outcome)
+        .collect()
 }

@@ -34,7 +34,6 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let has_peers = matches!(case.group, Group::Gas | Group::Scenes);
     let (is_rules, is_limits) = (case.group == Group::Rules, case.group == Group::Limits);
     let has_quality = has_peers || is_limits;
-    let name = if outcome.variant.is_empty() { outcome.engine } else { &outcome.variant };
     let aim = standing.aim(outcome).map(|aim| {
         let (sign, bound) = match aim {
             Aim::AtLeast(bound) => ("≥", bound),
@@ -43,13 +42,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         format!(
             "{sign} {}: {}",
             (bound * 100.0).round() / 100.0,
-            if !is_comparable {
-                "not judged"
-            } else if aim.is_met(ratio) {
-                "met"
-            } else {
-                "missed"
-            }
+            standing.is_aim_met(outcome).map_or("not judged", |is_met| if is_met { "met" } else { "missed" })
         )
     });
     let same_bits = if quality.fingerprint == first.quality.fingerprint { "yes" } else { "no" };
@@ -57,15 +50,18 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         outcome.cut_short.then(|| format!("time limit at step {}", outcome.steps)),
         standing
             .rival()
-            .filter(|rival| is_first && quality.deepest_overlap > rival.quality.deepest_overlap)
-            .map(|rival| format!("deeper overlap than {}", rival.engine)),
+            .filter(|rival| is_first && standing.is_deeper_than(rival))
+            .map(|rival| format!("deeper overlap than {}", rival.name())),
         (counts.stalls > 0).then(|| format!("{} stalls", counts.stalls)),
         quality.asleep.map(|asleep| format!("{} asleep", grouped(asleep))),
     ];
     let note = note.into_iter().flatten().reduce(|all, next| format!("{all}; {next}"));
     vec![
         ("Case", is_first.then(|| format!("{}, {}D", case.title, case.dimension))),
-        (if outcome.variant.is_empty() { "Engine" } else { "Variant" }, Some(name.into())),
+        (
+            if has_peers || case.group == Group::Queries { "Engine" } else { "Variant" },
+            Some(outcome.name().into()),
+        ),
         ("Time", Some(duration(outcome.median))),
         ("Ratio", (!is_first).then(|| rounded(ratio))),
         ("Aim", aim),

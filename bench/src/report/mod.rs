@@ -8,12 +8,12 @@ mod page;
 mod units;
 
 pub use chart::chart;
-pub use json::json;
+pub use json::{json, outcomes_from_json};
 pub use markdown::{list, markdown};
 pub use page::Page;
 pub use units::{duration, grouped};
 
-use crate::cases::Case;
+use crate::cases::{Case, Proviso};
 use crate::race::Outcome;
 
 /// A case that has been run.
@@ -31,7 +31,9 @@ impl Standing {
 
     /// The peer that prall is measured against, if both took part.
     fn rival(&self) -> Option<&Outcome> {
-        let leaks = |peer: &Outcome| self.case.must_contain && peer.quality.escapes != Some(0);
+        let leaks = |peer: &Outcome| {
+            self.case.proviso == Some(Proviso::PeerContains) && peer.quality.escapes != Some(0)
+        };
         let peers = self.outcomes.iter().filter(|outcome| outcome.engine != "prall");
         peers
             .min_by(|a, b| leaks(a).cmp(&leaks(b)).then(a.median.total_cmp(&b.median)))
@@ -47,6 +49,22 @@ impl Standing {
     fn aim(&self, outcome: &Outcome) -> Option<Aim> {
         let is_rival = self.rival().is_some_and(|rival| std::ptr::eq(rival, outcome));
         outcome.at_most.map(Aim::AtMost).or(self.case.lead.filter(|_| is_rival).map(Aim::AtLeast))
+    }
+
+    /// None if the outcome has no aim, or cannot be judged.
+    fn is_aim_met(&self, outcome: &Outcome) -> Option<bool> {
+        let aim = self.aim(outcome).filter(|_| self.is_comparable(outcome))?;
+        let keeps_proviso = match self.case.proviso {
+            Some(Proviso::NoDeeper) => !self.is_deeper_than(outcome),
+            Some(Proviso::BytesPerBody(most)) => outcome.peak_bytes < most * outcome.bodies,
+            Some(Proviso::SameBits) => outcome.quality.fingerprint == self.outcomes[0].quality.fingerprint,
+            Some(Proviso::PeerContains) | None => true,
+        };
+        Some(keeps_proviso && aim.is_met(self.ratio(outcome)))
+    }
+
+    fn is_deeper_than(&self, peer: &Outcome) -> bool {
+        self.outcomes[0].quality.deepest_overlap > peer.quality.deepest_overlap
     }
 }
 

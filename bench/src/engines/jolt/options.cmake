@@ -1,0 +1,7 @@
+# `joltc-sys` builds Jolt as for development. These options bring it as near to a shipped build as its C interface allows.
+set(PROFILER_IN_DEBUG_AND_RELEASE OFF CACHE BOOL "")
+set(GENERATE_DEBUG_SYMBOLS OFF CACHE BOOL "")
+set(ENABLE_ALL_WARNINGS OFF CACHE BOOL "")
+# Stands in for link-time optimisation, which `joltc-sys` turns off.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "")
