@@ -17,6 +17,7 @@ mod jolt {
         build.cpp(true).std("c++17").file("src/engines/jolt/world.cpp").include(headers());
         // As the library is built, with `options.cmake`. Jolt checks the definitions when it starts.
         build.define("NDEBUG", None).define("JPH_DEBUG_RENDERER", None).flag("-ffp-contract=off");
+        build.warnings(false);
         if var("CARGO_CFG_TARGET_ARCH").is_ok_and(|architecture| architecture == "x86_64") {
             build.flag("-march=x86-64-v3");
         }

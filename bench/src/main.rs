@@ -21,7 +21,7 @@ use cases::Case;
 use engines::ENGINES;
 use options::{HELP, Options};
 use partner::Partner;
-use race::Entrant;
+use race::{Entrant, Outcome};
 use report::{Page, Standing};
 
 fn main() -> ExitCode {
@@ -100,7 +100,9 @@ fn measure(case: Case, options: &Options) -> Result<Option<Standing>, Box<dyn Er
         return Ok(None);
     }
     outcomes.sort_by_key(|outcome| ENGINES.iter().position(|&(name, _)| name == outcome.engine));
-    let times: Vec<_> = outcomes.iter().map(|outcome| report::duration(outcome.median)).collect();
+    let time = |outcome: &Outcome| report::duration(case.plan.median(&outcome.turns));
+    let times: Vec<_> =
+        outcomes.iter().map(|outcome| format!("{} {}", outcome.name(), time(outcome))).collect();
     let took = start.elapsed().as_secs_f64();
     eprintln!("{} {}D: {} (took {took:.1} s)", case.name, case.dimension, times.join(", "));
     Ok(Some(Standing { case, outcomes }))

@@ -16,7 +16,7 @@ Usage: prall-bench [OPTIONS] [CASE or GROUP]...
   -e, --engine NAME    Only this engine; may be repeated
       --quick          A fiftieth of the size, to see that everything runs
       --mesh FILE      An OBJ level for the dungeon case, in place of the generated one
-      --limit SECONDS  Stop an entrant once its steps have taken this long [default: 30]
+      --limit SECONDS  Give an entrant no more turns once its steps have taken this long [default: 10]
       --with PROGRAM   Let the peers of another build of this program take part too
       --json           Print JSON
       --update FILE    Also replace the tables in this page, and write its chart beside it
@@ -42,7 +42,7 @@ pub struct Options {
 
 impl Options {
     pub fn from_env() -> Result<Self, lexopt::Error> {
-        let mut options = Self { limit: 30.0, ..Self::default() };
+        let mut options = Self { limit: 10.0, ..Self::default() };
         let mut parser = lexopt::Parser::from_env();
         while let Some(argument) = parser.next()? {
             match argument {

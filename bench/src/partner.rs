@@ -33,7 +33,7 @@ impl Partner {
         Ok(Self { process, answers })
     }
 
-    /// Lets its entrants warm up, or take one turn each, and waits for them.
+    /// Lets its entrants take one turn each, and waits for them.
     pub fn take_turn(&mut self) -> io::Result<()> {
         self.wake()?;
         expect_line(&mut self.answers)

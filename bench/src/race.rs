@@ -1,6 +1,7 @@
 //! Runs the entrants of a case in turns, and times them.
 
 use std::io;
+use std::ops::Range;
 use std::time::Instant;
 
 use crate::memory::Account;
@@ -109,11 +110,25 @@ impl Entrant {
 
 #[derive(Clone, Copy)]
 pub struct Plan {
-    /// Steps before the timing starts.
+    /// Turns before the timing starts.
     pub warm_up: usize,
     pub turns: usize,
     /// Steps in a turn.
     pub steps: usize,
+}
+
+impl Plan {
+    /// Which of the turns that were taken count: those after the warm-up, or else the last.
+    pub fn timed(self, taken: usize) -> Range<usize> {
+        self.warm_up.min(taken - 1)..taken
+    }
+
+    /// The median over the turns that count, given the time of each from the start.
+    pub fn median(self, times: &[f64]) -> f64 {
+        let mut times = times[self.timed(times.len())].to_vec();
+        times.sort_by(f64::total_cmp);
+        0.5 * (times[(times.len() - 1) / 2] + times[times.len() / 2])
+    }
 }
 
 /// What was measured for one entrant. Times are in seconds.
@@ -122,16 +137,14 @@ pub struct Outcome {
     pub variant: String,
     pub bodies: usize,
     pub at_most: Option<f64>,
-    /// The median over the turns of the mean within a turn, so that work done only every few steps counts.
-    pub median: f64,
+    /// The mean within each turn from the start, so that work done only every few steps counts.
+    pub turns: Vec<f64>,
     pub worst_step: f64,
     pub peak_bytes: usize,
     /// The steps that were timed, and their sum.
     pub steps: usize,
     pub counts: Counts,
     pub quality: Quality,
-    /// Whether the time limit ended the run early.
-    pub cut_short: bool,
 }
 
 impl Outcome {
@@ -143,63 +156,59 @@ impl Outcome {
 struct Runner {
     trial: Box<dyn Trial>,
     account: Account,
-    /// Seconds left before the time limit.
-    allowance: f64,
-    cut_short: bool,
     turns: Vec<Turn>,
 }
 
 #[derive(Default)]
 struct Turn {
-    steps: usize,
     time: f64,
     worst: f64,
     counts: Counts,
 }
 
 impl Runner {
-    fn start(entrant: &Entrant, allowance: f64) -> Self {
+    fn start(entrant: &Entrant) -> Self {
         let mut account = Account::default();
         let trial = account.charge(&entrant.start);
-        Self { trial, account, allowance, cut_short: false, turns: Vec::new() }
+        Self { trial, account, turns: Vec::new() }
     }
 
-    /// Takes at least one step, even past the limit.
-    fn take_turn(&mut self, steps: usize) -> Turn {
+    fn time_spent(&self) -> f64 {
+        self.turns.iter().map(|turn| turn.time).sum()
+    }
+
+    fn take_turn(&mut self, steps: usize) {
         let mut turn = Turn::default();
-        while turn.steps < steps && (turn.steps == 0 || self.allowance > 0.0) {
+        for _ in 0..steps {
             self.trial.prepare();
             let (counts, time) = self.account.charge(|| {
                 let start = Instant::now();
                 (self.trial.step(), start.elapsed().as_secs_f64())
             });
-            self.allowance -= time;
-            turn.steps += 1;
             turn.time += time;
             turn.worst = turn.worst.max(time);
             turn.counts += counts;
         }
-        self.cut_short |= turn.steps < steps;
-        turn
+        self.turns.push(turn);
     }
 
-    fn finish(self, entrant: Entrant, per: Per) -> Outcome {
+    fn finish(self, entrant: Entrant, plan: Plan, per: Per) -> Outcome {
         let units = |turn: &Turn| match per {
-            Per::Step | Per::Build => turn.steps,
-            Per::Body => turn.steps * entrant.bodies,
-            Per::Query(batch) => turn.steps * batch,
+            Per::Step | Per::Build => plan.steps,
+            Per::Body => plan.steps * entrant.bodies,
+            Per::Query(batch) => plan.steps * batch,
             Per::Impact => turn.counts.impacts.max(1) as usize,
         };
+        let timed = &self.turns[plan.timed(self.turns.len())];
         let mut counts = Counts::default();
-        self.turns.iter().for_each(|turn| counts += turn.counts);
+        timed.iter().for_each(|turn| counts += turn.counts);
         Outcome {
-            median: median(self.turns.iter().map(|turn| turn.time / units(turn) as f64).collect()),
-            worst_step: self.turns.iter().map(|turn| turn.worst).fold(0.0, f64::max),
+            turns: self.turns.iter().map(|turn| turn.time / units(turn) as f64).collect(),
+            worst_step: timed.iter().map(|turn| turn.worst).fold(0.0, f64::max),
             peak_bytes: self.account.peak(),
-            steps: self.turns.iter().map(|turn| turn.steps).sum(),
+            steps: timed.len() * plan.steps,
             counts,
             quality: self.trial.quality(),
-            cut_short: self.cut_short,
             engine: entrant.engine,
             variant: entrant.variant,
             bodies: entrant.bodies,
@@ -208,8 +217,7 @@ impl Runner {
     }
 }
 
-/// Each entrant stops early once its steps have taken `limit` seconds. `pause` is called after the warm-up, and
-/// after each round of turns.
+/// An entrant takes no more turns once its steps have taken `limit` seconds. `pause` is called after each round.
 pub fn race(
     entrants: Vec<Entrant>,
     plan: Plan,
@@ -217,27 +225,13 @@ pub fn race(
     limit: f64,
     mut pause: impl FnMut() -> io::Result<()>,
 ) -> io::Result<Vec<Outcome>> {
-    let mut runners: Vec<_> = entrants.iter().map(|entrant| Runner::start(entrant, limit)).collect();
-    for runner in &mut runners {
-        runner.take_turn(plan.warm_up);
-    }
-    pause()?;
+    let mut runners: Vec<_> = entrants.iter().map(Runner::start).collect();
     // Taking turns spreads any change in the machine's speed over all entrants.
-    for _ in 0..plan.turns {
-        for runner in &mut runners {
-            if runner.allowance > 0.0 || runner.turns.is_empty() {
-                let turn = runner.take_turn(plan.steps);
-                runner.turns.push(turn);
-            } else {
-                runner.cut_short = true;
-            }
+    for _ in 0..plan.warm_up + plan.turns {
+        for runner in runners.iter_mut().filter(|runner| runner.time_spent() < limit) {
+            runner.take_turn(plan.steps);
         }
         pause()?;
     }
-    Ok(runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, per)).collect())
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    0.5 * (values[(values.len() - 1) / 2] + values[values.len() / 2])
+    Ok(runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, plan, per)).collect())
 }

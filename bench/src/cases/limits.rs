@@ -17,11 +17,11 @@ pub fn cases(size: Size) -> Vec<Case> {
         case("scale", "The gas, per ball", dimension)
             .per(Per::Body)
             .provided(Proviso::BytesPerBody(500))
-            .plan(10, 5, 10)
+            .plan(1, 5, 10)
             .between(move || scale(dimension, size))
     }));
     cases.extend([2, 3].map(|dimension| {
-        case("sleep", "100 bouncing balls", dimension).plan(60, 9, 60).between(move || {
+        case("sleep", "100 bouncing balls", dimension).plan(1, 9, 60).between(move || {
             let sleepers = size.of(100_000);
             vec![
                 prall_alone(bouncing(dimension, 0)).variant("alone"),
@@ -35,7 +35,7 @@ pub fn cases(size: Size) -> Vec<Case> {
         let count = size.of(10_000);
         case("cliffs", &format!("{} balls, per impact", grouped(count)), dimension)
             .per(Per::Impact)
-            .plan(10, 5, 20)
+            .plan(1, 5, 20)
             .between(move || {
                 vec![
                     prall_alone(gas(dimension, count, SLOW)).variant("even gas"),

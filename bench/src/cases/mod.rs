@@ -87,7 +87,7 @@ impl Case {
             name,
             title: title.into(),
             dimension,
-            plan: Plan { warm_up: 30, turns: 9, steps: 30 },
+            plan: Plan { warm_up: 1, turns: 9, steps: 30 },
             per: Per::Step,
             lead: None,
             proviso: None,

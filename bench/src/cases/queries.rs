@@ -30,7 +30,7 @@ pub fn cases(size: Size) -> Vec<Case> {
     vec![
         case("pairs", &format!("All pairs of {} moving boxes", grouped(many)))
             .per(Per::Step)
-            .plan(5, 7, 5)
+            .plan(1, 9, 5)
             .lead(5.0)
             .between(move || pairs(many)),
         case("box-overlap", "Oriented boxes: overlap").lead(4.0).between(move || box_overlap(batch)),

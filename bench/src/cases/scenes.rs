@@ -17,20 +17,20 @@ use crate::simulation::Simulation;
 
 pub const GRAVITY: DVec3 = DVec3::new(0.0, -9.81, 0.0);
 pub const UNIT_CUBE: Form = Form::Cuboid { half_extents: DVec3::splat(0.5) };
-/// The steps that a pile gets to settle.
-pub const SETTLING: usize = 180;
+/// The turns of 15 steps that a pile gets to settle.
+pub const SETTLING: usize = 12;
 
 pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let case = |name, count, what: &str, dimension| {
         Case::new(Group::Scenes, name, format!("{} {what}", grouped(count)), dimension)
     };
     let mut cases = Vec::new();
-    for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 7, 15), ("fast-gas-100k", 100_000, 5, 4)] {
+    for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 7, 15), ("fast-gas-100k", 100_000, 5, 3)] {
         let count = size.of(count);
         cases.extend([(2, 5.0), (3, 3.0)].map(|(dimension, lead)| {
             case(name, count, "balls, speed 60", dimension)
                 .provided(Proviso::PeerContains)
-                .plan(steps, turns, steps)
+                .plan(1, turns, steps)
                 .lead(lead)
                 .against_peers(move || Scene { fast: true, ..gas(dimension, count, 60.0) })
         }));
@@ -39,14 +39,14 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let count = size.of(10_000);
     cases.extend([2, 3].map(|dimension| {
         case("steered-gas", count, "balls, all steered", dimension)
-            .plan(15, 7, 15)
+            .plan(1, 7, 15)
             .lead(3.0)
             .against_peers(move || Scene { script: Script::Steer(0.02), ..gas(dimension, count, SLOW) })
     }));
 
     let count = size.of(20_000);
     cases.extend([2, 3].map(|dimension| {
-        case("bullets", count, "bullets", dimension).plan(70, 7, 10).lead(5.0).between(move || {
+        case("bullets", count, "bullets", dimension).plan(7, 7, 10).lead(5.0).between(move || {
             let scene = Rc::new(bullets(dimension, count, size.of(300), size.of(200)));
             let first = if dimension == 2 { with_copy::<D2>(&scene) } else { with_copy::<D3>(&scene) };
             [first].into_iter().chain(peers(&scene)).collect()
@@ -80,7 +80,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let count = size.of(2_000);
     cases.extend([2, 3].map(|dimension| {
         case("pyramid", count, "boxes in a pyramid", dimension)
-            .plan(60, 7, 15)
+            .plan(4, 7, 15)
             .lead(1.0)
             .against_peers(move || pyramid(dimension, count))
     }));

@@ -34,8 +34,8 @@ pub fn cases(size: Size) -> Vec<Case> {
     };
     let mut cases = Vec::new();
     cases.extend(on_scene("threads-pile", 5_000, "balls in a pile", SETTLING, FASTER, pile));
-    cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 60, FASTER, pyramid));
-    cases.extend(on_scene("threads-gas", 10_000, "balls, speed 5", 30, NO_SLOWER, |axes, count| {
+    cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 4, FASTER, pyramid));
+    cases.extend(on_scene("threads-gas", 10_000, "balls, speed 5", 2, NO_SLOWER, |axes, count| {
         gas(axes, count, SLOW)
     }));
 

@@ -27,6 +27,8 @@ fn case(standing: &Standing) -> Value {
             Per::Query(_) => "query",
             Per::Build => "build",
         },
+        "warm_up_turns": case.plan.warm_up,
+        "steps_per_turn": case.plan.steps,
         "rival": standing.rival().map(Outcome::name),
         "ratio_at_least": case.lead,
         "entrants": standing.outcomes.iter().map(|outcome| entrant(standing, outcome)).collect::<Value>(),
@@ -43,8 +45,9 @@ fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
         "variant": outcome.variant,
         "bodies": outcome.bodies,
         "steps": outcome.steps,
-        "cut_short": outcome.cut_short,
-        "median_seconds": outcome.median,
+        "cut_short": standing.cut_short(outcome).is_some(),
+        "median_seconds": standing.median(outcome),
+        "turn_seconds": outcome.turns,
         "worst_step_seconds": outcome.worst_step,
         "ratio": ratio,
         "ratio_at_most": outcome.at_most,
@@ -77,7 +80,7 @@ pub fn outcomes_from_json(text: &str) -> Option<Vec<Outcome>> {
             variant: entrant["variant"].as_str()?.into(),
             bodies: count("bodies")?,
             at_most: None,
-            median: entrant["median_seconds"].as_f64()?,
+            turns: entrant["turn_seconds"].as_array()?.iter().map(Value::as_f64).collect::<Option<_>>()?,
             worst_step: entrant["worst_step_seconds"].as_f64()?,
             peak_bytes: count("peak_bytes").unwrap_or(0),
             steps,
@@ -88,7 +91,6 @@ pub fn outcomes_from_json(text: &str) -> Option<Vec<Outcome>> {
                 deepest_overlap: entrant["deepest_overlap"].as_f64(),
                 ..Quality::default()
             },
-            cut_short: entrant["cut_short"].as_bool()?,
         })
     };
     serde_json::from_str::<Value>(text).ok()?["cases"][0]["entrants"]

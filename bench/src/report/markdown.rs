@@ -27,7 +27,6 @@ type Row = Vec<(&'static str, Option<String>)>;
 
 fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let (case, first, quality) = (&standing.case, &standing.outcomes[0], outcome.quality);
-    let is_comparable = standing.is_comparable(outcome);
     let is_first = std::ptr::eq(first, outcome);
     let (ratio, counts) = (standing.ratio(outcome), outcome.counts);
     let per_step = |count: u64| grouped(count as usize / outcome.steps);
@@ -47,7 +46,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
     });
     let same_bits = if quality.fingerprint == first.quality.fingerprint { "yes" } else { "no" };
     let note = [
-        outcome.cut_short.then(|| format!("time limit at step {}", outcome.steps)),
+        standing.cut_short(outcome).map(|[first, last]| format!("time limit: steps {first} to {last}")),
         standing
             .rival()
             .filter(|rival| is_first && standing.is_deeper_than(rival))
@@ -62,7 +61,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
             if has_peers || case.group == Group::Queries { "Engine" } else { "Variant" },
             Some(outcome.name().into()),
         ),
-        ("Time", Some(duration(outcome.median))),
+        ("Time", Some(duration(standing.median(outcome)))),
         ("Ratio", (!is_first).then(|| rounded(ratio))),
         ("Aim", aim),
         ("Worst step", (outcome.bodies > 0).then(|| duration(outcome.worst_step))),
@@ -76,7 +75,11 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         ("Bodies excluded", is_rules.then(|| per_step(counts.excluded))),
         ("Pairs skipped", is_rules.then(|| per_step(counts.skipped))),
         ("Found", (case.group == Group::Queries && case.per != Per::Build).then(|| per_step(counts.found))),
-        ("Same bits", (case.group == Group::Threads && !is_first && is_comparable).then(|| same_bits.into())),
+        (
+            "Same bits",
+            (case.group == Group::Threads && !is_first && standing.ends_alike(outcome))
+                .then(|| same_bits.into()),
+        ),
         ("Note", note),
     ]
 }

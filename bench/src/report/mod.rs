@@ -24,9 +24,27 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// An outcome's time as a multiple of the first one's.
+    fn median(&self, outcome: &Outcome) -> f64 {
+        self.case.plan.median(&outcome.turns)
+    }
+
+    /// An outcome's time as a multiple of the first one's, over the turns that both took.
     fn ratio(&self, outcome: &Outcome) -> f64 {
-        outcome.median / self.outcomes[0].median
+        let shared = self.shared_turns(outcome);
+        let [own, first] =
+            [outcome, &self.outcomes[0]].map(|side| self.case.plan.median(&side.turns[..shared]));
+        own / first
+    }
+
+    fn shared_turns(&self, outcome: &Outcome) -> usize {
+        outcome.turns.len().min(self.outcomes[0].turns.len())
+    }
+
+    /// The first and last step that was timed, counted from 1, if the time limit ended the run early.
+    fn cut_short(&self, outcome: &Outcome) -> Option<[usize; 2]> {
+        let (plan, taken) = (self.case.plan, outcome.turns.len());
+        (taken < plan.warm_up + plan.turns)
+            .then(|| [plan.timed(taken).start * plan.steps + 1, taken * plan.steps])
     }
 
     /// The peer that prall is measured against, if both took part.
@@ -36,13 +54,13 @@ impl Standing {
         };
         let peers = self.outcomes.iter().filter(|outcome| outcome.engine != "prall");
         peers
-            .min_by(|a, b| leaks(a).cmp(&leaks(b)).then(a.median.total_cmp(&b.median)))
+            .min_by(|a, b| leaks(a).cmp(&leaks(b)).then(self.ratio(a).total_cmp(&self.ratio(b))))
             .filter(|_| self.outcomes[0].engine == "prall")
     }
 
-    /// Whether an outcome and the first one took the same steps, without which they cannot be judged.
-    fn is_comparable(&self, outcome: &Outcome) -> bool {
-        !(outcome.cut_short || self.outcomes[0].cut_short)
+    /// Whether an outcome and the first one ended at the same step, so that their states can be compared.
+    fn ends_alike(&self, outcome: &Outcome) -> bool {
+        outcome.turns.len() == self.outcomes[0].turns.len()
     }
 
     /// The aim for an outcome's ratio, if it has one.
@@ -53,8 +71,9 @@ impl Standing {
 
     /// None if the outcome has no aim, or cannot be judged.
     fn is_aim_met(&self, outcome: &Outcome) -> Option<bool> {
-        let aim = self.aim(outcome).filter(|_| self.is_comparable(outcome))?;
+        let aim = self.aim(outcome).filter(|_| self.shared_turns(outcome) > self.case.plan.warm_up)?;
         let keeps_proviso = match self.case.proviso {
+            Some(Proviso::NoDeeper | Proviso::SameBits) if !self.ends_alike(outcome) => return None,
             Some(Proviso::NoDeeper) => !self.is_deeper_than(outcome),
             Some(Proviso::BytesPerBody(most)) => outcome.peak_bytes < most * outcome.bodies,
             Some(Proviso::SameBits) => outcome.quality.fingerprint == self.outcomes[0].quality.fingerprint,

@@ -93,7 +93,7 @@ impl Engine for Jolt {
         let leaving = if let Script::Fire { per_step, .. } = scene.script { per_step } else { 0 };
         let bodies = (scene.all_items().count() + leaving) as u32 + SPARE;
         let contacts = if scene.gravity == DVec3::ZERO { bodies / 2 } else { 5 * bodies };
-        let (gravity, Scene { fast, sleep, .. }) = (scene.gravity.as_vec3(), *scene);
+        let (gravity, fast, sleep) = (scene.gravity.as_vec3(), scene.fast, scene.sleep);
         let world =
             unsafe { jolt_new(&Settings { gravity, bodies, pairs: 4 * contacts, contacts, fast, sleep }) };
         Self { world, shapes: scene.forms.iter().map(|form| shapes(world, form)).collect() }
