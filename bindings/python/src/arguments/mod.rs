@@ -1,0 +1,174 @@
+//! The package's descriptions (`Pose`, `Ray`, `Body`, …) as the engine's values.
+
+mod body;
+mod filter;
+
+pub use body::{body, body_with_shape};
+pub use filter::with_filter;
+
+use prall::query::{Ray, Sweep};
+use prall::{Aabb, Exclusion, Mover, Pose, Viewer};
+use pyo3::prelude::*;
+
+use crate::dimension::Dim;
+use crate::error::{Result, wrong_type};
+use crate::numbers::{Numbers, Object, dimensions_of, one};
+use crate::records::class;
+use crate::shape::Shape;
+
+/// A description whose class has been checked.
+struct Fields<'a, 'py>(&'a Object<'py>);
+
+/// Checks that the argument `$name` is of a class of the package.
+macro_rules! fields {
+    ($name:expr, $value:expr, $module:literal, $class:literal) => {
+        match $value.is_instance(class!($value.py(), $module, $class))? {
+            true => Fields($value),
+            false => return Err(wrong_type($name, concat!("a ", $module, ".", $class), $value)),
+        }
+    };
+}
+use fields;
+
+impl<'py> Fields<'_, 'py> {
+    fn get(&self, name: &str) -> Result<Object<'py>> {
+        Ok(self.0.getattr(name)?)
+    }
+
+    fn optional(&self, name: &str) -> Result<Option<Object<'py>>> {
+        Ok(Some(self.get(name)?).filter(|value| !value.is_none()))
+    }
+
+    fn numbers<T: Numbers>(&self, name: &str) -> Result<T> {
+        one(name, &self.get(name)?)
+    }
+
+    fn numbers_or<T: Numbers>(&self, name: &str, default: T) -> Result<T> {
+        self.optional(name)?.map_or(Ok(default), |value| one(name, &value))
+    }
+
+    fn flag(&self, name: &str) -> Result<bool> {
+        Ok(self.get(name)?.is_truthy()?)
+    }
+
+    fn shape<D: Dim>(&self) -> Result<prall::Shape<D>> {
+        let value = self.get("shape")?;
+        let shape = value.cast::<Shape>().map_err(|_| wrong_type("shape", "a prall.Shape", &value))?;
+        shape.get().in_dimension("shape").cloned()
+    }
+}
+
+fn is_pose(value: &Object) -> Result<bool> {
+    Ok(value.is_instance(class!(value.py(), "prall", "Pose"))?)
+}
+
+/// A `Pose`, or a bare position.
+pub fn pose<D: Dim>(name: &str, value: &Object) -> Result<Pose<D>> {
+    if !is_pose(value)? {
+        return Ok(Pose::at(one::<D::Vector>(name, value)?));
+    }
+    let fields = Fields(value);
+    let rotation = fields.numbers_or("rotation", D::Rotation::default())?;
+    Ok(Pose::new(fields.numbers::<D::Vector>("position")?, rotation))
+}
+
+/// As [`pose`] for a body that is to be moved, which keeps its rotation unless one is given.
+pub fn pose_for<D: Dim>(world: &prall::World<D>, id: prall::BodyId, value: &Object) -> Result<Pose<D>> {
+    let (pose, body) = (pose::<D>("pose", value)?, world.get(id).ok_or(prall::Error::StaleHandle)?);
+    Ok(if is_pose(value)? { pose } else { Pose::new(pose.position, body.rotation()) })
+}
+
+/// As [`pose`], for a use in which the engine does not check it.
+pub fn finite_pose<D: Dim>(name: &str, value: &Object) -> Result<Pose<D>> {
+    let pose = pose::<D>(name, value)?;
+    prall::query::contains(&prall::Shape::ball(1.0), &pose, D::Vector::default())?;
+    Ok(pose)
+}
+
+/// Whether a pose is in 2 or in 3 dimensions.
+pub fn pose_dimensions(name: &str, value: &Object) -> Result<usize> {
+    dimensions_of(name, &if is_pose(value)? { Fields(value).get("position")? } else { value.clone() })
+}
+
+pub fn region<D: Dim>(value: &Object) -> Result<Aabb<D>> {
+    let fields = fields!("region", value, "prall", "Aabb");
+    Ok(Aabb::from_corners(fields.numbers::<D::Vector>("min")?, fields.numbers::<D::Vector>("max")?))
+}
+
+pub fn ray<D: Dim>(value: &Object) -> Result<Ray<D>> {
+    let fields = fields!("ray", value, "prall.query", "Ray");
+    let ray = Ray::new(fields.numbers::<D::Vector>("origin")?, fields.numbers::<D::Vector>("direction")?);
+    Ok(ray.until(fields.numbers("until")?))
+}
+
+pub fn sweep_dimensions(name: &str, value: &Object) -> Result<usize> {
+    pose_dimensions("pose", &fields!(name, value, "prall.query", "Sweep").get("pose")?)
+}
+
+/// Lends a `Sweep`, which borrows its shape.
+pub fn with_sweep<D: Dim, T>(
+    name: &str,
+    value: &Object,
+    work: impl FnOnce(Sweep<D>) -> Result<T>,
+) -> Result<T> {
+    let fields = fields!(name, value, "prall.query", "Sweep");
+    let shape = fields.shape()?;
+    work(
+        Sweep::new(&shape, pose("pose", &fields.get("pose")?)?)
+            .velocity(fields.numbers_or("velocity", D::Vector::default())?)
+            .spin(fields.numbers_or("spin", D::Spin::default())?)
+            .pivot(fields.numbers_or("pivot", D::Vector::default())?),
+    )
+}
+
+pub fn mover<D: Dim>(value: &Object) -> Result<Mover<D>> {
+    let fields = fields!("mover", value, "prall", "Mover");
+    Ok(Mover::new()
+        .up(fields.numbers_or("up", <D::Vector as prall::Vector>::unit(1))?)
+        .skin(fields.numbers("skin")?)
+        .max_slope(fields.numbers("max_slope")?)
+        .step_height(fields.numbers("step_height")?)
+        .snap(fields.numbers("snap")?)
+        .ride(fields.numbers("ride")?)
+        .max_push_mass(fields.numbers("max_push_mass")?)
+        .floats(fields.flag("floats")?)
+        .drops(fields.flag("drops")?))
+}
+
+pub fn viewer<D: Dim>(value: &Object) -> Result<Viewer<D>> {
+    let fields = fields!("viewer", value, "prall", "Viewer");
+    let [position, direction] = [fields.numbers::<D::Vector>("position")?, fields.numbers("direction")?];
+    let mut viewer = Viewer::new(position, direction, fields.numbers("field_of_view")?);
+    viewer.body = fields.optional("body")?.map(|body| body_id("body", &body)).transpose()?;
+    Ok(viewer)
+}
+
+pub fn exclusion(value: &Object) -> Result<Exclusion> {
+    let fields = fields!("rules", value, "prall", "Exclusion");
+    Ok(Exclusion::new()
+        .outside_view(fields.flag("outside_view")?)
+        .beyond(fields.numbers("beyond")?)
+        .unseen_rooms(fields.flag("unseen_rooms")?)
+        .share(fields.numbers("share")?)
+        .slower_than(fields.numbers("slower_than")?))
+}
+
+/// The value whose word `value` is. The package's enums are strings, so both are taken.
+pub fn word<T: Copy>(name: &str, value: &Object, choices: &[(&str, T)]) -> Result<T> {
+    let text: String = value.extract().map_err(|_| wrong_type(name, "a string", value))?;
+    choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
+        let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        crate::error::invalid(name, format!("must be one of {}, but is {text:?}", words.join(", ")))
+    })
+}
+
+/// A mask of layers, or the user's own number.
+pub fn bits(name: &str, value: &Object) -> Result<u64> {
+    value.extract().map_err(|_| {
+        crate::error::invalid(name, format!("must be an int from 0 to 2**64 - 1, but is {value:?}"))
+    })
+}
+
+fn body_id(name: &str, value: &Object) -> Result<prall::BodyId> {
+    value.extract().map(crate::numbers::handle).map_err(|_| wrong_type(name, "a body's handle", value))
+}

@@ -1,0 +1,226 @@
+//! Vectors, rotations and spins to and from NumPy, one at a time and as rows.
+
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use prall::glam::{DQuat, DVec2, DVec3};
+use prall::{BodyId, IntoRotation, Rotation2};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyFloat, PyList, PyTuple};
+
+use crate::error::{Result, invalid};
+
+pub type Object<'py> = Bound<'py, PyAny>;
+
+/// A value that NumPy holds as one float, or as a row of `WIDTH`.
+pub trait Numbers: Copy + Send + Sync {
+    const WIDTH: usize;
+    fn from_numbers(numbers: &[f64]) -> Self;
+    fn numbers(self) -> impl IntoIterator<Item = f64>;
+}
+
+macro_rules! numbers {
+    ($($type:ty: $width:literal, $from:expr, $to:expr;)*) => {$(
+        impl Numbers for $type {
+            const WIDTH: usize = $width;
+            fn from_numbers(numbers: &[f64]) -> Self {
+                $from(std::array::from_fn::<_, $width, _>(|index| numbers[index]))
+            }
+            fn numbers(self) -> impl IntoIterator<Item = f64> {
+                $to(self)
+            }
+        }
+    )*};
+}
+
+numbers! {
+    f64: 1, |[number]: [f64; 1]| number, |number| [number];
+    DVec2: 2, DVec2::from_array, <[f64; 2]>::from;
+    DVec3: 3, DVec3::from_array, <[f64; 3]>::from;
+    Rotation2: 1, |[angle]: [f64; 1]| Rotation2::from_angle(angle), |rotation: Rotation2| [rotation.angle()];
+    DQuat: 4, <[f64; 4]>::into_rotation, <[f64; 4]>::from;
+}
+
+/// The shape of an array of `T` that has the axes `outer`.
+fn shape_of<T: Numbers>(outer: &[usize]) -> Vec<usize> {
+    outer.iter().copied().chain((T::WIDTH > 1).then_some(T::WIDTH)).collect()
+}
+
+/// A copy of anything that NumPy takes for an array.
+pub struct Array<'name, T> {
+    name: &'name str,
+    pub shape: Vec<usize>,
+    pub data: Vec<T>,
+}
+
+impl<'name, T: Element + Copy> Array<'name, T> {
+    /// `kinds` are the acceptable letters of `numpy.dtype.kind`.
+    fn read(name: &'name str, value: &Object, kinds: &str, noun: &str) -> Result<Self> {
+        static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let py = value.py();
+        let array = AS_ARRAY.import(py, "numpy", "asarray")?.call1((value,)).map_err(|error| {
+            let ragged = error.is_instance_of::<pyo3::exceptions::PyValueError>(py);
+            if ragged { invalid(name, "must have rows of equal length") } else { error.into() }
+        })?;
+        let kind: char = array.getattr("dtype")?.getattr("kind")?.extract()?;
+        if !kinds.contains(kind) && array.getattr("size")?.is_truthy()? {
+            let text: String = value.repr()?.to_string().chars().take(60).collect();
+            return Err(PyTypeError::new_err(format!("`{name}` must hold {noun}, but is {text}")).into());
+        }
+        // This copy is contiguous and aligned, which a column of a table is not.
+        let array = array.call_method1("astype", (T::get_dtype(py), "C"))?;
+        let array = array.cast_into::<PyArrayDyn<T>>().map_err(PyErr::from)?;
+        Ok(Self { name, shape: array.shape().to_vec(), data: array.to_vec().map_err(PyErr::from)? })
+    }
+
+    pub fn wrong_shape(&self, expected: &str) -> crate::error::Raised {
+        let actual = match self.shape[..] {
+            [] => "is one number".to_owned(),
+            [count] => format!("has the shape ({count},)"),
+            _ => format!("has the shape {:?}", self.shape).replace('[', "(").replace(']', ")"),
+        };
+        invalid(self.name, format!("must be {expected}, but {actual}"))
+    }
+}
+
+pub fn floats<'name>(name: &'name str, value: &Object) -> Result<Array<'name, f64>> {
+    // The usual single number or short vector is much quicker without NumPy.
+    if let Ok(number) = value.cast::<PyFloat>() {
+        return Ok(Array { name, shape: Vec::new(), data: vec![number.value()] });
+    }
+    if (value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>()) && value.len()? <= 4 {
+        let is_number =
+            |item: &Object| item.is_instance_of::<PyFloat>() || item.is_instance_of::<pyo3::types::PyInt>();
+        let items = value.try_iter()?.map(|item| item.ok().filter(is_number)?.extract().ok());
+        if let Some(data) = items.collect::<Option<Vec<f64>>>() {
+            return Ok(Array { name, shape: vec![data.len()], data });
+        }
+    }
+    Array::read(name, value, "fiu", "numbers")
+}
+
+pub fn integers<'name>(name: &'name str, value: &Object) -> Result<Array<'name, i64>> {
+    Array::read(name, value, "iu", "whole numbers")
+}
+
+fn describe<T: Numbers>() -> String {
+    if T::WIDTH == 1 { "one number".to_owned() } else { format!("{} numbers", T::WIDTH) }
+}
+
+pub fn one<T: Numbers>(name: &str, value: &Object) -> Result<T> {
+    let array = floats(name, value)?;
+    if array.shape != shape_of::<T>(&[]) {
+        return Err(array.wrong_shape(&describe::<T>()));
+    }
+    Ok(T::from_numbers(&array.data))
+}
+
+/// For a value that the engine does not check.
+pub fn finite<T: Numbers>(name: &str, value: T) -> Result<T> {
+    let is_finite = value.numbers().into_iter().all(f64::is_finite);
+    if is_finite { Ok(value) } else { Err(invalid(name, "must be finite")) }
+}
+
+/// 2 or 3, by the length of a vector or of the rows of an array.
+pub fn dimensions_of(name: &str, value: &Object) -> Result<usize> {
+    let array = floats(name, value)?;
+    let width = array.shape.last().copied().filter(|width| (2..=3).contains(width));
+    width.ok_or_else(|| array.wrong_shape("made of vectors of 2 or 3 numbers"))
+}
+
+/// A value for each row of a bulk call, or one for all of them.
+pub enum Rows<T> {
+    Each(Vec<T>),
+    All(T),
+}
+
+impl<T: Numbers> Rows<T> {
+    pub fn read(name: &str, value: &Object) -> Result<Self> {
+        let array = floats(name, value)?;
+        if array.shape == shape_of::<T>(&[]) {
+            Ok(Self::All(T::from_numbers(&array.data)))
+        } else if array.shape == [0] || array.shape == shape_of::<T>(&[array.data.len() / T::WIDTH]) {
+            Ok(Self::Each(array.data.chunks(T::WIDTH).map(T::from_numbers).collect()))
+        } else {
+            Err(array.wrong_shape(&format!("{}, or a row of that for each", describe::<T>())))
+        }
+    }
+}
+
+impl<T: Copy> Rows<T> {
+    pub fn count(&self) -> Option<usize> {
+        if let Self::Each(rows) = self { Some(rows.len()) } else { None }
+    }
+
+    pub fn get(&self, row: usize) -> T {
+        match self {
+            Self::Each(rows) => rows[row],
+            Self::All(value) => *value,
+        }
+    }
+}
+
+/// The number of rows that the named arguments agree on; 1 if each is one value for all.
+pub fn row_count(arguments: &[(&str, Option<usize>)]) -> Result<usize> {
+    let mut counts = arguments.iter().filter_map(|&(name, count)| Some((name, count?)));
+    let (first, count) = counts.next().unwrap_or(("", 1));
+    match counts.find(|other| other.1 != count) {
+        Some((name, other)) => Err(invalid(name, format!("has {other} rows, but `{first}` has {count}"))),
+        None => Ok(count),
+    }
+}
+
+pub fn points<T: Numbers>(name: &str, value: &Object) -> Result<Vec<T>> {
+    Ok(match Rows::read(name, value)? {
+        Rows::Each(points) => points,
+        Rows::All(point) => vec![point],
+    })
+}
+
+/// A handle is an `int` in Python, so that it is the same alone and in an array.
+pub fn handle(number: i64) -> BodyId {
+    BodyId::from_bits(number.cast_unsigned())
+}
+
+pub fn handle_number(id: BodyId) -> i64 {
+    id.to_bits().cast_signed()
+}
+
+/// The handles in a sequence, or a single one.
+pub fn handles(name: &str, value: &Object) -> Result<Vec<BodyId>> {
+    let array = integers(name, value)?;
+    if array.shape.len() > 1 {
+        return Err(array.wrong_shape("a flat sequence of handles"));
+    }
+    Ok(array.data.into_iter().map(handle).collect())
+}
+
+pub fn handle_array(py: Python<'_>, ids: impl IntoIterator<Item = BodyId>) -> Object<'_> {
+    PyArray1::from_iter(py, ids.into_iter().map(handle_number)).into_any()
+}
+
+/// A float or a one-dimensional array.
+pub fn to_python<T: Numbers>(py: Python<'_>, value: T) -> Object<'_> {
+    let numbers: Vec<f64> = value.numbers().into_iter().collect();
+    match numbers[..] {
+        [number] => PyFloat::new(py, number).into_any(),
+        _ => PyArray1::from_slice(py, &numbers).into_any(),
+    }
+}
+
+/// An array with a row for each value.
+pub fn to_rows<T: Numbers>(py: Python<'_>, values: impl IntoIterator<Item = T>) -> Result<Object<'_>> {
+    let data: Vec<f64> = values.into_iter().flat_map(T::numbers).collect();
+    let shape = shape_of::<T>(&[data.len() / T::WIDTH]);
+    reshaped(py, data, shape)
+}
+
+/// An array of the shape (groups, `N`, axes): segments or triangles.
+pub fn to_groups<T: Numbers, const N: usize>(py: Python<'_>, groups: Vec<[T; N]>) -> Result<Object<'_>> {
+    let shape = shape_of::<T>(&[groups.len(), N]);
+    reshaped(py, groups.into_iter().flatten().flat_map(T::numbers).collect(), shape)
+}
+
+pub fn reshaped<T: Element>(py: Python<'_>, data: Vec<T>, shape: Vec<usize>) -> Result<Object<'_>> {
+    Ok(PyArray1::from_vec(py, data).reshape(shape)?.into_any())
+}

@@ -1,0 +1,145 @@
+//! Adding, reading, changing and removing one body.
+
+use prall::Dimension;
+use pyo3::prelude::*;
+use pyo3::types::{PyIterator, PyList};
+
+use super::{World, change, present, read};
+use crate::arguments::{self, bits};
+use crate::error::Result;
+use crate::numbers::{Object, handle, handle_array, handle_number, one};
+use crate::records::Record;
+
+#[pymethods]
+impl World {
+    /// Adds a body and gives its handle. If it overlaps others, they part gently.
+    fn add(&self, body: &Object) -> Result<i64> {
+        change!(self, |world| Ok(handle_number(world.add(arguments::body(body)?)?)))
+    }
+
+    /// Removes a body, and wakes what rested on it.
+    fn remove(&self, body: i64) -> Result<()> {
+        change!(self, |world| Ok(world.remove(handle(body))?))
+    }
+
+    /// The body's state at this moment; None if it was removed.
+    fn get<'py>(&self, py: Python<'py>, body: i64) -> Result<Option<Object<'py>>> {
+        read!(self, |world| world.get(handle(body)).map(|state| state.record(py)).transpose())
+    }
+
+    fn __getitem__<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        Ok(self.get(py, body)?.ok_or(prall::Error::StaleHandle)?)
+    }
+
+    fn __contains__(&self, body: &Object) -> Result<bool> {
+        let id = body.extract().map(handle);
+        read!(self, |world| Ok(id.is_ok_and(|id| world.get(id).is_some())))
+    }
+
+    fn __len__(&self) -> Result<usize> {
+        read!(self, |world| Ok(world.len()))
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyIterator>> {
+        let ids: Vec<_> = read!(self, |world| Ok(world.bodies().map(|(id, _)| handle_number(id)).collect()))?;
+        Ok(PyList::new(py, ids)?.try_iter()?)
+    }
+
+    /// Every body, as a list of (handle, state). For many bodies, `positions` and its kin are much faster.
+    fn bodies<'py>(&self, py: Python<'py>) -> Result<Vec<(i64, Object<'py>)>> {
+        read!(self, |world| world
+            .bodies()
+            .map(|(id, state)| Ok((handle_number(id), state.record(py)?)))
+            .collect())
+    }
+
+    /// Puts a body somewhere else at once, past whatever is between. It keeps its velocity.
+    ///
+    /// A bare position leaves its rotation as it is.
+    fn teleport(&self, body: i64, pose: &Object) -> Result<()> {
+        change!(self, |world| Ok(
+            world.teleport(handle(body), arguments::pose_for(world, handle(body), pose)?)?
+        ))
+    }
+
+    /// Drives a kinematic body steadily to `pose` during the next step. It stops there.
+    ///
+    /// A bare position leaves its rotation as it is.
+    fn move_to(&self, body: i64, pose: &Object) -> Result<()> {
+        change!(self, |world| Ok(
+            world.move_to(handle(body), arguments::pose_for(world, handle(body), pose)?)?
+        ))
+    }
+
+    /// Sets the velocity of a moving body's origin.
+    fn set_velocity(&self, body: i64, velocity: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.set_velocity(handle(body), one::<Vector>("velocity", velocity)?)?))
+    }
+
+    /// Sets a moving body's spin: a number in 2D, a vector in 3D.
+    fn set_spin(&self, body: i64, spin: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.set_spin(handle(body), one::<<D as Dimension>::Spin>("spin", spin)?)?))
+    }
+
+    /// Adds momentum at a dynamic body's centre of mass.
+    fn apply_impulse(&self, body: i64, impulse: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.apply_impulse(handle(body), one::<Vector>("impulse", impulse)?)?))
+    }
+
+    /// Adds momentum to a dynamic body at a point of the world, which also gives it spin.
+    fn apply_impulse_at(&self, body: i64, impulse: &Object, point: &Object) -> Result<()> {
+        change!(self, |world| {
+            let (impulse, point) = (one::<Vector>("impulse", impulse)?, one::<Vector>("point", point)?);
+            Ok(world.apply_impulse_at(handle(body), impulse, point)?)
+        })
+    }
+
+    /// Pushes a dynamic body's centre of mass throughout the next step. Forces add up.
+    fn apply_force(&self, body: i64, force: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.apply_force(handle(body), one::<Vector>("force", force)?)?))
+    }
+
+    /// As `apply_force` at a point of the world, which also gives a torque.
+    fn apply_force_at(&self, body: i64, force: &Object, point: &Object) -> Result<()> {
+        change!(self, |world| {
+            let (force, point) = (one::<Vector>("force", force)?, one::<Vector>("point", point)?);
+            Ok(world.apply_force_at(handle(body), force, point)?)
+        })
+    }
+
+    /// Turns a dynamic body in the next step.
+    fn apply_torque(&self, body: i64, torque: &Object) -> Result<()> {
+        change!(self, |world| Ok(
+            world.apply_torque(handle(body), one::<<D as Dimension>::Spin>("torque", torque)?)?
+        ))
+    }
+
+    /// Changes the layers that a body is on and those that it hits, one bit each.
+    fn set_layers(&self, body: i64, layers: &Object, hits: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.set_layers(
+            handle(body),
+            bits("layers", layers)?,
+            bits("hits", hits)?
+        )?))
+    }
+
+    /// Changes the body that this one never meets.
+    fn set_ignores(&self, body: i64, other: Option<i64>) -> Result<()> {
+        change!(self, |world| Ok(world.set_ignores(handle(body), other.map(handle))?))
+    }
+
+    /// Changes the only moving body that this one meets.
+    fn set_target(&self, body: i64, other: Option<i64>) -> Result<()> {
+        change!(self, |world| Ok(world.set_target(handle(body), other.map(handle))?))
+    }
+
+    /// Changes your own number for a body.
+    fn set_user_data(&self, body: i64, user_data: &Object) -> Result<()> {
+        change!(self, |world| Ok(world.set_user_data(handle(body), bits("user_data", user_data)?)?))
+    }
+
+    /// The bodies that a moving body is in lasting contact with.
+    fn touching<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        read!(self, |world| Ok(handle_array(py, world.touching(present(world, body)?))))
+    }
+}
