@@ -45,19 +45,21 @@ impl<D: Dimension> Loan<D> {
     }
 }
 
+type AnyLoan = either!(Loan);
+
 /// An impact that is about to happen, as a step's handler sees it. Left alone, the two bodies bounce.
 ///
 /// Its attributes stay readable, but its methods work only within the handler. Velocities are those of the
 /// centre of mass.
 #[pyclass(module = "prall", frozen)]
-pub struct Collision(either!(Loan));
+pub struct Collision(AnyLoan);
 
 impl Collision {
     /// Calls `handler` with the collision.
     pub fn lend<D: Dimension>(
         handler: &Object,
         collision: &mut prall::Collision<D>,
-        tag: fn(Loan<D>) -> either!(Loan),
+        tag: fn(Loan<D>) -> AnyLoan,
     ) -> PyResult<()> {
         struct Recall<'py>(Bound<'py, Collision>);
         impl Drop for Recall<'_> {

@@ -16,11 +16,13 @@ pub struct Log<D: Dimension> {
     corrections: Vec<Correction<D>>,
 }
 
+type AnyLog = either!(Log);
+
 #[derive(Default)]
 enum Kept {
     #[default]
     Nothing,
-    Log(either!(Log)),
+    Log(AnyLog),
     /// Those of `impacts`, `events` and `corrections`, from a pickle.
     Tables([Py<PyAny>; 3]),
 }
@@ -91,7 +93,7 @@ impl<D: Dimension> Tally<D> {
         }
     }
 
-    pub fn finish(self, tag: fn(Log<D>) -> either!(Log)) -> Report {
+    pub fn finish(self, tag: fn(Log<D>) -> AnyLog) -> Report {
         Report { kept: self.log.map_or(Kept::Nothing, |log| Kept::Log(tag(log))), ..self.counts }
     }
 }

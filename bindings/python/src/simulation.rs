@@ -67,14 +67,13 @@ impl Simulation {
 
     /// The scene's bodies that are still there and whose names are `wanted`.
     fn named(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<BodyId>> {
-        let mut ids: Vec<_> = each!(&*self.rest(), |rest| rest
+        let ids: Vec<_> = each!(&*self.rest(), |rest| rest
             .ids()
             .iter()
             .copied()
             .filter(|&id| wanted(rest.name(id)))
             .collect());
-        read!(self.world.get(), |world| Ok(ids.retain(|&id| world.get(id).is_some())))?;
-        Ok(ids)
+        read!(self.world.get(), |world| Ok(ids.into_iter().filter(|&id| world.get(id).is_some()).collect()))
     }
 
     /// Puts the two halves together while `work` runs.

@@ -8,18 +8,11 @@ import textwrap
 import pytest
 
 PRELUDE = """
-import os, signal, sys, threading
+import signal, threading
 import numpy as np
 from prall import Scene
 
 world = Scene.built_in("gas").build().world
-
-def once_the_world_is_busy(act):
-    def watch():
-        while "busy" not in repr(world):
-            pass
-        act()
-    threading.Thread(target=watch).start()
 """
 
 
@@ -36,11 +29,14 @@ def test_another_thread_runs_during_one_step():
     scenario = """
         def use():
             try:
-                world.positions()
+                while True:
+                    len(world)
             except RuntimeError:
                 print("refused")
-        once_the_world_is_busy(use)
-        world.step(5.0)
+        user = threading.Thread(target=use)
+        user.start()
+        while user.is_alive():
+            world.step(0.1)
     """
     assert run(scenario) == ["refused"]
 
@@ -49,7 +45,11 @@ def test_ctrl_c_stops_a_run_between_steps():
     scenario = """
         signal.signal(signal.SIGINT, signal.default_int_handler)
         twin = world.copy()
-        once_the_world_is_busy(lambda: signal.raise_signal(signal.SIGINT))
+        def interrupt():
+            while "busy" not in repr(world):
+                pass
+            signal.raise_signal(signal.SIGINT)
+        threading.Thread(target=interrupt).start()
         try:
             world.run(1e6, dt=1 / 64)
         except KeyboardInterrupt:

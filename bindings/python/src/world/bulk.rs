@@ -39,7 +39,7 @@ fn edit_each<D: Dim>(
     ids: &Object,
     (name, values): (&str, &Object),
     motions: &[Motion],
-    edit: fn(&mut prall::World<D>, BodyId, D::Vector) -> std::result::Result<(), Error>,
+    edit: impl Fn(&mut prall::World<D>, BodyId, D::Vector) -> std::result::Result<(), Error>,
 ) -> Result<()> {
     let (bodies, values) = (chosen(world, Some(ids))?, Rows::<D::Vector>::read(name, values)?);
     row_count(&[("ids", Some(bodies.len())), (name, values.count())])?;

@@ -38,7 +38,10 @@ impl World {
     pub(super) fn set_method(&self, method: &Object) -> Result<()> {
         let choices: Vec<_> = Method::ALL.iter().map(|&method| (method.name(), method)).collect();
         let method = word("method", method, &choices)?;
-        change!(self, |world| Ok(world.set_method(method)))
+        change!(self, |world| {
+            world.set_method(method);
+            Ok(())
+        })
     }
 
     /// The stiffness of the method "spring", if one was stated.
@@ -60,12 +63,18 @@ impl World {
 
     /// Sets whether bodies at rest may sleep. Default True.
     pub(super) fn set_sleep(&self, allowed: bool) -> Result<()> {
-        change!(self, |world| Ok(world.set_sleep(allowed)))
+        change!(self, |world| {
+            world.set_sleep(allowed);
+            Ok(())
+        })
     }
 
     /// The most threads that the world uses; 0 means all cores. It never changes a result.
     pub(super) fn set_threads(&self, threads: usize) -> Result<()> {
-        change!(self, |world| Ok(world.set_threads(threads)))
+        change!(self, |world| {
+            world.set_threads(threads);
+            Ok(())
+        })
     }
 
     /// The kinetic, rotational and potential energy of the dynamic bodies. The last is zero at the origin.
