@@ -3,12 +3,16 @@
 //! A body is listed in the cell of its pivot, in a table whose cells are at least as wide as the body.
 //! Bodies with different filters have different tables, so bullets never look at bullets.
 
+use std::hint::select_unpredictable;
+
 use super::NONE;
-use super::table::{Block, Cell, EVERYWHERE, SPARE, Table};
-use super::track::Track;
+use super::clearance::Clearance;
+use super::table::{Cell, EVERYWHERE, Table};
+use super::track::{Course, Track};
+use super::tuning::Work;
 use crate::body::BodyState;
 use crate::math::simd::prefetch;
-use crate::math::{Aabb, Dimension, Each, Vector};
+use crate::math::{Dimension, Each, Vector, larger, smaller};
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
@@ -17,7 +21,6 @@ use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLE
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
     pub cell: Cell,
-
     pub previous: u32,
     pub table: u16,
     /// Twice the axis along which it leaves, plus one if upwards.
@@ -26,17 +29,48 @@ pub(super) struct Member {
     crossings: u8,
     /// The low bits of the step that `crossings` counts.
     step: u8,
+    /// Its speed has put it into larger cells than it needs.
+    raised: bool,
+    pub clearance: Clearance,
 }
+
+const _: () = assert!(size_of::<Member>() == 40);
 
 const UNLISTED: u16 = u16::MAX;
 
 impl Member {
-    const ABSENT: Self =
-        Self { cell: [0; 3], previous: NONE, table: UNLISTED, exit_side: 0, crossings: 0, step: 0 };
+    const ABSENT: Self = Self {
+        cell: [0; 3],
+        previous: NONE,
+        table: UNLISTED,
+        exit_side: 0,
+        crossings: 0,
+        step: 0,
+        raised: false,
+        clearance: Clearance::UNKNOWN,
+    };
 
     pub fn is_listed(&self) -> bool {
         self.table != UNLISTED
     }
+
+    /// The axis along which it leaves, and 1 or -1.
+    #[inline(always)]
+    fn exit(&self) -> (usize, i64) {
+        (usize::from(self.exit_side / 2), 2 * i64::from(self.exit_side % 2) - 1)
+    }
+
+    #[inline(always)]
+    fn next_cell(&self) -> Cell {
+        let (axis, direction) = self.exit();
+        shifted(self.cell, axis, direction)
+    }
+}
+
+/// Without an index, which would take the cell through memory.
+#[inline(always)]
+pub(super) fn shifted(cell: Cell, axis: usize, by: i64) -> Cell {
+    [0, 1, 2].each(|other| cell[other] + by * i64::from(other == axis))
 }
 
 #[derive(Debug, Default)]
@@ -53,8 +87,8 @@ pub(crate) struct Grid<D: Dimension> {
     /// What the falling tracks fall with.
     pub(super) gravity: D::Vector,
     pub(super) listed: usize,
-    /// Since the last review: candidates found, and how many bodies were listed then.
-    pub(super) work: usize,
+    /// Since the last review.
+    pub(super) work: Work,
     pub(super) listed_at_review: usize,
 }
 
@@ -76,16 +110,19 @@ impl<D: Dimension> Grid<D> {
         self.members[index as usize].is_listed()
     }
 
-    /// Asks for the body's entries, and for the slots around its cell or, if it is `crossing`, its next one.
-    #[inline]
-    pub fn fetch(&self, index: u32, crossing: bool) {
+    #[inline(always)]
+    pub fn fetch(&self, index: u32) {
         prefetch(&self.tracks[index as usize]);
-        let Member { mut cell, table, exit_side, .. } = self.members[index as usize];
-        if crossing {
-            cell[usize::from(exit_side / 2)] += 2 * i64::from(exit_side % 2) - 1;
-        }
-        if let Some(table) = self.tables.get(usize::from(table)) {
-            table.fetch_around(cell, D::AXES);
+        prefetch(&self.members[index as usize]);
+    }
+
+    /// Asks for the slots around the body's cell or, if it is `crossing`, its next one.
+    #[inline(always)]
+    pub fn fetch_slots(&self, index: u32, crossing: bool) {
+        let member = &self.members[index as usize];
+        if let Some(table) = self.tables.get(usize::from(member.table)) {
+            let (axis, direction) = member.exit();
+            table.fetch_around(shifted(member.cell, axis, direction * i64::from(crossing)), D::AXES);
         }
     }
 
@@ -96,7 +133,7 @@ impl<D: Dimension> Grid<D> {
     }
 
     /// Shows the body's path to its neighbours' searches. If gravity has changed, all paths must be withdrawn.
-    #[inline]
+    #[inline(always)]
     pub fn publish(&mut self, index: u32, body: &BodyState<D>, gravity: D::Vector) {
         self.gravity = gravity;
         self.tracks[index as usize].follow(body, gravity);
@@ -108,23 +145,32 @@ impl<D: Dimension> Grid<D> {
         self.tracks[index as usize].reach = f32::NAN;
     }
 
-    /// The body's path and bounding radius. It reads the large record only if it must.
     #[inline(always)]
-    pub fn course(&self, index: u32, body: &BodyState<D>) -> (Path<D>, f64) {
-        let track = &self.tracks[index as usize];
-        track
-            .path(self.gravity)
-            .map_or_else(|| (body.path, body.reach.into()), |path| (path, track.reach.abs().into()))
+    pub(super) fn is_published(&self, index: u32) -> bool {
+        !self.tracks[index as usize].reach.is_nan()
     }
 
-    /// The position of the body's origin, if a published path gives it.
+    /// It reads the large record only if it must.
     #[inline(always)]
-    pub fn position(&self, index: usize, time: f64) -> Option<D::Vector> {
-        let track = &self.tracks[index];
-        let delay = time - track.time;
-        // The same operations as in `Path::position_after`, for the same bits.
-        let gain = if track.reach < 0.0 { self.gravity * (0.5 * delay) } else { D::Vector::ZERO };
-        track.reach.is_finite().then(|| track.position + (track.velocity + gain) * delay)
+    pub fn course(&self, index: u32, body: &BodyState<D>, now: f64) -> Course<D> {
+        match &self.tracks[index as usize] {
+            track if !track.reach.is_finite() => Course::of(body, now),
+            track if track.reach < 0.0 => Course::new(&track.path(self.gravity), -track.reach, now),
+            track => Course::new(&track.path(D::Vector::ZERO), track.reach, now),
+        }
+    }
+
+    /// The position of each body's origin, where a published path gives it.
+    #[inline(always)]
+    pub fn positions(&self, time: f64) -> impl Iterator<Item = Option<D::Vector>> + Clone {
+        let accelerations = [D::Vector::ZERO, self.gravity];
+        self.tracks.iter().map(
+            #[inline(always)]
+            move |track| {
+                let path = track.path(accelerations[usize::from(track.reach < 0.0)]);
+                track.reach.is_finite().then(|| path.position_after(time - track.time))
+            },
+        )
     }
 
     /// Lists the body where it is at `time`, and says when it will leave that cell.
@@ -133,6 +179,24 @@ impl<D: Dimension> Grid<D> {
         self.place_from(0, index, body, time)
     }
 
+    /// As [`Self::place`], for a body that has only changed its path. It is nearly always in its cell still.
+    #[inline(always)]
+    pub fn redirect(&mut self, index: u32, body: &BodyState<D>, course: &Course<D>) -> f64 {
+        let (member, path) = (&mut self.members[index as usize], &course.path);
+        member.crossings = 0;
+        if let Some(table) = self.tables.get(usize::from(member.table)).filter(|_| !member.raised) {
+            let size = self.size * scale(table.level);
+            let inside = path.position - self.origin - corner::<D>(member.cell, size);
+            if table.level == EVERYWHERE && self.size[0] == 0.0
+                || inside.min(size - inside).min_element() >= 0.0
+            {
+                return self.plan_exit(index, path);
+            }
+        }
+        self.place(index, body, path.time)
+    }
+
+    #[inline(never)]
     fn place_from(&mut self, least_level: u8, index: u32, body: &BodyState<D>, time: f64) -> f64 {
         let scaled = (body.centre_at(time) - self.origin) / self.size;
         let width = 2.0 * CELL_MARGIN * f64::from(body.reach) / self.size.min_element();
@@ -155,12 +219,13 @@ impl<D: Dimension> Grid<D> {
             _ => self.table_for(level, filter),
         };
         let member = &mut self.members[index as usize];
-        member.crossings = 0;
+        (member.crossings, member.raised) = (0, level > 0 && level < EVERYWHERE && need <= scale(level - 1));
         if member.table != table || member.cell != cell {
+            member.clearance = Clearance::UNKNOWN;
             self.remove(index);
             self.link(index, table, cell);
         }
-        self.plan_exit(index, &body.path, time)
+        self.plan_exit(index, &body.path.at(time))
     }
 
     fn table_for(&mut self, level: u8, filter: [u64; 2]) -> u16 {
@@ -175,7 +240,7 @@ impl<D: Dimension> Grid<D> {
         }) as u16
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn link(&mut self, index: u32, table: u16, cell: Cell) {
         let first = std::mem::replace(self.tables[usize::from(table)].head_mut(cell), index);
         self.tables[usize::from(table)].count += 1;
@@ -189,7 +254,7 @@ impl<D: Dimension> Grid<D> {
     }
 
     /// Takes the body out, if it is listed.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, index: u32) {
         let Member { cell, previous, table, .. } = self.members[index as usize];
         let Some(table) = self.tables.get_mut(usize::from(table)) else { return };
@@ -204,134 +269,87 @@ impl<D: Dimension> Grid<D> {
         self.members[index as usize].table = UNLISTED;
     }
 
-    #[inline]
-    fn plan_exit(&mut self, index: u32, path: &Path<D>, time: f64) -> f64 {
+    /// The path is based at the present.
+    #[inline(always)]
+    fn plan_exit(&mut self, index: u32, path: &Path<D>) -> f64 {
         let member = &mut self.members[index as usize];
         let level = self.tables[usize::from(member.table)].level;
-        let path = path.at(time);
+        if level == EVERYWHERE {
+            return f64::INFINITY;
+        }
+        let size = self.size * scale(level);
+        let inside = path.position - self.origin - corner::<D>(member.cell, size);
         let mut first = (f64::INFINITY, 0);
-        for axis in 0..if level < EVERYWHERE { D::AXES } else { 0 } {
-            let size = self.size[axis] * scale(level);
-            let inside = path.position[axis] - self.origin[axis] - member.cell[axis] as f64 * size;
+        for axis in 0..D::AXES {
+            let (below, above) = (inside[axis], size[axis] - inside[axis]);
             let (speed, acceleration) = (path.velocity[axis], path.acceleration[axis]);
             let (delay, upwards) = if acceleration == 0.0 {
-                let ahead = if speed > 0.0 { size - inside } else { inside };
-                (if speed == 0.0 { f64::INFINITY } else { ahead.max(0.0) / speed.abs() }, speed > 0.0)
+                // `above` or `below`, without a branch.
+                let ahead = 0.5 * size[axis] + 0.5 * (above - below) * 1.0_f64.copysign(speed);
+                // Without speed this is infinite or NaN, and never the first.
+                (larger(ahead, 0.0) / speed.abs(), speed.is_sign_positive())
             } else {
                 let [down, up] =
-                    [fall_time(inside, speed, acceleration), fall_time(size - inside, -speed, -acceleration)]
+                    [fall_time(below, speed, acceleration), fall_time(above, -speed, -acceleration)]
                         .each(|delay| delay.unwrap_or(f64::INFINITY));
                 (down.min(up), up < down)
             };
-            if delay < first.0 {
-                first = (delay, 2 * axis as u8 + u8::from(upwards));
-            }
+            let side = select_unpredictable(delay < first.0, 2 * axis as u8 + u8::from(upwards), first.1);
+            first = (smaller(delay, first.0), side);
         }
         member.exit_side = first.1;
+
         path.time_after(first.0)
     }
 
-    /// Moves the body on to its next cell. Gives the time at which it will leave that, and the bodies
-    /// that are its neighbours now and were not before.
-    #[inline]
+    /// Moves the body on to its next cell. Gives the time at which it will leave that, and the bodies with
+    /// published paths that are its neighbours now and were not before.
+    #[inline(always)]
     pub fn cross<'a>(
         &mut self,
         index: u32,
         body: &BodyState<D>,
-        time: f64,
+        course: &Course<D>,
         step: u32,
         found: &'a mut Vec<u32>,
     ) -> (f64, &'a mut [u32]) {
         let member = &mut self.members[index as usize];
-        let level = self.tables[usize::from(member.table)].level;
         let fresh = std::mem::replace(&mut member.step, step as u8) != step as u8;
         member.crossings = if fresh { 1 } else { member.crossings + 1 };
+        self.work.crossings += 1;
         // Larger cells bound the work on a very fast body. It tries smaller ones again in the next step.
-        let raised =
-            level > 0 && 4.0 * f64::from(body.reach) * CELL_MARGIN <= self.size.min_element() * scale(level);
-        if member.crossings > CROSSINGS_PER_LEVEL || (fresh && raised) {
-            let exit_time = self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, time);
-            return (exit_time, self.neighbours(index, found));
+        if member.crossings > CROSSINGS_PER_LEVEL || (member.raised && fresh) {
+            let level = self.tables[usize::from(member.table)].level;
+            let exit_time =
+                self.place_from(if fresh { level - 1 } else { level + 2 }, index, body, course.path.time);
+            return (exit_time, self.published_neighbours(index, found));
         }
 
-        let Member { cell: from, table, exit_side, .. } = *member;
-        let (axis, upwards) = (usize::from(exit_side / 2), exit_side % 2 == 1);
-        let mut to = from;
-        to[axis] += if upwards { 1 } else { -1 };
+        let (table, (axis, direction)) = (member.table, member.exit());
+        member.clearance.follow(axis, direction);
+        let to = member.next_cell();
         self.remove(index);
         self.link(index, table, to);
-        let exit_time = self.plan_exit(index, &self.course(index, body).0, time);
-        let met = self.gather(Some(table), found, |other| {
-            let (before, mut block) = (other.neighbourhood(from, level), other.neighbourhood(to, level));
-            if upwards {
-                block[0][axis] = before[1][axis] + 1;
-            } else {
-                block[1][axis] = before[0][axis] - 1;
-            }
-            block
-        });
-        (exit_time, met)
+        let exit_time = self.plan_exit(index, &course.path);
+        (exit_time, self.new_neighbours(index, (axis, direction), found))
     }
+}
 
-    /// Every body that this one could touch while both stay in their cells, and some more. It may find itself.
-    #[inline]
-    pub fn neighbours<'a>(&mut self, index: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
-        let Member { cell, table, .. } = self.members[index as usize];
-        let Some(level) = self.tables.get(usize::from(table)).map(|table| table.level) else {
-            return &mut [];
-        };
-        self.gather(Some(table), found, |other| other.neighbourhood(cell, level))
-    }
-
-    /// Every body that could reach into `region`, and some more.
-    pub fn near<'a>(&mut self, region: &Aabb<D>, found: &'a mut Vec<u32>) -> &'a mut [u32] {
-        let corners = [region.min, region.max].each(|corner| ((corner - self.origin) / self.size).to_3d());
-        let finite = corners.iter().all(|corner| corner.abs().cmplt(Vector::splat(scale(60))).all());
-        self.gather(None, found, |table| match finite {
-            true => [0, 1].each(|end| {
-                corners[end].to_array().map(|at| (floor(at) >> table.level) + 2 * end as i64 - 1)
-            }),
-            false => table.neighbourhood([0; 3], EVERYWHERE),
-        })
-    }
-
-    #[inline(always)]
-    fn gather<'a>(
-        &mut self,
-        own: Option<u16>,
-        found: &'a mut Vec<u32>,
-        block: impl Fn(&Table) -> Block,
-    ) -> &'a mut [u32] {
-        if found.len() < self.listed + SPARE {
-            found.resize(self.listed + SPARE, NONE);
-        }
-        let own = own.map(|table| &self.tables[usize::from(table)]);
-        let mut length = 0;
-        for table in self.tables.iter().filter(|table| own.is_none_or(|own| table.matters_to(own))) {
-            length = table.heads_in(block(table), D::AXES, found, length);
-        }
-        // Each body found adds its successor, again without a branch.
-        let (mut done, found, tracks) = (0, &mut found[..], &self.tracks[..]);
-        while done < length {
-            let next = tracks[found[done] as usize].next;
-            found[length] = next;
-            length += usize::from(next != NONE);
-            done += 1;
-        }
-        self.work += length + 1;
-        &mut found[..length]
-    }
+/// The cell's least corner, from the grid's origin.
+#[inline(always)]
+pub(super) fn corner<D: Dimension>(cell: Cell, size: D::Vector) -> D::Vector {
+    D::Vector::from_fn(|axis| cell[axis] as f64) * size
 }
 
 /// 2^level
 #[inline(always)]
-fn scale(level: u8) -> f64 {
+pub(super) fn scale(level: u8) -> f64 {
     (1_i64 << level) as f64
 }
 
 /// `f64::floor` is a library call on the baseline x86-64.
 #[inline(always)]
-fn floor(value: f64) -> i64 {
+pub(super) fn floor(value: f64) -> i64 {
     let whole = value as i64;
     whole - i64::from(whole as f64 > value)
 }

@@ -1,8 +1,9 @@
 //! A tree over bodies that seldom change.
 
 use crate::body::{Bodies, BodyId};
-use crate::math::{Aabb, Dimension, Vector};
-use crate::shape::Tree;
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
+use crate::shape::{Convex, Core, Shape, Tree};
+use crate::tolerance::ROUND_OFF;
 
 /// A body that was removed or moved keeps its entry until the next rebuild. A removed one is not visited.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +46,33 @@ impl<D: Dimension> BodyIndex<D> {
         self.tree.for_each_in(region, |leaf| visit(self.leaves[leaf as usize]));
     }
 
+    /// Whether it is certain that no body reaches into `region`.
+    pub fn is_clear(&self, bodies: &Bodies<D>, region: &Aabb<D>) -> bool {
+        let noise = 8.0 * ROUND_OFF * (region.min.abs() + region.max.abs()).max_element();
+        let mut clear = true;
+        let mut visit = |id: BodyId| {
+            clear = clear
+                && bodies.get(id).is_none_or(|body| {
+                    let noise = noise + 8.0 * ROUND_OFF * body.path.position.length();
+                    let Aabb { min, max } = region.grown(noise);
+                    let mut local = Aabb { min: min - body.path.position, max: max - body.path.position };
+                    if body.rotation != D::Rotation::IDENTITY {
+                        local = local
+                            .placed(&Pose { position: D::Vector::ZERO, rotation: body.rotation.inverse() });
+                    }
+                    misses(&body.shape, &local)
+                });
+            if clear { 0.0 } else { -1.0 }
+        };
+        self.loose.iter().for_each(|&id| _ = visit(id));
+        if !self.leaves.is_empty() {
+            self.tree.sweep_box(&region.grown(noise), D::Vector::ZERO, 0.0, |leaf| {
+                visit(self.leaves[leaf as usize])
+            });
+        }
+        clear
+    }
+
     /// Visits the bodies that a moving ball may touch, as [`Tree::sweep`] does.
     #[inline]
     pub fn sweep(
@@ -69,4 +97,21 @@ impl<D: Dimension> BodyIndex<D> {
                 .sweep(origin, velocity, radius, until, |leaf| visit(self.leaves[leaf as usize], &mut until));
         }
     }
+}
+
+/// The region is in the shape's frame.
+fn misses<D: Dimension>(shape: &Shape<D>, region: &Aabb<D>) -> bool {
+    let mut clear = true;
+    shape.sweep_box_parts(region, D::Vector::ZERO, 0.0, |part| {
+        clear &= match shape.part(part) {
+            Convex { core: Core::Plane { point, normal }, radius } => {
+                let noise = 8.0 * ROUND_OFF * point.length();
+                (region.centre() - point).dot(normal)
+                    > region.half_extents().dot(normal.abs()) + radius + noise
+            }
+            _ => !shape.part_bounds(part).overlaps(region),
+        };
+        if clear { 0.0 } else { -1.0 }
+    });
+    clear
 }

@@ -2,32 +2,28 @@
 
 use fearless_simd::{Simd, f64x4, prelude::*};
 
-use super::Grid;
-use crate::math::simd::dispatch;
-use crate::math::{Dimension, Vector};
+use super::{Course, Grid};
+use crate::math::{Dimension, Vector, smaller};
 use crate::query::path::Path;
-use crate::tolerance::{LARGEST, ROUND_OFF};
+use crate::tolerance::LARGEST;
 
 impl<D: Dimension> Grid<D> {
-    /// Keeps the candidates whose bounding spheres may touch a sphere on `path` between `now` and `horizon`,
-    /// except those that are yet to be predicted. It errs only towards keeping, so the exact test decides alone.
-    #[inline]
-    pub fn sift<'a>(
+    /// Keeps the candidates whose bounding spheres may touch the one on `course` by `horizon`. There is at least
+    /// one. It errs only towards keeping, so the exact test decides alone.
+    #[inline(always)]
+    pub fn sift<'a, S: Simd>(
         &self,
-        (path, reach): (Path<D>, f64),
-        [now, horizon]: [f64; 2],
+        simd: S,
+        course: &Course<D>,
+        horizon: f64,
         candidates: &'a mut [u32],
     ) -> &'a [u32] {
-        if candidates.is_empty() {
-            return candidates;
-        }
-        let own = path.at(now);
-        let reach = reach + 4.0 * ROUND_OFF * (path.position.abs() + own.position.abs()).max_element();
-        let span = (horizon - now).min(LARGEST * LARGEST);
-        let kept = if self.gravity == D::Vector::ZERO && own.acceleration == D::Vector::ZERO {
-            dispatch!(simd => self.kernel::<_, false>(simd, &own, reach, span, candidates))
+        let Course { path, reach } = course;
+        let span = smaller(horizon - path.time, LARGEST * LARGEST);
+        let kept = if self.gravity == D::Vector::ZERO && path.acceleration == D::Vector::ZERO {
+            self.kernel::<_, false>(simd, path, *reach, span, candidates)
         } else {
-            dispatch!(simd => self.kernel::<_, true>(simd, &own, reach, span, candidates))
+            self.kernel::<_, true>(simd, path, *reach, span, candidates)
         };
         &candidates[..kept]
     }

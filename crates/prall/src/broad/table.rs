@@ -1,6 +1,8 @@
 //! The cells of one size: a dense table whose indices wrap, so it needs no bounds.
 //!
-//! Distant cells may share a slot. That adds candidates and never hides one.
+//! It wraps like a helix: past the end of one row of slots begins the next. So rows may have any length, and the
+//! slots around a cell are always the same distances away. Distant cells may share a slot. That adds candidates
+//! and never hides one.
 
 use super::NONE;
 use crate::math::Each;
@@ -19,6 +21,9 @@ pub(super) const SPARE: usize = 16;
 /// The level whose one cell is all of space.
 pub(super) const EVERYWHERE: u8 = 41;
 
+/// The most slots per member, before their number is rounded up to a power of two.
+const SLOTS_PER_MEMBER: usize = 5;
+
 #[derive(Debug)]
 pub(super) struct Table {
     /// Its cells are 2^level times the size of the grid's finest.
@@ -26,19 +31,19 @@ pub(super) struct Table {
     /// The members' layers and the layers that they hit.
     pub filter: [u64; 2],
     pub count: u32,
-    /// The slots per axis, as powers of two.
-    bits: [u32; 3],
-    /// Where each axis's bits lie in a slot's number.
-    shifts: [u32; 3],
-    /// The first body in each slot.
+    /// The slots from one cell to the next along each axis. Each is at least three times the one before it.
+    strides: [usize; 3],
+    /// The axes, by rising stride.
+    order: [usize; 3],
+    /// The first body in each slot. There is one, or a power of two that is three times the greatest stride.
     heads: Vec<u32>,
 }
 
-clone_by_field!(Table { level, filter, count, bits, shifts, heads });
+clone_by_field!(Table { level, filter, count, strides, order, heads });
 
 impl Table {
     pub fn new(level: u8, filter: [u64; 2]) -> Self {
-        Self { level, filter, count: 0, bits: [0; 3], shifts: [0; 3], heads: vec![NONE] }
+        Self { level, filter, count: 0, strides: [0; 3], order: [0, 1, 2], heads: vec![NONE] }
     }
 
     /// Whether there are members here that those of `other` could meet.
@@ -47,44 +52,62 @@ impl Table {
         self.count > 0 && self.filter[0] & other.filter[1] != 0 && other.filter[0] & self.filter[1] != 0
     }
 
-    /// Empties the table, and gives it a few slots per member, most of them along the axes on which the
-    /// members take the most different coordinates.
-    pub fn reshape(&mut self, spread: [u32; 3]) {
-        self.bits = [0; 3];
-        let total = if self.count <= 4 { 0 } else { (2 * self.count).next_power_of_two().ilog2() };
-        for _ in 0..total {
-            let axes = (0..3).filter(|&axis| spread[axis] > 1);
-            let Some(axis) = axes.max_by_key(|&axis| (u64::from(spread[axis]) << 32) >> self.bits[axis])
-            else {
-                break;
-            };
-            self.bits[axis] += 1;
-        }
-        self.shifts = [0, self.bits[0], self.bits[0] + self.bits[1]];
+    /// Empties the table, and fits it to members that take so many different coordinates on each axis.
+    pub fn reshape(&mut self, spread: &[usize]) {
+        (self.strides, self.order) = ([0; 3], [0, 1, 2]);
         self.heads.clear();
-        self.heads.resize(1 << self.bits.iter().sum::<u32>(), NONE);
+        if self.count <= 4 || self.level == EVERYWHERE {
+            return self.heads.push(NONE);
+        }
+        // The thinnest axis comes first: a block that outgrows it then spills into few slots.
+        let order = &mut self.order[..spread.len()];
+        order.sort_unstable_by_key(|&axis| (spread[axis], axis));
+        let mut lengths = [1; 3];
+        lengths.iter_mut().zip(&*order).for_each(|(length, &axis)| *length = spread[axis].max(3));
+        let room = (SLOTS_PER_MEMBER * self.count as usize).next_power_of_two() as u64;
+        while lengths.iter().map(|&length| length as u64).product::<u64>() > room {
+            let Some(longest) = lengths.iter_mut().max() else { break };
+            *longest -= longest.div_ceil(32);
+        }
+        let mut stride = 1;
+        for (&axis, length) in order.iter().zip(lengths) {
+            self.strides[axis] = stride;
+            stride *= length;
+        }
+        self.heads.reserve_exact(stride.next_power_of_two());
+        self.heads.resize(stride.next_power_of_two(), NONE);
+    }
+
+    /// Before it is wrapped.
+    #[inline(always)]
+    fn slot(&self, cell: Cell) -> usize {
+        let along = |axis: usize| (cell[axis] as usize).wrapping_mul(self.strides[axis]);
+        along(0).wrapping_add(along(1)).wrapping_add(along(2))
     }
 
     #[inline(always)]
-    fn offset(&self, axis: usize, coordinate: i64) -> usize {
-        let wrapped = (coordinate & ((1 << self.bits[axis]) - 1)) as usize;
-        wrapped << self.shifts[axis]
+    fn head(&self, slot: usize) -> &u32 {
+        &self.heads[slot & (self.heads.len() - 1)]
     }
 
     #[inline(always)]
     pub fn head_mut(&mut self, cell: Cell) -> &mut u32 {
-        let slot = self.offset(0, cell[0]) + self.offset(1, cell[1]) + self.offset(2, cell[2]);
+        let slot = self.slot(cell) & (self.heads.len() - 1);
         &mut self.heads[slot]
+    }
+
+    /// Whether the cells around any one have slots of their own.
+    #[inline(always)]
+    pub fn is_divided(&self) -> bool {
+        self.heads.len() > 1
     }
 
     /// Asks for the rows of slots around a cell, unless the table is small enough to stay in the cache.
     #[inline(always)]
     pub fn fetch_around(&self, cell: Cell, axes: usize) {
-        if self.heads.len() > 1 << 15 {
-            for z in if axes == 2 { 0..1 } else { -1..2 } {
-                let layer = self.offset(2, cell[2] + z) + self.offset(0, cell[0]);
-                (-1..2).for_each(|y| prefetch(&self.heads[layer + self.offset(1, cell[1] + y)]));
-            }
+        if self.heads.len() > 1 << 14 {
+            let strides = [self.strides[self.order[1]], self.strides[self.order[2]]];
+            square(self.slot(cell), strides, axes, |slot| prefetch(self.head(slot)));
         }
     }
 
@@ -109,43 +132,104 @@ impl Table {
         }
     }
 
+    /// As [`Self::heads_in`], for the cells of a divided table that touch `cell` and are level with it on `axis`.
+    #[inline(always)]
+    pub fn heads_across(
+        &self,
+        cell: Cell,
+        axis: usize,
+        axes: usize,
+        found: &mut [u32],
+        length: usize,
+    ) -> usize {
+        let others = if axes == 2 { [1 - axis, 2] } else { [[1, 2], [0, 2], [0, 1]][axis] };
+        self.take_square(self.slot(cell), others.each(|axis| self.strides[axis]), axes, found, length)
+    }
+
+    /// As [`Self::heads_in`], for `cell` of a divided table and all that touch it.
+    #[inline(always)]
+    pub fn heads_around(&self, cell: Cell, axes: usize, found: &mut [u32], mut length: usize) -> usize {
+        let (middle, stride) = (self.slot(cell), self.strides[self.order[axes - 1]]);
+        for slot in three(middle, stride) {
+            length = self.take_square(slot, [1, self.strides[self.order[1]]], axes, found, length);
+        }
+        length
+    }
+
+    #[inline(always)]
+    fn take_square(
+        &self,
+        middle: usize,
+        strides: [usize; 2],
+        axes: usize,
+        found: &mut [u32],
+        length: usize,
+    ) -> usize {
+        let (window, heads, mut taken) = (&mut found[length..length + SPARE], &self.heads[..], 0);
+        let Some(mask) = heads.len().checked_sub(1) else { return length };
+        square(
+            middle,
+            strides,
+            axes,
+            #[inline(always)]
+            |slot| {
+                // Without a branch: whether a slot is empty is a coin toss.
+                let head = heads[slot & mask];
+                window[taken] = head;
+                taken += usize::from(head != NONE);
+            },
+        );
+        length + taken
+    }
+
     /// Writes the first body of each slot of `block` to `found`, from `length` on, and gives the new length.
     /// There must be room for every member and [`SPARE`] more.
-    #[inline(always)]
+    #[inline(never)]
     pub fn heads_in(&self, [low, high]: Block, axes: usize, found: &mut [u32], mut length: usize) -> usize {
-        let count = |axis: usize| (high[axis] - low[axis] + 1).min(1 << self.bits[axis]);
-        let counts = [count(0), count(1), if axes == 2 { 1 } else { count(2) }];
-
-        // Nearly every block is a stack of rows of three cells in 2D, or of squares of nine in 3D, which unroll.
-        let outer = (0..axes - 1).find(|&axis| counts[axis] != 3).unwrap_or(axes - 1);
-        let [inner, middle] = [usize::from(outer == 0), if outer == 2 { 1 } else { 2 }];
-        if counts[inner] == 3 && (axes == 2 || counts[middle] == 3) {
-            let three = |axis: usize| [0, 1, 2].each(|step| self.offset(axis, low[axis] + step));
-            let (cells, rows) = (three(inner), three(middle));
-            for layer in low[outer]..low[outer] + counts[outer] {
-                let (window, layer) = (&mut found[length..length + SPARE], self.offset(outer, layer));
-                let mut taken = 0;
-                for row in &rows[..if axes == 2 { 1 } else { 3 }] {
-                    for cell in cells {
-                        // Without a branch: whether a slot is empty is a coin toss.
-                        let head = self.heads[layer + row + cell];
-                        window[taken % SPARE] = head;
-                        taken += usize::from(head != NONE);
-                    }
-                }
-                length += taken;
-            }
+        let strides = self.order.each(|axis| self.strides[axis] as u64);
+        let count = |axis: usize| if axis < axes { (high[axis] - low[axis] + 1).max(0) as u64 } else { 1 };
+        let mut counts = self.order.each(|axis| count(axis).min(self.heads.len() as u64));
+        if counts.contains(&0) {
             return length;
         }
-        for z in low[2]..low[2] + counts[2] {
-            for y in low[1]..low[1] + counts[1] {
-                let row = self.offset(2, z) + self.offset(1, y);
-                for x in low[0]..low[0] + counts[0] {
-                    found[length] = self.heads[row + self.offset(0, x)];
-                    length += usize::from(found[length] != NONE);
+        // No slot may be taken twice. Rows that reach into one another are joined.
+        let mut extent = counts[0];
+        for outer in 1..axes {
+            let joins = extent > strides[outer];
+            extent += (counts[outer] - 1) * strides[outer];
+            if joins {
+                counts[1..=outer].fill(1);
+                counts[0] = extent;
+            }
+        }
+        if extent > self.heads.len() as u64 {
+            counts = [self.heads.len() as u64, 1, 1];
+        }
+        for layer in 0..counts[2] {
+            for row in 0..counts[1] {
+                let first = self.slot(low).wrapping_add((layer * strides[2] + row * strides[1]) as usize);
+                for slot in 0..counts[0] as usize {
+                    let head = *self.head(first.wrapping_add(slot));
+                    found[length] = head;
+                    length += usize::from(head != NONE);
                 }
             }
         }
         length
+    }
+}
+
+#[inline(always)]
+fn three(middle: usize, stride: usize) -> [usize; 3] {
+    [middle.wrapping_sub(stride), middle, middle.wrapping_add(stride)]
+}
+
+/// Visits the three slots about `middle` in 2D, or the nine in 3D.
+#[inline(always)]
+fn square(middle: usize, strides: [usize; 2], axes: usize, mut visit: impl FnMut(usize)) {
+    three(middle, strides[0]).each(&mut visit);
+    if axes == 3 {
+        three(middle.wrapping_sub(strides[1]), strides[0]).each(&mut visit);
+        three(middle.wrapping_add(strides[1]), strides[0]).each(&mut visit);
     }
 }

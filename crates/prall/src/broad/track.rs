@@ -4,6 +4,7 @@ use super::NONE;
 use crate::body::{BodyState, Flags};
 use crate::math::{Dimension, Vector};
 use crate::query::path::Path;
+use crate::tolerance::ROUND_OFF;
 
 /// A copy of a plain path: straight, or falling with the world's gravity.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ impl<D: Dimension> Track<D> {
     pub const ABSENT: Self =
         Self { time: 0.0, position: D::Vector::ZERO, velocity: D::Vector::ZERO, reach: f32::NAN, next: NONE };
 
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, body: &BodyState<D>, gravity: D::Vector) {
         let Path { time, position, velocity, acceleration } = body.path;
         let reach = match acceleration {
@@ -37,11 +38,30 @@ impl<D: Dimension> Track<D> {
         *self = Self { time, position, velocity, reach, next: self.next };
     }
 
-    /// The body's path, if this is a copy of it.
     #[inline(always)]
-    pub fn path(&self, gravity: D::Vector) -> Option<Path<D>> {
-        let acceleration = if self.reach < 0.0 { gravity } else { D::Vector::ZERO };
-        let Self { time, position, velocity, .. } = *self;
-        self.reach.is_finite().then_some(Path { time, position, velocity, acceleration })
+    pub fn path(&self, acceleration: D::Vector) -> Path<D> {
+        Path { time: self.time, position: self.position, velocity: self.velocity, acceleration }
+    }
+}
+
+/// A body's bounding sphere, on its way from the present on.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<D: Dimension> {
+    pub(super) path: Path<D>,
+    /// It covers the round-off of bringing the path to the present.
+    pub(super) reach: f64,
+}
+
+impl<D: Dimension> Course<D> {
+    #[inline(always)]
+    pub fn of(body: &BodyState<D>, now: f64) -> Self {
+        Self::new(&body.path, body.reach, now)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(base: &Path<D>, reach: f32, now: f64) -> Self {
+        let path = base.at(now);
+        let noise = 4.0 * ROUND_OFF * (base.position.abs() + path.position.abs()).max_element();
+        Self { path, reach: f64::from(reach) + noise }
     }
 }

@@ -1,20 +1,33 @@
 //! The choice of cell size. It changes the cost of a step and never its result.
 //!
-//! Small cells mean many crossings, large ones many candidates. The grid aims at a number of candidates per
-//! body, and measures it on the bodies themselves, so clumps, outliers and filters need no rules of their own.
+//! Small cells mean many crossings, large ones many candidates. The grid weighs the two as it has counted them,
+//! aims at a number of candidates per body, and measures that on the bodies themselves. So clumps, outliers and
+//! filters need no rules of their own.
 
 use super::Grid;
 use crate::body::Bodies;
 use crate::math::{Aabb, Dimension, Vector};
 use crate::tolerance::CELL_MARGIN;
 
-/// Candidates per search at which a gas runs fastest, in 2D and 3D.
-const CROWDING: [f64; 2] = [9.0, 22.0];
+/// So few bodies share one cell, in 2D and 3D.
+const FEW: [usize; 2] = [14, 35];
+/// The candidates per search to aim at: at least, before anything is counted, and at most. Below the least,
+/// most of them come from cells that share a slot.
+const CROWDING: [[f64; 3]; 2] = [[3.0, 6.0, 32.0], [5.5, 7.0, 48.0]];
 /// The cost varies little within this factor of the aim, and a new size means predicting everything anew.
-const BAND: f64 = 1.6;
+const BAND: f64 = 1.5;
+/// A crossing costs as much as this many candidates.
+const CROSSING: usize = 12;
 /// A review costs about as much as a few candidates per body. It comes after this many.
-const WORK_PER_REVIEW: usize = 200;
+const WORK_PER_REVIEW: usize = 400;
 const SAMPLES: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Work {
+    pub searches: usize,
+    pub crossings: usize,
+    pub candidates: usize,
+}
 
 impl<D: Dimension> Grid<D> {
     /// Fixes the finest cells, or leaves them to the grid again. Every body must then be predicted anew.
@@ -27,31 +40,49 @@ impl<D: Dimension> Grid<D> {
 
     /// Adapts the grid to its bodies, if that is due. If it says true, every body must be predicted anew.
     pub fn review(&mut self, bodies: &Bodies<D>, found: &mut Vec<u32>) -> bool {
-        if self.listed <= 2 * self.listed_at_review && self.work < WORK_PER_REVIEW * (self.listed + SAMPLES) {
+        let Work { searches, crossings, candidates } = self.work;
+        let grown = self.listed > 2 * self.listed_at_review;
+        if !grown
+            && candidates + CROSSING * (searches + crossings) < WORK_PER_REVIEW * (self.listed + SAMPLES)
+        {
             return false;
         }
         self.reshape();
+        let [least, first, most] = CROWDING[D::AXES - 2];
+        let mut aim = first;
+        if !grown && self.size[0] > 0.0 {
+            // Cells s times as wide cost crossings / s + candidates · s^axes, which is least at this s^(axes + 1).
+            let power = (CROSSING * crossings) as f64 / (D::AXES * (candidates + 1)) as f64;
+            let volume = libm::pow(power, D::AXES as f64 / (D::AXES + 1) as f64);
+            aim = (self.crowding(first, found) * volume).clamp(least, most);
+        }
         let before = self.size;
         for _ in 0..if self.stated { 0 } else { 24 } {
-            let Some(size) = self.better_size(bodies, found) else { break };
+            let Some(size) = self.better_size(aim, bodies, found) else { break };
             self.size = D::Vector::splat(size);
             self.relist(bodies);
         }
-        (self.work, self.listed_at_review) = (0, self.listed);
+        (self.work, self.listed_at_review) = (Work::default(), self.listed);
         self.size != before
+    }
+
+    #[inline(always)]
+    pub fn count_search(&mut self, candidates: usize) {
+        self.work.searches += 1;
+        self.work.candidates += candidates;
     }
 
     fn listed_indices(&self) -> impl Iterator<Item = u32> + Clone + use<'_, D> {
         self.members.iter().zip(0..).filter(|(member, _)| member.is_listed()).map(|(_, index)| index)
     }
 
-    fn better_size(&mut self, bodies: &Bodies<D>, found: &mut Vec<u32>) -> Option<f64> {
-        let (aim, size) = (CROWDING[D::AXES - 2], self.size[0]);
-        if self.listed as f64 <= aim * BAND {
+    fn better_size(&mut self, aim: f64, bodies: &Bodies<D>, found: &mut Vec<u32>) -> Option<f64> {
+        let size = self.size[0];
+        if self.listed <= FEW[D::AXES - 2] {
             return (size != 0.0).then_some(0.0);
         }
         let crowding = if size == 0.0 { self.listed as f64 } else { self.crowding(aim, found) };
-        if (aim / BAND..=aim * BAND).contains(&crowding) {
+        if size > 0.0 && (aim / BAND..=aim * BAND).contains(&crowding) {
             return None;
         }
 
@@ -71,6 +102,9 @@ impl<D: Dimension> Grid<D> {
 
     /// The mean number of candidates, over a sample. A few huge bodies, which see many, must not decide it.
     fn crowding(&mut self, aim: f64, found: &mut Vec<u32>) -> f64 {
+        if self.listed == 0 {
+            return 0.0;
+        }
         let mut counts = [0; SAMPLES];
         let mut sample = [0; SAMPLES];
         let chosen = self.listed_indices().step_by(self.listed.div_ceil(SAMPLES));
@@ -86,6 +120,7 @@ impl<D: Dimension> Grid<D> {
 
     /// Lists every body anew, after a change of size.
     fn relist(&mut self, bodies: &Bodies<D>) {
+        self.forget_walls();
         for index in 0..self.members.len() as u32 {
             if self.is_listed(index) {
                 self.place(index, &bodies[index], bodies.time());
@@ -113,7 +148,8 @@ impl<D: Dimension> Grid<D> {
                     seen[(at >> 6 & 255) as usize] |= 1 << (at & 63);
                 }
             }
-            self.tables[table].reshape(seen.map(|words| words.iter().map(|word| word.count_ones()).sum()));
+            let spread = seen.map(|words| words.iter().map(|word| word.count_ones() as usize).sum());
+            self.tables[table].reshape(&spread[..D::AXES]);
             self.listed -= std::mem::take(&mut self.tables[table].count) as usize;
             for index in 0..self.members.len() {
                 if self.members[index].table == number {

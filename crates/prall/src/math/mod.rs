@@ -4,6 +4,7 @@ mod aabb;
 mod convert;
 mod dimension;
 mod each;
+mod order;
 mod planar;
 mod pose;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use convert::{IntoRotation, IntoSpin, IntoVector};
 pub use dimension::Dimension;
 pub(crate) use dimension::{Angular, Inertia, Rotation};
 pub(crate) use each::Each;
+pub(crate) use order::{larger, smaller};
 pub use planar::{D2, Rotation2};
 pub use pose::Pose;
 pub use spatial::D3;

@@ -49,7 +49,8 @@ impl<D: Dimension> Path<D> {
     #[inline(always)]
     pub fn time_after(&self, delay: f64) -> f64 {
         let time = self.time + delay;
-        if time - self.time > delay { time.next_down() } else { time }
+        // Without a branch, since it is a coin toss. A time that was rounded up is positive and finite.
+        f64::from_bits(time.to_bits() - u64::from(time - self.time > delay))
     }
 
     /// The highest speed between the base time and `delay` after it.

@@ -1,232 +1,212 @@
-//! The event queue: each body's earliest event, in a ring of time buckets.
+//! The event queue: each body's earliest event.
 //!
-//! Only the bucket under way is sorted, so adding and replacing an event costs the same at any size.
+//! Queueing an event only writes down its time. The step goes through *windows* of time, and finds and sorts the
+//! events of each in one pass. So it knows what comes next, and can fetch that from memory ahead.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::broad::NONE;
-use crate::math::simd::prefetch;
-use crate::reuse::{clone_by_field, grow_gently};
+use fearless_simd::{Simd, f64x4, prelude::*};
 
-/// Simultaneous events come in this order, after all changes of cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// The search of a tree ended here. Nothing happens but a new one.
-    Recheck = 1,
-    /// The body's centre goes through a portal, whose number stands in place of its part.
-    Portal,
-    /// A pair that passes through each other comes apart.
-    Parting,
-    Impact,
-    /// The search for an impact, or for a parting, ran out of iterations.
-    Look,
-    PartingLook,
-    PathEnd,
-}
+use super::due::{Due, Kind};
+use crate::math::simd::{dispatch, prefetch};
+use crate::math::smaller;
+use crate::reuse::{Scratch, clone_by_field, grow_gently};
 
-/// A body's earliest event, apart from leaving its cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Due {
-    pub time: f64,
-    pub kind: Kind,
-    pub other: u32,
-    /// Of the other body, when this was predicted.
-    pub stamp: u32,
-    /// The body's own and the other's.
-    pub parts: [u32; 2],
-    /// Whether the body leaves its cell first. The calendar sets it.
-    pub crosses_first: bool,
-}
-
-impl Due {
-    pub fn alone(time: f64, kind: Kind, owner: u32) -> Self {
-        Self { time, kind, other: owner, stamp: 0, parts: [0; 2], crosses_first: false }
-    }
-
-    /// Breaks ties. It is the same whichever of the two bodies holds the event, for that depends on the grid.
-    #[inline]
-    pub fn rank(&self, owner: u32) -> [u64; 2] {
-        let sides = [(owner, self.parts[0]), (self.other, self.parts[1])];
-        let [low, high] = if owner <= self.other { sides } else { [sides[1], sides[0]] };
-        let bodies = u64::from(low.0) << 30 | u64::from(high.0);
-        [(self.kind as u64) << 60 | bodies, u64::from(low.1) << 32 | u64::from(high.1)]
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    due: Due,
-    /// The earlier of `due` and the change of cell. Infinite if neither is queued.
-    time: f64,
-
-    /// The body before it in its bucket, or `NONE` for the first, or `OUTSIDE`.
-    previous: u32,
-    next: u32,
-}
-
-const _: () = assert!(size_of::<Node>() == 48);
-
-const OUTSIDE: u32 = NONE - 1;
+/// So many bodies share a lower bound on their times, which lets a pass skip those that sleep.
+const GROUP: usize = 64;
+/// A window aims at one event for so many bodies. More would put many events into `late`.
+const BODIES_PER_EVENT: usize = 16;
+const LEAST_EVENTS: usize = 128;
 
 /// The bits of the time, which order as it does, then the rank, then the body.
 type Entry = (u64, [u64; 2], u32);
 
 #[derive(Debug, Default)]
 pub(super) struct Calendar {
-    nodes: Vec<Node>,
-    /// The first body in each bucket. Their number is a power of two.
-    heads: Vec<u32>,
-    origin: f64,
-    buckets_per_time: f64,
-    /// Events of the buckets before this one go to `open`.
-    opened: u64,
-    /// A replaced event stays in here until it comes up.
-    open: BinaryHeap<Reverse<Entry>>,
-    /// Events since the step began, and their running mean per step.
-    served: u32,
-    pace: f64,
+    dues: Vec<Due>,
+    /// The earlier of the event and the change of cell. Infinite if neither is queued.
+    times: Vec<[f64; GROUP]>,
+    /// Of each group, for the times beyond the window.
+    bounds: Vec<f64>,
+    /// The length that the next window should have.
+    span: f64,
+    window: Scratch<Window>,
 }
 
-clone_by_field!(Calendar { nodes, heads, origin, buckets_per_time, opened, open, served, pace });
+clone_by_field!(Calendar { dues, times, bounds, span, window });
+
+/// It never outlasts a step. A replaced event stays in it until it comes up.
+#[derive(Debug, Default)]
+struct Window {
+    start: f64,
+    end: f64,
+    ticks_per_time: f64,
+    /// A coarse time above a body, in rising order.
+    sorted: Vec<u64>,
+    served: usize,
+    /// The events that were queued after the window opened, and those that the coarse times cannot order.
+    late: BinaryHeap<Reverse<Entry>>,
+}
+
+impl Window {
+    #[inline(always)]
+    fn tick(&self, time: f64) -> u64 {
+        ((time - self.start) * self.ticks_per_time) as i64 as u64
+    }
+}
 
 impl Calendar {
     pub fn admit(&mut self, index: u32) {
-        while self.nodes.len() <= index as usize {
-            let due = Due::alone(f64::INFINITY, Kind::PathEnd, self.nodes.len() as u32);
-            grow_gently(&mut self.nodes);
-            self.nodes.push(Node { due, time: f64::INFINITY, previous: OUTSIDE, next: NONE });
+        while self.dues.len() <= index as usize {
+            grow_gently(&mut self.dues);
+            self.dues.push(Due::alone(f64::INFINITY, Kind::PathEnd, self.dues.len() as u32));
+        }
+        while GROUP * self.times.len() < self.dues.len() {
+            grow_gently(&mut self.times);
+            self.times.push([f64::INFINITY; GROUP]);
+            self.bounds.push(f64::INFINITY);
         }
     }
 
-    /// Aims at about six events per bucket.
-    pub fn prepare(&mut self, now: f64, dt: f64) {
-        self.pace += 0.25 * (f64::from(std::mem::take(&mut self.served)) - self.pace);
-        let wanted = (self.pace / 6.0).max(8.0) / dt;
-        let buckets = self.nodes.len().max(64).next_power_of_two();
-        if (0.4..=2.5).contains(&(wanted / self.buckets_per_time)) && buckets == self.heads.len() {
-            return;
-        }
-        (self.origin, self.buckets_per_time, self.opened) = (now, wanted, 0);
-        self.heads.clear();
-        self.heads.resize(buckets, NONE);
-        self.open.clear();
-        self.open.reserve(256);
-        for index in 0..self.nodes.len() as u32 {
-            self.insert(index);
-        }
+    #[inline(always)]
+    pub fn due(&self, index: u32) -> &Due {
+        &self.dues[index as usize]
     }
 
-    #[inline]
-    pub fn due(&self, index: u32) -> Due {
-        self.nodes[index as usize].due
+    #[inline(always)]
+    fn time(&self, index: u32) -> &f64 {
+        &self.times.as_flattened()[index as usize]
+    }
+
+    #[inline(always)]
+    pub fn fetch(&self, index: u32) {
+        prefetch(self.due(index));
+        prefetch(self.time(index));
+    }
+
+    /// The body whose event is likely to come after so many others.
+    #[inline(always)]
+    pub fn upcoming(&self, after: usize) -> Option<u32> {
+        self.window.sorted.get(self.window.served + after).map(|&key| key as u32)
     }
 
     /// Replaces the body's event. It comes up when it is due, or when the body leaves its cell.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, index: u32, due: Due, exit_time: f64) {
-        self.unlink(index);
-        let node = &mut self.nodes[index as usize];
-        (node.due, node.time) =
-            (Due { crosses_first: exit_time <= due.time, ..due }, due.time.min(exit_time));
-        self.insert(index);
+        let (crosses_first, time) = (exit_time <= due.time, smaller(exit_time, due.time));
+        self.dues[index as usize] = Due { crosses_first, ..due };
+        self.times.as_flattened_mut()[index as usize] = time;
+        if time < self.window.end {
+            self.postpone(index);
+        } else {
+            let bound = &mut self.bounds[index as usize / GROUP];
+            *bound = smaller(time, *bound);
+        }
     }
 
     pub fn cancel(&mut self, index: u32) {
         self.set(index, Due::alone(f64::INFINITY, Kind::PathEnd, index), f64::INFINITY);
     }
 
-    /// Takes out the earliest event before `end`, and gives its body and time. `announce` hears of each event a
-    /// few events ahead.
-    #[inline]
-    pub fn pop(&mut self, end: f64, announce: impl Fn(u32, &Due)) -> Option<(u32, f64)> {
-        loop {
-            if let Some(&Reverse(entry @ (bits, _, index))) = self.open.peek() {
-                if f64::from_bits(bits) >= end {
-                    return None;
+    /// Takes out the earliest event before `end`, and gives its body and time. Once asked with an `end`, it must
+    /// be asked until it has none.
+    #[inline(always)]
+    pub fn pop(&mut self, end: f64) -> Option<(u32, f64)> {
+        let index = loop {
+            let window = &mut *self.window;
+            let tick_at = |window: &Window, place| window.sorted.get(place).map_or(u64::MAX, |key| key >> 32);
+            let tick = tick_at(window, window.served);
+            let late = window.late.peek().map_or(u64::MAX, |entry| window.tick(f64::from_bits(entry.0.0)));
+            if late < tick {
+                let Reverse(entry) = window.late.pop()?;
+                if self.entry(entry.2) == entry {
+                    break entry.2;
                 }
-                self.open.pop();
-                if self.entry(index) == entry {
-                    self.nodes[index as usize].time = f64::INFINITY;
-                    self.served += 1;
-                    return Some((index, f64::from_bits(bits)));
+            } else if let Some(&key) = window.sorted.get(window.served) {
+                window.served += 1;
+                let tied = late == tick || tick_at(window, window.served) == tick;
+                let time = *self.time(key as u32);
+                if time < self.window.end && self.window.tick(time) == tick {
+                    if tied { self.postpone(key as u32) } else { break key as u32 }
                 }
-            } else if self.opened <= self.bucket(end) {
-                self.open_next();
-                for &Reverse((_, _, index)) in &self.open {
-                    let due = &self.nodes[index as usize].due;
-                    prefetch(&self.nodes[due.other as usize]);
-                    announce(index, due);
-                }
-            } else {
+            } else if !self.open_window(end) {
                 return None;
             }
-        }
-    }
-
-    fn open_next(&mut self) {
-        let mut index = self.heads[self.slot(self.opened)];
-        self.opened += 1;
-        while index != NONE {
-            let Node { time, next, .. } = self.nodes[index as usize];
-            // The others wait for a later turn of the ring.
-            if self.bucket(time) < self.opened {
-                self.unlink(index);
-                self.open.push(Reverse(self.entry(index)));
-            }
-            index = next;
-        }
+        };
+        Some((index, std::mem::replace(&mut self.times.as_flattened_mut()[index as usize], f64::INFINITY)))
     }
 
     #[inline(always)]
     fn entry(&self, index: u32) -> Entry {
-        let node = &self.nodes[index as usize];
-        (node.time.to_bits(), if node.due.crosses_first { [0; 2] } else { node.due.rank(index) }, index)
+        let due = self.due(index);
+        (self.time(index).to_bits(), if due.crosses_first { [0; 2] } else { due.rank(index) }, index)
     }
 
-    #[inline(always)]
-    fn bucket(&self, time: f64) -> u64 {
-        ((time - self.origin) * self.buckets_per_time) as i64 as u64
+    #[inline(never)]
+    fn postpone(&mut self, index: u32) {
+        let entry = self.entry(index);
+        self.window.late.push(Reverse(entry));
     }
 
-    #[inline(always)]
-    fn slot(&self, bucket: u64) -> usize {
-        bucket as usize & (self.heads.len() - 1)
-    }
+    /// Says whether there is time left before `end`.
+    #[inline(never)]
+    fn open_window(&mut self, end: f64) -> bool {
+        let window = &mut *self.window;
+        window.sorted.clear();
+        window.served = 0;
+        let start = if window.end == end { end } else { least(&self.bounds) };
+        if start >= end {
+            window.end = 0.0;
+            return false;
+        }
+        let wanted = (self.dues.len() / BODIES_PER_EVENT).max(LEAST_EVENTS);
+        window.sorted.reserve_exact(2 * wanted);
+        window.late.reserve(LEAST_EVENTS);
+        let takes_all = self.span == 0.0 || start + 1.3 * self.span >= end;
+        (window.start, window.end) =
+            (start, if takes_all { end } else { (start + self.span).next_up().min(end) });
+        let length = window.end - start;
+        window.ticks_per_time = (f64::from(u32::MAX / 2) / length).min(f64::MAX);
 
-    #[inline(always)]
-    fn insert(&mut self, index: u32) {
-        let time = self.nodes[index as usize].time;
-        self.nodes[index as usize].previous = OUTSIDE;
-        if time == f64::INFINITY {
-            return;
-        }
-        let bucket = self.bucket(time);
-        if bucket < self.opened {
-            return self.open.push(Reverse(self.entry(index)));
-        }
-        let slot = self.slot(bucket);
-        let next = std::mem::replace(&mut self.heads[slot], index);
-        (self.nodes[index as usize].previous, self.nodes[index as usize].next) = (NONE, next);
-        if next != NONE {
-            self.nodes[next as usize].previous = index;
-        }
+        dispatch!(simd => collect(simd, &self.times, &mut self.bounds, window));
+        window.sorted.sort_unstable();
+        // A crowd of events at one moment says nothing of the pace, so the length changes only so fast.
+        let pace = length * wanted as f64 / (window.sorted.len() + 1) as f64;
+        self.span = if self.span == 0.0 { pace } else { pace.clamp(0.5 * self.span, 4.0 * self.span) };
+        true
     }
+}
 
-    #[inline(always)]
-    fn unlink(&mut self, index: u32) {
-        let Node { time, previous, next, .. } = self.nodes[index as usize];
-        match previous {
-            OUTSIDE => return,
-            NONE => {
-                let slot = self.slot(self.bucket(time));
-                self.heads[slot] = next;
-            }
-            _ => self.nodes[previous as usize].next = next,
+fn least(times: &[f64]) -> f64 {
+    let (fours, rest) = times.as_chunks::<4>();
+
+    let lanes = fours
+        .iter()
+        .fold([f64::INFINITY; 4], |least, four| std::array::from_fn(|lane| smaller(least[lane], four[lane])));
+    lanes.iter().chain(rest).copied().fold(f64::INFINITY, smaller)
+}
+
+/// Lists the bodies whose times lie in the window, and tightens the bounds on the others.
+#[inline(always)]
+fn collect<S: Simd>(simd: S, times: &[[f64; GROUP]], bounds: &mut [f64], window: &mut Window) {
+    let (end, never) = (window.end, f64x4::splat(simd, f64::INFINITY));
+    for (group, (times, bound)) in times.iter().zip(bounds).enumerate() {
+        if *bound >= end {
+            continue;
         }
-        if next != NONE {
-            self.nodes[next as usize].previous = previous;
+        let (mut inside, mut later) = (0, never);
+        for (place, four) in times.as_chunks::<4>().0.iter().enumerate() {
+            let four = f64x4::load_array(simd, *four);
+            let early = four.simd_lt(end);
+            inside |= early.to_bitmask() << (4 * place);
+            later = later.min(early.select(never, four));
         }
-        self.nodes[index as usize].previous = OUTSIDE;
+        *bound = later.reduce_min();
+        while inside != 0 {
+            let place = inside.trailing_zeros() as usize;
+            window.sorted.push(window.tick(times[place]) << 32 | (GROUP * group + place) as u64);
+            inside &= inside - 1;
+        }
     }
 }

@@ -167,6 +167,7 @@ impl<D: Dimension> Engine<D> {
     pub fn index_walls(&mut self) {
         let walls = self.bodies.iter().filter(|(_, body)| body.is_fixed()).map(|(index, _)| index);
         self.fixed = Arc::new(BodyIndex::build(&self.bodies, walls));
+        self.grid.forget_walls();
     }
 
     fn discover_placed(&mut self) {

@@ -1,8 +1,8 @@
 //! What happens when two parts meet: they bounce, come to rest, or turn out to be a seam.
 
 use super::bounce::Outcome;
-use super::calendar::Kind;
 use super::contact::{Contact, Pair, Role};
+use super::due::Kind;
 use super::patch::{Patch, placed_parts};
 use super::{Engine, Handler, Impact};
 use crate::body::{Flags, Link, Material};

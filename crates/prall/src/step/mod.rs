@@ -2,7 +2,7 @@
 //!
 //! | Part | Modules |
 //! |---|---|
-//! | The queue | `calendar`, `predict`, `corridor` |
+//! | The queue | `calendar`, `due`, `predict`, `forecast`, `corridor` |
 //! | Its events | `meet`, `bounce`, `guard`, `pass`, `collision` |
 //! | Lasting contact | `contact`, `patch`, `refresh`, `island`, `solver` |
 //! | What the game knows of its world | `exclusion`, `rooms` |
@@ -15,8 +15,10 @@ mod constraint;
 mod contact;
 mod corridor;
 mod discrete;
+mod due;
 mod edit;
 mod exclusion;
+mod forecast;
 mod guard;
 mod island;
 mod meet;
@@ -40,8 +42,9 @@ pub(crate) use resume::{EDITION, checked_rotation};
 pub(crate) use rooms::Sight;
 pub use rooms::{Portal, PortalId, Room, RoomId};
 
-use self::calendar::{Calendar, Due, Kind};
+use self::calendar::Calendar;
 use self::contact::{Contacts, Pair};
+use self::due::Kind;
 use crate::body::{Bodies, Flags, Motion};
 use crate::broad::{BodyIndex, Grid, Relation, relation};
 use crate::math::simd::prefetch;
@@ -107,17 +110,6 @@ struct Workspace<D: Dimension> {
     island: island::Island,
 }
 
-/// Asks for what an event will need. In a large world each of these is a cache miss, and here they overlap.
-#[inline]
-fn fetch<D: Dimension>(bodies: &Bodies<D>, grid: &Grid<D>, index: u32, due: &Due) {
-    if !due.crosses_first {
-        prefetch(&bodies[index]);
-        prefetch(&bodies[due.other]);
-        grid.fetch(due.other, false);
-    }
-    grid.fetch(index, due.crosses_first);
-}
-
 #[inline(never)]
 fn step_2d(engine: &mut Engine<D2>, dt: f64, handler: Option<Handler>) {
     engine.advance(dt, handler);
@@ -145,7 +137,7 @@ impl<D: Dimension> Engine<D> {
         if self.discrete.is_chosen() {
             return self.advance_discrete(dt, handler);
         }
-        self.calendar.prepare(start, dt);
+
         self.classify();
         self.take_up_edits();
 
@@ -157,10 +149,9 @@ impl<D: Dimension> Engine<D> {
             self.refresh_contacts();
             self.solve_islands();
             self.predict_changed(None);
-            while let Some((index, time)) =
-                self.calendar.pop(self.step_end, |index, due| fetch(&self.bodies, &self.grid, index, due))
-            {
+            while let Some((index, time)) = self.calendar.pop(self.step_end) {
                 self.now = time;
+                self.fetch_ahead();
                 self.process(index, &mut handler);
             }
             self.now = self.step_end;
@@ -187,9 +178,29 @@ impl<D: Dimension> Engine<D> {
         ((dt * (urgency / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
     }
 
+    /// Asks for what the next events will need. In a large world each of these is a cache miss, and here they
+    /// overlap. What is asked for first tells what to ask for next.
+    #[inline(always)]
+    fn fetch_ahead(&self) {
+        if let Some(index) = self.calendar.upcoming(5) {
+            self.calendar.fetch(index);
+            self.grid.fetch(index);
+        }
+        if let Some(index) = self.calendar.upcoming(2) {
+            let due = self.calendar.due(index);
+            self.grid.fetch_slots(index, due.crosses_first);
+            if !due.crosses_first {
+                prefetch(&self.bodies[index]);
+                prefetch(&self.bodies[due.other]);
+                self.calendar.fetch(due.other);
+                self.grid.fetch(due.other);
+            }
+        }
+    }
+
     #[inline]
     fn process(&mut self, index: u32, handler: &mut Option<Handler>) {
-        let due = self.calendar.due(index);
+        let due = *self.calendar.due(index);
         if due.crosses_first {
             return self.cross(index);
         }

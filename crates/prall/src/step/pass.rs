@@ -1,7 +1,7 @@
 //! Pairs that go through each other: sensors, one-way surfaces, and those that the game lets pass.
 
-use super::calendar::Kind;
 use super::contact::{Contact, Pair, Role, WHOLE};
+use super::due::Kind;
 use super::patch::{Patch, placed_parts};
 use super::{Engine, Event};
 use crate::body::Flags;

@@ -35,18 +35,10 @@ impl<D: Dimension> World<D> {
     /// The position of every body, in the order of [`bodies`](Self::bodies). The fastest way to read them all.
     pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
         let (time, published) = (self.time(), !self.engine.discrete.is_chosen());
-        let (grid, slots) = (&self.engine.grid, self.engine.bodies.slots());
-        // By hand, since `filter_map` leaves a call for each body.
-        let mut indices = 0..slots.len();
-        std::iter::from_fn(
+        let known = self.engine.grid.positions(time).zip(self.engine.bodies.slots());
+        known.filter_map(
             #[inline(always)]
-            move || loop {
-                let index = indices.next()?;
-                let known = grid.position(index, time).filter(|_| published);
-                if let Some(position) = known.or_else(|| position_from_record(&slots[index], time)) {
-                    return Some(position);
-                }
-            },
+            move |(known, body)| known.filter(|_| published).or_else(|| position_from_record(body, time)),
         )
     }
 

@@ -47,13 +47,13 @@ pub(super) fn entry<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, h
 }
 
 /// When the path comes within `radius` of the origin.
-#[inline]
+#[inline(always)]
 pub(crate) fn point_entry<D: Dimension>(path: &Path<D>, radius: f64, horizon: f64) -> Option<f64> {
     point_entry_where(path, radius, horizon, |_| true)
 }
 
 /// A parabola can approach twice, so an entry that `counts` turns down may be followed by another.
-#[inline]
+#[inline(always)]
 fn point_entry_where<D: Dimension>(
     path: &Path<D>,
     radius: f64,

@@ -26,11 +26,12 @@ impl Reason {
 
 impl<D: Dimension> Engine<D> {
     /// Keeps the candidates that no rule skips, and counts the others.
-    #[inline]
+    #[inline(always)]
     pub(in crate::step) fn screen<'a>(&mut self, index: u32, candidates: &'a mut [u32]) -> &'a mut [u32] {
-        if !self.exclusions.screens {
-            return candidates;
-        }
+        if self.exclusions.screens { self.screen_each(index, candidates) } else { candidates }
+    }
+
+    fn screen_each<'a>(&mut self, index: u32, candidates: &'a mut [u32]) -> &'a mut [u32] {
         let (flags, mut kept) = (self.bodies[index].flags, 0);
         for place in 0..candidates.len() {
             let other = candidates[place];
