@@ -38,6 +38,20 @@ impl Threads {
         items.iter().map(work).collect()
     }
 
+    /// Runs `work` with a team, if it is `large` enough to repay waking one.
+    #[inline]
+    pub fn with_team(&self, _large: bool, mut work: impl FnMut(Team) + Send) {
+        #[cfg(feature = "parallel")]
+        if _large {
+            // From outside a pool, every join would have to wake a thread.
+            let inside = || rayon::scope(|_| work(Team { shared: rayon::current_num_threads() > 1 }));
+            if self.share(inside).is_some() {
+                return;
+            }
+        }
+        work(Team::ALONE);
+    }
+
     /// Runs `work` where rayon's iterators keep to the limit, unless the calling thread is to work alone.
     #[cfg(feature = "parallel")]
     pub fn share<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
@@ -49,5 +63,63 @@ impl Threads {
             ThreadPoolBuilder::new().num_threads(self.limit.min(cores)).build().ok()
         };
         self.pool.as_ref()?.get_or_init(start).as_ref().map(|pool| pool.install(work))
+    }
+}
+
+/// The threads at hand for one piece of work.
+#[derive(Clone, Copy)]
+pub(crate) struct Team {
+    shared: bool,
+}
+
+impl Team {
+    const ALONE: Self = Self { shared: false };
+
+    #[inline]
+    pub fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        #[cfg(feature = "parallel")]
+        if self.shared {
+            return rayon::join(a, b);
+        }
+        (a(), b())
+    }
+
+    /// Does `work` on stretches of `items`, with the place of each one's first. How they are cut depends on the
+    /// threads.
+    pub fn split<T: Send>(self, items: &mut [T], grain: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+        self.split_from(0, items, grain, &work);
+    }
+
+    fn split_from<T: Send>(self, first: usize, items: &mut [T], grain: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {
+        if !self.shared || items.len() < 2 * grain {
+            return work(first, items);
+        }
+        let (early, late) = items.split_at_mut(items.len() / 2);
+        let middle = first + early.len();
+        self.join(|| self.split_from(first, early, grain, work), || self.split_from(middle, late, grain, work));
+    }
+
+    /// Does `work` on the `listed` items, whose indices rise.
+    pub fn for_listed<T: Send>(self, items: &mut [T], listed: &[u32], grain: usize, work: impl Fn(u32, &mut T) + Sync) {
+        self.for_listed_from(0, items, listed, grain, &work);
+    }
+
+    fn for_listed_from<T: Send>(
+        self,
+        first: u32,
+        items: &mut [T],
+        listed: &[u32],
+        grain: usize,
+        work: &(impl Fn(u32, &mut T) + Sync),
+    ) {
+        if !self.shared || listed.len() < 2 * grain {
+            return listed.iter().for_each(|&index| work(index, &mut items[(index - first) as usize]));
+        }
+        let (lower, upper) = listed.split_at(listed.len() / 2);
+        let (early, late) = items.split_at_mut((upper[0] - first) as usize);
+        self.join(
+            || self.for_listed_from(first, early, lower, grain, work),
+            || self.for_listed_from(upper[0], late, upper, grain, work),
+        );
     }
 }

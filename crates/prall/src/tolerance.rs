@@ -328,6 +328,24 @@ pub const BLOW: f64 = 0.5;
 /// Overlap is undone by at most this share of r per step.
 pub const PUSH_OUT: f64 = 0.1;
 
+/// A flat patch keeps its points until its bodies have moved this share of r against each other. Its gaps then
+/// err by the square of that.
+pub const STALE_POINTS: f64 = 1e-3;
+
+/// An island is halved until its regions have at most this many bodies. Smaller ones would spend their time on seams.
+pub const REGION_BODIES: usize = 1024;
+
+/// The fewest resting bodies that repay waking other threads, and the fewest bodies or contacts for one to take.
+pub const TEAM_BODIES: usize = 1024;
+pub const STEP_GRAIN: usize = 256;
+
+/// A body's leeway is at most this share of its thickness, since a wider one would have more neighbours to measure.
+pub const LEEWAY: f64 = 0.05;
+
+/// It is worth measuring if it may last this many steps. A body without any tries once in `LEEWAY_RETRY` steps.
+pub const LEEWAY_STEPS: f64 = 6.0;
+pub const LEEWAY_RETRY: u32 = 4;
+
 /// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
 /// it down, so it must be all but still.
 pub const SLEEP_SPEED: f64 = 5e-3;

@@ -85,6 +85,12 @@ impl<D: Dimension> BodyState<D> {
         if self.turns() { self.flight().turn_bounds().0 * f64::from(self.reach) } else { 0.0 }
     }
 
+    /// The same on a chord, where the spin is steady.
+    #[inline(always)]
+    pub(crate) fn chord_swing(&self) -> f64 {
+        if self.turns() { self.spin.magnitude() * f64::from(self.reach) } else { 0.0 }
+    }
+
     /// What gravity and the user's force do to a dynamic body.
     #[inline]
     pub(crate) fn free_acceleration(&self, gravity: D::Vector) -> D::Vector {
@@ -114,7 +120,7 @@ impl<D: Dimension> BodyState<D> {
     /// Moves the base time along the path, and so makes every event of this body stale.
     #[inline]
     pub(crate) fn rebase(&mut self, time: f64) {
-        self.stamp = self.stamp.wrapping_add(1);
+        (self.stamp, self.on_course) = (self.stamp.wrapping_add(1), false);
         if time == self.path.time {
             return;
         }
@@ -167,6 +173,7 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// Whether angular momentum and spin point different ways.
+    #[inline]
     pub(crate) fn wobbles(&self) -> bool {
         if D::AXES == 2 || !self.is_dynamic() {
             return false;
@@ -199,6 +206,7 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// Makes the path a chord from the base time to `until`, and sets the true motion aside.
+    #[inline]
     pub(crate) fn begin_chord(&mut self, until: f64) {
         if self.flags.raise(Flags::CHORD) {
             let motion = (self.path.velocity, self.spin);
@@ -214,6 +222,7 @@ impl<D: Dimension> BodyState<D> {
     ///
     /// The true velocity holds the whole step's gain already. Whatever descent the body now misses, it has
     /// not earned, and it gives that energy back.
+    #[inline]
     pub(crate) fn bend_chord(&mut self, velocity: D::Vector, spin: D::Spin, gravity: D::Vector) {
         let missed = (self.path.velocity - velocity) * (self.until - self.path.time);
         let unearned = self.mass * self.free_acceleration(gravity).dot(missed);

@@ -1,7 +1,7 @@
 //! What two surfaces make together.
 
 use super::BodyState;
-use crate::math::Dimension;
+use crate::math::{Dimension, larger};
 
 /// A rule for combining two restitutions.
 ///
@@ -37,11 +37,33 @@ impl Material {
             Combine::Product => a.restitution * b.restitution,
             Combine::Max => a.restitution.max(b.restitution),
         };
+        let grip = Grip::of(a).with(Grip::of(b));
+        Self { restitution, friction: grip.sliding, rolling_friction: grip.rolling, twist_friction: grip.twisting }
+    }
+}
+
+/// A body's coefficients of friction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grip {
+    pub sliding: f64,
+    pub rolling: f64,
+    pub twisting: f64,
+}
+
+impl Grip {
+    #[inline(always)]
+    pub fn of<D: Dimension>(body: &BodyState<D>) -> Self {
+        let options = body.options();
+        Self { sliding: body.friction, rolling: options.rolling_friction, twisting: options.twist_friction }
+    }
+
+    /// That of a pair.
+    #[inline(always)]
+    pub fn with(self, other: Self) -> Self {
         Self {
-            restitution,
-            friction: a.friction.max(b.friction),
-            rolling_friction: options[0].rolling_friction.max(options[1].rolling_friction),
-            twist_friction: options[0].twist_friction.max(options[1].twist_friction),
+            sliding: larger(self.sliding, other.sliding),
+            rolling: larger(self.rolling, other.rolling),
+            twisting: larger(self.twisting, other.twisting),
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Bodies: how they are described, how they are stored, and how they move when nothing touches them.
 
 mod builder;
+mod flags;
 mod flight;
 mod material;
 mod route;
 mod state;
 mod store;
+mod support;
 
 pub use builder::{Body, Motion};
 pub(crate) use builder::{Options, check_motion};
 pub use material::Combine;
-pub(crate) use material::Material;
+pub(crate) use material::{Grip, Material};
 pub use state::BodyState;
-pub(crate) use state::{Flags, Link};
+pub(crate) use flags::Flags;
+pub(crate) use support::{Link, Support};
 pub(crate) use store::Bodies;
 pub use store::BodyId;

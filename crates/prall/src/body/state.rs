@@ -1,17 +1,14 @@
 //! The record of a body in a world.
 
 use std::fmt;
-use std::ops::BitOr;
 use std::sync::Arc;
 
 use super::builder::check_motion;
-use super::route::Route;
 use super::store::Clock;
-use super::{Body, Motion, Options};
+use super::{Body, Flags, Link, Motion, Options, Support};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Path;
-use crate::reuse::clone_by_field;
 use crate::shape::Shape;
 
 /// A body as it is now. `world[id]` gives it.
@@ -24,6 +21,8 @@ pub struct BodyState<D: Dimension> {
     pub(crate) reach: f32,
     pub(crate) flags: Flags,
     pub(crate) motion: Motion,
+    /// Whether the path is still the chord that the solver proposed.
+    pub(crate) on_course: bool,
 
     pub(super) clock: Arc<Clock>,
     pub(crate) shape: Shape<D>,
@@ -52,119 +51,6 @@ pub struct BodyState<D: Dimension> {
 }
 
 const _: () = assert!(size_of::<BodyState<crate::math::D3>>() <= 264);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Flags(u16);
-
-impl Flags {
-    /// The slot holds a body.
-    pub const PRESENT: Self = Self(1);
-    /// The shape is a ball, so spin does not move its surface.
-    pub const ROUND: Self = Self(1 << 1);
-    /// The pivot is not the shape's origin.
-    pub const OFF_CENTRE: Self = Self(1 << 2);
-    pub const LOCKED: Self = Self(1 << 3);
-    pub const SENSOR: Self = Self(1 << 4);
-    /// The spin wanders along this path.
-    pub const TUMBLING: Self = Self(1 << 5);
-    /// The path is a straight chord to the step's end, and the true motion is in [`Support`].
-    pub const CHORD: Self = Self(1 << 6);
-    pub const ASLEEP: Self = Self(1 << 7);
-    /// The chord stands still, and stops whatever reaches it.
-    pub const HELD: Self = Self(1 << 8);
-    /// The body reached the work limit in this step or the last.
-    pub const STALLED: Self = Self(1 << 9);
-    /// Listed for the contact solver.
-    pub const TOUCHING: Self = Self(1 << 10);
-    /// Listed for a new prediction.
-    pub const CHANGED: Self = Self(1 << 11);
-    /// Put somewhere by the user, so it may overlap others.
-    pub const PLACED: Self = Self(1 << 12);
-    /// Listed for a force or a goal that ends with the step.
-    pub const DRIVEN: Self = Self(1 << 13);
-    /// An exclusion rule may skip the body's pairs with other moving bodies.
-    pub const EXCLUDED: Self = Self(1 << 14);
-    /// It skips all of them, so the body is not in the grid.
-    pub const SIDELINED: Self = Self(1 << 15);
-
-    /// Those that follow from the body's description, and not from its history.
-    const DESCRIBED: u16 = Self::PRESENT.0
-        | Self::ROUND.0
-        | Self::OFF_CENTRE.0
-        | Self::LOCKED.0
-        | Self::SENSOR.0
-        | Self::DRIVEN.0;
-
-    /// The others, for a snapshot.
-    pub fn history(self) -> u16 {
-        self.0 & !Self::DESCRIBED
-    }
-
-    pub fn set_history(&mut self, history: u16) {
-        self.0 = self.0 & Self::DESCRIBED | history & !Self::DESCRIBED;
-    }
-
-    /// Whether any of them is set.
-    #[inline(always)]
-    pub fn has(self, flags: Self) -> bool {
-        self.0 & flags.0 != 0
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, flags: Self, on: bool) {
-        self.0 = if on { self.0 | flags.0 } else { self.0 & !flags.0 };
-    }
-
-    /// Sets the flag, and says whether that is new.
-    #[inline]
-    pub fn raise(&mut self, flag: Self) -> bool {
-        let new = !self.has(flag);
-        self.set(flag, true);
-        new
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// What a body needs once something has touched, held or driven it. A gas never does.
-#[derive(Debug, Default)]
-pub(crate) struct Support<D: Dimension> {
-    /// Sorted by the other body, and then by parts.
-    pub links: Vec<Link>,
-    /// The true velocity while the path is a chord.
-    pub velocity: D::Vector,
-    /// The true spin while the path is a chord, at its base time.
-    pub spin: D::Spin,
-    /// Acts on the centre of mass during the coming step.
-    pub force: D::Vector,
-    /// Acts during the coming step.
-    pub torque: D::Spin,
-    /// Where a kinematic body is to be after the coming step.
-    pub goal: Option<Pose<D>>,
-    pub route: Route<D>,
-    /// How long the body has been slow enough to sleep.
-    pub calm: f64,
-    /// The solver's last choice for this body's island.
-    pub substeps: u8,
-    /// How often cores have deflected this chord.
-    pub deflections: u8,
-}
-
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, substeps, deflections });
-
-/// A moving body's entry for one of its contacts.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Link {
-    pub other: u32,
-    pub contact: u32,
-}
 
 impl<D: Dimension> BodyState<D> {
     /// The position of the shape's origin.
@@ -215,6 +101,21 @@ impl<D: Dimension> BodyState<D> {
     /// The mass. Infinite unless the body is dynamic.
     pub fn mass(&self) -> f64 {
         self.mass
+    }
+
+    /// The share of its closing speed with which the body rebounds.
+    pub fn restitution(&self) -> f64 {
+        self.restitution
+    }
+
+    /// The coefficient of sliding friction.
+    pub fn friction(&self) -> f64 {
+        self.friction
+    }
+
+    /// Whether nothing can turn the body.
+    pub fn is_rotation_locked(&self) -> bool {
+        self.flags.has(Flags::LOCKED)
     }
 
     /// The energy of motion and spin. Zero unless the body is dynamic.
@@ -280,6 +181,7 @@ impl<D: Dimension> BodyState<D> {
             reach: (reach as f32).next_up().next_up(),
             flags,
             motion: body.motion,
+            on_course: false,
             clock,
             shape: body.shape,
             until: f64::INFINITY,
@@ -324,6 +226,7 @@ impl<D: Dimension> BodyState<D> {
             reach,
             flags,
             motion,
+            on_course,
             until,
             layers,
             hits,
@@ -386,6 +289,7 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// The kinetic energy that the body would have.
+    #[inline]
     pub(crate) fn energy_of(&self, velocity: D::Vector, rotation: D::Rotation, spin: D::Spin) -> f64 {
         let spin = if self.flags.has(Flags::ROUND) { spin } else { rotation.inverse().rotate_spin(spin) };
         0.5 * self.mass * (velocity.length_squared() + spin.inner(self.shape.unit_inertia().times(spin)))

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Body, BodyState, Flags};
+use super::{Body, BodyState, Flags, Motion};
 use crate::error::Error;
 use crate::math::Dimension;
 use crate::reuse::grow_gently;
@@ -53,6 +53,7 @@ pub(crate) struct Bodies<D: Dimension> {
     slots: Vec<BodyState<D>>,
     /// Empty slots. The last is used first.
     free: Vec<u32>,
+    kinematic_count: usize,
     clock: Arc<Clock>,
 }
 
@@ -70,6 +71,11 @@ impl<D: Dimension> Bodies<D> {
         self.slots.len() - self.free.len()
     }
 
+    #[inline]
+    pub fn any_kinematic(&self) -> bool {
+        self.kinematic_count > 0
+    }
+
     /// The empty slots. The last is used first.
     pub fn free(&self) -> &[u32] {
         &self.free
@@ -83,6 +89,11 @@ impl<D: Dimension> Bodies<D> {
     #[inline]
     pub fn slots(&self) -> &[BodyState<D>] {
         &self.slots
+    }
+
+    #[inline]
+    pub fn slots_mut(&mut self) -> &mut [BodyState<D>] {
+        &mut self.slots
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &BodyState<D>)> + Clone {
@@ -115,6 +126,7 @@ impl<D: Dimension> Bodies<D> {
         if self.count() >= MOST_BODIES {
             return Err(Error::invalid("body", format!("is one too many: a world holds {MOST_BODIES}")));
         }
+        self.kinematic_count += usize::from(body.motion == Motion::Kinematic);
         let mut state = BodyState::new(body, mass, Arc::clone(&self.clock));
         let Some(index) = self.free.pop() else {
             grow_gently(&mut self.slots);
@@ -127,6 +139,7 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn remove(&mut self, index: u32) {
+        self.kinematic_count -= usize::from(self[index].motion == Motion::Kinematic);
         let body = &mut self[index];
         body.flags = Flags::default();
         body.stamp = body.stamp.wrapping_add(1);
@@ -161,6 +174,7 @@ impl<D: Dimension> Clone for Bodies<D> {
 
     fn clone_from(&mut self, source: &Self) {
         self.set_time(source.time());
+        self.kinematic_count = source.kinematic_count;
         self.free.clone_from(&source.free);
         self.slots.truncate(source.slots.len());
         let (common, further) = source.slots.split_at(self.slots.len());

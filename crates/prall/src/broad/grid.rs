@@ -110,6 +110,25 @@ impl<D: Dimension> Grid<D> {
         self.members[index as usize].is_listed()
     }
 
+    /// The number of bodies in the grid.
+    pub fn listed(&self) -> usize {
+        self.listed
+    }
+
+    /// How far a listed body at `position` can move in any direction and keep its cell.
+    pub fn room_in_cell(&self, index: u32, position: D::Vector) -> f64 {
+        let member = &self.members[index as usize];
+        match self.tables[usize::from(member.table)].level {
+            _ if member.raised => 0.0,
+            EVERYWHERE => if self.size[0] == 0.0 { f64::INFINITY } else { 0.0 },
+            level => {
+                let size = self.size * scale(level);
+                let inside = position - self.origin - corner::<D>(member.cell, size);
+                inside.min(size - inside).min_element()
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn fetch(&self, index: u32) {
         prefetch(&self.tracks[index as usize]);

@@ -8,6 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use glam::{DMat3, DQuat, DVec3};
 
 use super::sealed::Sealed;
+use super::wide::Packable;
 use super::{IntoRotation, IntoSpin, IntoVector, Vector};
 
 /// [`D2`](super::D2) or [`D3`](super::D3).
@@ -19,11 +20,11 @@ pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync +
     const AXES: usize;
 
     /// `DVec2` or `DVec3`.
-    type Vector: Vector + IntoVector<Self>;
+    type Vector: Vector + IntoVector<Self> + Packable;
     /// [`Rotation2`](super::Rotation2) or `DQuat`.
     type Rotation: Rotation<Self> + IntoRotation<Self>;
     /// Angular velocity in radians per unit of time: counter-clockwise `f64`, or `DVec3` in world axes.
-    type Spin: Angular + IntoSpin<Self>;
+    type Spin: Angular + IntoSpin<Self> + Packable;
     /// A moment of inertia: `f64` or `DMat3`.
     #[doc(hidden)]
     type Inertia: Inertia<Self>;

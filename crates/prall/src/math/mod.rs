@@ -12,6 +12,7 @@ pub(crate) mod random;
 pub(crate) mod simd;
 mod spatial;
 mod vector;
+pub(crate) mod wide;
 
 pub use aabb::Aabb;
 pub use convert::{IntoRotation, IntoSpin, IntoVector};

@@ -74,6 +74,7 @@ pub fn impulse(closing_speed: f64, mobility: f64, restitution: f64) -> f64 {
 ///
 /// It needs no velocity, so it works head-on. The formula is from Duff et al., "Building an Orthonormal
 /// Basis, Revisited" (2017).
+#[inline]
 pub fn collision_plane(normal: DVec3) -> [DVec3; 2] {
     let sign = 1.0_f64.copysign(normal.z);
     let scale = -1.0 / (sign + normal.z);

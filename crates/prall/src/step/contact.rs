@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::body::{Bodies, BodyState, Link, Motion};
+use crate::math::simd::prefetch;
 use crate::math::{Dimension, Each};
 use crate::reuse::clone_by_field;
 
@@ -71,13 +72,19 @@ pub(crate) enum Role {
     Sensing,
 }
 
+// The points come last, since most contacts use only the first.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Contact<D: Dimension> {
     pub pair: Pair,
     pub role: Role,
     /// Whether it has been at rest, and so has had its `Begin` event.
     pub lasting: bool,
     pub point_count: u8,
+    /// See [`Pair::size`].
+    pub size: f64,
+    /// How far the two have moved against each other since their points were found. Infinite if that is unknown.
+    pub drift: f64,
     /// How deep the two may overlap under guard. Infinite for an overlap that the solver must undo alone.
     pub core: f64,
     /// The least distance, as of `measured`.
@@ -95,8 +102,10 @@ pub(crate) struct Contact<D: Dimension> {
 pub(crate) struct ContactPoint<D: Dimension> {
     /// Tells the point again in the next step.
     pub id: u32,
+    /// The solver leaves it as it will be at the end of the chords.
     pub gap: f64,
-    pub position: D::Vector,
+    /// From the subject's pivot.
+    pub arm: D::Vector,
     /// Along the normal, in the last step.
     pub force: f64,
 }
@@ -159,11 +168,26 @@ impl<D: Dimension> Contacts<D> {
         })
     }
 
+    /// Empty ones included, which are not solid.
+    pub fn slots_mut(&mut self) -> &mut [Contact<D>] {
+        &mut self.slots
+    }
+
+    /// Asks for what a contact of one point uses.
+    #[inline(always)]
+    pub fn fetch(&self, index: u32) {
+        let contact = &self[index];
+        prefetch(&contact.pair);
+        prefetch(&contact.normal);
+        prefetch(&contact.points[0].force);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.slots.len() == self.free.len()
     }
 
     pub fn insert(&mut self, bodies: &mut Bodies<D>, contact: Contact<D>) -> u32 {
+        let contact = Contact { size: contact.pair.size(bodies), ..contact };
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(index as usize) {
             Some(slot) => *slot = contact,
@@ -188,6 +212,7 @@ impl<D: Dimension> Contacts<D> {
                 support.links.retain(|link| link.contact != index);
             }
         }
+        self[index].role = Role::Passing;
         self.free.push(index);
     }
 }

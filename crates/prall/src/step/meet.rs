@@ -250,6 +250,7 @@ impl<D: Dimension> Engine<D> {
         });
         let contact = &mut self.contacts[index];
         (contact.normal, contact.gap, contact.measured) = (patch.manifold.normal, patch.gap, self.now);
+        contact.drift = f64::INFINITY;
         self.set_role(index, role);
         for body in pair.bodies {
             if self.bodies[body].is_dynamic() {

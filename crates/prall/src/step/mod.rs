@@ -4,14 +4,14 @@
 //! |---|---|
 //! | The queue | `calendar`, `due`, `predict`, `forecast`, `corridor` |
 //! | Its events | `meet`, `bounce`, `guard`, `pass`, `collision` |
-//! | Lasting contact | `contact`, `patch`, `refresh`, `island`, `solver` |
+//! | Lasting contact | `contact`, `patch`, `lasting`, `refresh`, `carry`, `island`, `solver`, `sleep`, `leeway` |
 //! | What the game knows of its world | `exclusion`, `rooms` |
 //! | Between steps | `edit`, `report` |
 
 mod bounce;
 mod calendar;
+mod carry;
 mod collision;
-mod constraint;
 mod contact;
 mod corridor;
 mod discrete;
@@ -21,6 +21,8 @@ mod exclusion;
 mod forecast;
 mod guard;
 mod island;
+mod lasting;
+mod leeway;
 mod meet;
 mod pass;
 mod patch;
@@ -29,6 +31,7 @@ mod refresh;
 mod report;
 mod resume;
 mod rooms;
+mod sleep;
 mod solver;
 
 use std::any::Any;
@@ -49,9 +52,10 @@ use crate::body::{Bodies, Flags, Motion};
 use crate::broad::{BodyIndex, Grid, Relation, relation};
 use crate::math::simd::prefetch;
 use crate::math::{D2, D3, Dimension, Vector};
+use crate::parallel::Threads;
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
-use crate::tolerance::{EVENT_POOL, MOST_INNER_STEPS, SAG};
+use crate::tolerance::{EVENT_POOL, MOST_INNER_STEPS, SAG, TEAM_BODIES};
 
 /// The game's say in an impact. Its argument is a [`Collision`], without the type, so that the step is not
 /// generic and is compiled in this crate whatever the profile of the caller's.
@@ -107,35 +111,37 @@ struct Workspace<D: Dimension> {
     patches: Vec<patch::Patch<D>>,
     touches: Vec<Touch<D>>,
     solver: solver::Solver<D>,
-    island: island::Island,
+    islands: island::Islands<D>,
+    refresh: refresh::Workspace<D>,
+    leeways: leeway::Workspace,
 }
 
 #[inline(never)]
-fn step_2d(engine: &mut Engine<D2>, dt: f64, handler: Option<Handler>) {
-    engine.advance(dt, handler);
+fn step_2d(engine: &mut Engine<D2>, dt: f64, threads: &Threads, handler: Option<Handler>) {
+    engine.advance(dt, threads, handler);
 }
 
 #[inline(never)]
-fn step_3d(engine: &mut Engine<D3>, dt: f64, handler: Option<Handler>) {
-    engine.advance(dt, handler);
+fn step_3d(engine: &mut Engine<D3>, dt: f64, threads: &Threads, handler: Option<Handler>) {
+    engine.advance(dt, threads, handler);
 }
 
 impl<D: Dimension> Engine<D> {
-    pub fn step(&mut self, dt: f64, handler: Option<Handler>) {
+    pub fn step(&mut self, dt: f64, threads: &Threads, handler: Option<Handler>) {
         let engine: &mut dyn Any = self;
         if let Some(engine) = engine.downcast_mut() {
-            step_2d(engine, dt, handler);
+            step_2d(engine, dt, threads, handler);
         } else if let Some(engine) = engine.downcast_mut() {
-            step_3d(engine, dt, handler);
+            step_3d(engine, dt, threads, handler);
         }
     }
 
-    fn advance(&mut self, dt: f64, mut handler: Option<Handler>) {
+    fn advance(&mut self, dt: f64, threads: &Threads, mut handler: Option<Handler>) {
         let start = self.bodies.time();
         (self.now, self.step, self.step_end) = (start, dt, start);
         (self.tick, self.pool) = (self.tick.wrapping_add(1), EVENT_POOL);
         if self.discrete.is_chosen() {
-            return self.advance_discrete(dt, handler);
+            return self.advance_discrete(dt, threads, handler);
         }
 
         self.classify();
@@ -146,8 +152,7 @@ impl<D: Dimension> Engine<D> {
             self.step_end =
                 if inner == count { start + dt } else { start + dt * f64::from(inner) / f64::from(count) };
             self.step = dt / f64::from(count);
-            self.refresh_contacts();
-            self.solve_islands();
+            self.propose_paths(threads);
             self.predict_changed(None);
             while let Some((index, time)) = self.calendar.pop(self.step_end) {
                 self.now = time;
@@ -163,12 +168,29 @@ impl<D: Dimension> Engine<D> {
         }
     }
 
+    /// Gives the listed bodies their paths for the step, and marks those that need a search.
+    fn propose_paths(&mut self, threads: &Threads) {
+        if self.touching.is_empty() {
+            return;
+        }
+        threads.with_team(self.touching.len() >= TEAM_BODIES, |team| {
+            self.refresh_contacts(team);
+            self.solve_islands(team);
+            if self.discrete.is_chosen() {
+                (0..self.touching.len()).for_each(|place| self.mark(self.touching[place]));
+            } else {
+                self.excuse_calm_bodies(team);
+            }
+        });
+    }
+
     /// Resting bodies must not sink far within one step. Small ones in strong gravity take several, and so
     /// do those on a fast carousel.
     fn inner_steps(&self, dt: f64) -> u32 {
         let bodies = self.touching.iter().map(|&index| &self.bodies[index]).filter(|body| body.is_dynamic());
         let urgency = bodies.fold(0.0, |urgency: f64, body| {
-            let grounds = body.links().iter().map(|link| &self.bodies[link.other]);
+            let links = if self.bodies.any_kinematic() { body.links() } else { &[] };
+            let grounds = links.iter().map(|link| &self.bodies[link.other]);
             let whirl = grounds
                 .filter(|ground| ground.motion == Motion::Kinematic)
                 .map(|ground| ground.flight().turn_bounds().1 * (body.centre() - ground.centre()).length());

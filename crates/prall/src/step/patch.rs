@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::contact::{Pair, WHOLE};
-use crate::body::Bodies;
+use crate::body::{Bodies, BodyState};
 use crate::broad::{Relation, relation};
 use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
@@ -10,7 +10,7 @@ use crate::shape::{Convex, Shape};
 use crate::tolerance::{ROUND_OFF, SAME_FACE, SAME_NORMAL, SEAM, TOUCH};
 
 /// The points at which one part touches another. The normal runs from subject to ground.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patch<D: Dimension> {
     pub pair: Pair,
     pub manifold: Manifold<D>,
@@ -48,7 +48,7 @@ impl<D: Dimension> Patch<D> {
     pub fn is_ghost(&self, others: &[Self], bodies: &Bodies<D>) -> bool {
         let order = |patch: &Self| (patch.gap, patch.pair.bodies[1], patch.pair.parts[1]);
         let (ground, fixed) = (self.pair.bodies[1], bodies[self.pair.bodies[1]].is_fixed());
-        (fixed || bodies[ground].shape.part_count() > 1)
+        has_seams(&bodies[ground])
             && others.iter().any(|other| {
                 other.pair.parts[0] == self.pair.parts[0]
                     && (other.pair.bodies[1] == ground || (fixed && bodies[other.pair.bodies[1]].is_fixed()))
@@ -56,6 +56,12 @@ impl<D: Dimension> Patch<D> {
                     && (!self.hides(other) || order(other) < order(self))
             })
     }
+}
+
+/// Whether a contact with this ground can be a ghost, or hide one.
+#[inline]
+pub(super) fn has_seams<D: Dimension>(ground: &BodyState<D>) -> bool {
+    ground.is_fixed() || ground.shape.part_count() > 1
 }
 
 /// The pair's two parts where they are at `time`.
@@ -71,7 +77,7 @@ pub(super) fn placed_parts<D: Dimension>(bodies: &Bodies<D>, pair: Pair, time: f
 }
 
 /// Visits the pairs of parts whose boxes are within `margin` of each other.
-fn for_each_near<D: Dimension>(
+pub(super) fn for_each_near<D: Dimension>(
     [(a, pose_a), (b, pose_b)]: [(&Shape<D>, Pose<D>); 2],
     margin: f64,
     mut visit: impl FnMut([u32; 2], [Convex<D>; 2]),

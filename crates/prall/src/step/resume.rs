@@ -18,7 +18,7 @@ use crate::tolerance::{LARGEST, TUMBLE_ANGLE};
 use crate::wire::{damaged, records, require};
 
 /// Names the records below and their meaning. The last number goes up whenever either changes.
-pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 const ROLES: [Role; 5] = [Role::Resting, Role::Muted, Role::Loose, Role::Passing, Role::Sensing];
 
@@ -40,6 +40,7 @@ records! {
         rotation: [f64; 4],
         /// It reached the work limit in the last step.
         spent: bool,
+        on_course: bool,
         calm: f64,
         substeps: u8,
         excluded: bool,
@@ -60,6 +61,7 @@ records! {
         role: u8,
         lasting: bool,
         core: f64,
+        drift: f64,
         gap: f64,
         measured: f64,
         /// Normal, friction and torque.
@@ -70,7 +72,7 @@ records! {
     struct InnerPoint {
         id: u32,
         gap: f64,
-        position: DVec3,
+        arm: DVec3,
         force: f64,
     }
 }
@@ -163,6 +165,7 @@ impl<D: Dimension> Engine<D> {
             ],
             rotation: body.rotation.components(),
             spent: self.tally(index) == SPENT,
+            on_course: body.on_course,
             calm: support.map_or(0.0, |support| support.calm),
             substeps: support.map_or(0, |support| support.substeps),
             excluded: standing.excluded,
@@ -217,6 +220,7 @@ impl<D: Dimension> Engine<D> {
         (body.until, body.last_impact, body.spin) = (until, last_impact, D::Spin::from_axis(rates[2]));
         body.rotation = checked_rotation::<D>(inner.rotation)?;
         body.flags.set_history(inner.flags);
+        body.on_course = inner.on_course;
         (body.tally, body.tallied_in) = (if inner.spent { SPENT } else { 0 }, self.tick);
         if body.flags.has(Flags::CHORD | Flags::TOUCHING | Flags::ASLEEP)
             || inner.calm > 0.0
@@ -253,20 +257,20 @@ impl<D: Dimension> Engine<D> {
     }
 
     fn resume_contact(&mut self, inner: &InnerContact) -> Result<(), Error> {
-        let &InnerContact { bodies, parts, lasting, core, gap, measured, vectors, .. } = inner;
+        let &InnerContact { bodies, parts, lasting, core, drift, gap, measured, vectors, .. } = inner;
         let role =
             *ROLES.get(usize::from(inner.role)).ok_or_else(|| damaged("a contact has no known role"))?;
-        let numbers = inner.points.iter().flat_map(|point| [point.gap, point.position.length(), point.force]);
+        let numbers = inner.points.iter().flat_map(|point| [point.gap, point.arm.length(), point.force]);
         let mut numbers = numbers.chain(vectors.map(DVec3::length)).chain([measured]);
         let in_range = numbers.all(|number| number.abs() < 1e120) && vectors[0].length() < 1.001;
         require(
-            in_range && core >= 0.0 && !gap.is_nan() && inner.points.len() <= 4,
+            in_range && core >= 0.0 && drift >= 0.0 && !gap.is_nan() && inner.points.len() <= 4,
             "a contact is out of range",
         )?;
 
         let mut points = [ContactPoint::default(); 4];
-        for (point, &InnerPoint { id, gap, position, force }) in points.iter_mut().zip(&inner.points) {
-            *point = ContactPoint { id, gap, position: D::Vector::from_3d(position), force };
+        for (point, &InnerPoint { id, gap, arm, force }) in points.iter_mut().zip(&inner.points) {
+            *point = ContactPoint { id, gap, arm: D::Vector::from_3d(arm), force };
         }
         let ([normal, friction, _], torque) =
             (vectors.map(D::Vector::from_3d), D::Spin::from_axis(vectors[2]));
@@ -276,6 +280,8 @@ impl<D: Dimension> Engine<D> {
             role,
             lasting,
             point_count,
+            size: 0.0,
+            drift,
             core,
             gap,
             measured,
@@ -323,6 +329,8 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         role,
         lasting,
         point_count: _,
+        size: _,
+        drift,
         core,
         gap,
         measured,
@@ -331,10 +339,10 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         torque,
         points: _,
     } = *contact;
-    let point = |&ContactPoint { id, gap, position, force }: &ContactPoint<D>| InnerPoint {
+    let point = |&ContactPoint { id, gap, arm, force }: &ContactPoint<D>| InnerPoint {
         id,
         gap,
-        position: position.to_3d(),
+        arm: arm.to_3d(),
         force,
     };
     InnerContact {
@@ -343,6 +351,7 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         role: ROLES.iter().position(|&other| other == role).unwrap_or_default() as u8,
         lasting,
         core,
+        drift,
         gap,
         measured,
         vectors: [normal.to_3d(), friction.to_3d(), torque.to_axis()],

@@ -125,7 +125,7 @@ impl<D: Dimension> World<D> {
             ));
         }
         self.search.invalidate();
-        self.engine.step(dt, handler);
+        self.engine.step(dt, &self.threads, handler);
         std::mem::swap(&mut self.report, &mut self.engine.log);
         self.engine.log.clear();
         Ok(&self.report)

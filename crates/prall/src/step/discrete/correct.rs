@@ -4,16 +4,16 @@ use super::overlap::{Found, Hit};
 use super::{Correction, Method, Workspace};
 use crate::body::{Flags, Material};
 use crate::math::{Dimension, Vector};
+use crate::parallel::Threads;
 use crate::response::Touch;
 use crate::step::patch::Patch;
 use crate::step::{Engine, Event, Handler};
 use crate::tolerance::{CONTACT_GAP, SAME_FACE};
 
 impl<D: Dimension> Engine<D> {
-    pub(super) fn step_and_correct(&mut self, work: &mut Workspace<D>, handler: &mut Option<Handler>) {
+    pub(super) fn step_and_correct(&mut self, threads: &Threads, work: &mut Workspace<D>, handler: &mut Option<Handler>) {
         let start = self.now;
-        self.refresh_contacts();
-        self.solve_islands();
+        self.propose_paths(threads);
         for index in self.slot_numbers() {
             if self.is_astir(index) {
                 self.begin_flight(index);

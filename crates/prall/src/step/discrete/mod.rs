@@ -27,6 +27,7 @@ use super::{Engine, Event, Handler};
 use crate::body::Flags;
 use crate::math::Dimension;
 use crate::response::Touch;
+use crate::parallel::Threads;
 use crate::reuse::{Scratch, clone_by_field};
 
 #[derive(Debug, Default)]
@@ -76,7 +77,7 @@ impl<D: Dimension> Engine<D> {
         }
     }
 
-    pub(super) fn advance_discrete(&mut self, dt: f64, mut handler: Option<Handler>) {
+    pub(super) fn advance_discrete(&mut self, dt: f64, threads: &Threads, mut handler: Option<Handler>) {
         self.classify();
         self.take_up_edits();
         self.step_end = self.now + dt;
@@ -84,7 +85,7 @@ impl<D: Dimension> Engine<D> {
         let mut work = std::mem::take(&mut *self.discrete.scratch);
         match self.discrete.method {
             Method::Spring => self.step_on_springs(&mut work, &mut handler),
-            _ => self.step_and_correct(&mut work, &mut handler),
+            _ => self.step_and_correct(threads, &mut work, &mut handler),
         }
         self.bodies.set_time(self.now);
         for index in self.changed.drain(..) {

@@ -1,0 +1,216 @@
+//! Four vectors at once, component by component, for the kernels of [`simd`](super::simd).
+//!
+//! `Four` and `Packable` are `pub` only because they appear in the bounds of `Dimension`. They are not exported.
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
+
+use fearless_simd::{Simd, f64x4, prelude::*};
+use glam::{DVec2, DVec3};
+
+use super::Dimension;
+
+/// Four numbers in memory.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub struct Four(pub [f64; 4]);
+
+impl Four {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> f64x4<S> {
+        f64x4::load_array(simd, self.0)
+    }
+}
+
+impl<S: Simd> From<f64x4<S>> for Four {
+    #[inline(always)]
+    fn from(lanes: f64x4<S>) -> Self {
+        Self(lanes.to_array())
+    }
+}
+
+/// A vector or a spin.
+#[doc(hidden)]
+pub trait Packable: Copy {
+    const COMPONENTS: usize;
+    /// Four of them in memory.
+    type Packed: Copy + Debug + Default + Send + Sync + AsRef<[Four]> + AsMut<[Four]>;
+
+    fn component(&self, index: usize) -> f64;
+    fn set_component(&mut self, index: usize, value: f64);
+}
+
+macro_rules! packable {
+    ($type:ty, $count:literal, $this:ident, $index:ident => $place:expr) => {
+        impl Packable for $type {
+            const COMPONENTS: usize = $count;
+            type Packed = [Four; $count];
+
+            #[inline(always)]
+            fn component(&self, $index: usize) -> f64 {
+                let $this = self;
+                $place
+            }
+
+            #[inline(always)]
+            fn set_component(&mut self, $index: usize, value: f64) {
+                let $this = self;
+                $place = value;
+            }
+        }
+    };
+}
+packable!(f64, 1, this, _index => *this);
+packable!(DVec2, 2, this, index => this[index]);
+packable!(DVec3, 3, this, index => this[index]);
+
+pub(crate) type Packed<T> = <T as Packable>::Packed;
+
+/// `each_lane!(lane => value)` is an array of four values. A closure might be compiled without the kernel's instructions.
+macro_rules! each_lane {
+    ($lane:ident => $value:expr) => {
+        [
+            { let $lane = 0; $value },
+            { let $lane = 1; $value },
+            { let $lane = 2; $value },
+            { let $lane = 3; $value },
+        ]
+    };
+}
+pub(crate) use each_lane;
+
+/// Four of `T` in registers. The components that `T` lacks are never computed.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd, T>([f64x4<S>; 3], PhantomData<T>);
+
+/// The `Wide` whose components are `value`.
+macro_rules! each_component {
+    ($index:ident => $value:expr) => {{
+        let first = { let $index = 0; $value };
+        let second = if T::COMPONENTS > 1 { let $index = 1; $value } else { first };
+        let third = if T::COMPONENTS > 2 { let $index = 2; $value } else { first };
+        Wide([first, second, third], PhantomData)
+    }};
+}
+
+impl<S: Simd, T: Packable> Wide<S, T> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([f64x4::splat(simd, 0.0); 3], PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn gather(simd: S, items: [T; 4]) -> Self {
+        each_component!(index => f64x4::load_array(simd, each_lane!(lane => items[lane].component(index))))
+    }
+
+    #[inline(always)]
+    pub fn write_lane(&self, lane: usize, item: &mut T) {
+        for index in 0..T::COMPONENTS {
+            item.set_component(index, self.0[index].to_array()[lane]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, packed: &Packed<T>) -> Self {
+        each_component!(index => packed.as_ref()[index].load(simd))
+    }
+
+    #[inline(always)]
+    pub fn pack(self) -> Packed<T> {
+        let mut packed = Packed::<T>::default();
+        for index in 0..T::COMPONENTS {
+            packed.as_mut()[index] = self.0[index].into();
+        }
+        packed
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f64x4<S> {
+        let mut sum = self.0[0] * other.0[0];
+        for index in 1..T::COMPONENTS {
+            sum += self.0[index] * other.0[index];
+        }
+        sum
+    }
+
+    /// The matrix with these columns times this vector.
+    #[inline(always)]
+    pub fn transformed(self, columns: &[Self; 3]) -> Self {
+        let mut sum = columns[0] * self.0[0];
+        for (column, &factor) in columns.iter().zip(&self.0).take(T::COMPONENTS).skip(1) {
+            sum += *column * factor;
+        }
+        sum
+    }
+
+    /// The same components as another quantity: in space, a direction as an axis.
+    #[inline(always)]
+    pub fn cast<U>(self) -> Wide<S, U> {
+        Wide(self.0, PhantomData)
+    }
+}
+
+pub(crate) type Vectors<S, D> = Wide<S, <D as Dimension>::Vector>;
+pub(crate) type Spins<S, D> = Wide<S, <D as Dimension>::Spin>;
+
+#[inline(always)]
+pub(crate) fn cross<S: Simd, D: Dimension>(Wide(a, _): Vectors<S, D>, Wide(b, _): Vectors<S, D>) -> Spins<S, D> {
+    let z = a[0] * b[1] - a[1] * b[0];
+    let all = if D::AXES == 2 { [z; 3] } else { [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], z] };
+    Wide(all, PhantomData)
+}
+
+/// Unlike `min`, it gives the same zero on every processor.
+#[inline(always)]
+pub(crate) fn smaller<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+    a.simd_lt(b).select(a, b)
+}
+
+#[inline(always)]
+pub(crate) fn larger<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+    a.simd_gt(b).select(a, b)
+}
+
+impl<S: Simd, T: Packable> Add for Wide<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each_component!(index => self.0[index] + other.0[index])
+    }
+}
+
+impl<S: Simd, T: Packable> Sub for Wide<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        each_component!(index => self.0[index] - other.0[index])
+    }
+}
+
+impl<S: Simd, T: Packable> Mul<f64x4<S>> for Wide<S, T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64x4<S>) -> Self {
+        each_component!(index => self.0[index] * factor)
+    }
+}
+
+impl<S: Simd, T: Packable> AddAssign for Wide<S, T> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<S: Simd, T: Packable> SubAssign for Wide<S, T> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
