@@ -76,7 +76,11 @@ impl Team {
     const ALONE: Self = Self { shared: false };
 
     #[inline]
-    pub fn join<A: Send, B: Send>(self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    pub fn join<A: Send, B: Send>(
+        self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
         #[cfg(feature = "parallel")]
         if self.shared {
             return rayon::join(a, b);
@@ -90,17 +94,32 @@ impl Team {
         self.split_from(0, items, grain, &work);
     }
 
-    fn split_from<T: Send>(self, first: usize, items: &mut [T], grain: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    fn split_from<T: Send>(
+        self,
+        first: usize,
+        items: &mut [T],
+        grain: usize,
+        work: &(dyn Fn(usize, &mut [T]) + Sync),
+    ) {
         if !self.shared || items.len() < 2 * grain {
             return work(first, items);
         }
         let (early, late) = items.split_at_mut(items.len() / 2);
         let middle = first + early.len();
-        self.join(|| self.split_from(first, early, grain, work), || self.split_from(middle, late, grain, work));
+        self.join(
+            || self.split_from(first, early, grain, work),
+            || self.split_from(middle, late, grain, work),
+        );
     }
 
     /// Does `work` on the `listed` items, whose indices rise.
-    pub fn for_listed<T: Send>(self, items: &mut [T], listed: &[u32], grain: usize, work: impl Fn(u32, &mut T) + Sync) {
+    pub fn for_listed<T: Send>(
+        self,
+        items: &mut [T],
+        listed: &[u32],
+        grain: usize,
+        work: impl Fn(u32, &mut T) + Sync,
+    ) {
         self.for_listed_from(0, items, listed, grain, &work);
     }
 

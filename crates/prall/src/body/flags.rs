@@ -81,4 +81,3 @@ impl BitOr for Flags {
         Self(self.0 | other.0)
     }
 }
-

@@ -38,7 +38,12 @@ impl Material {
             Combine::Max => a.restitution.max(b.restitution),
         };
         let grip = Grip::of(a).with(Grip::of(b));
-        Self { restitution, friction: grip.sliding, rolling_friction: grip.rolling, twist_friction: grip.twisting }
+        Self {
+            restitution,
+            friction: grip.sliding,
+            rolling_friction: grip.rolling,
+            twist_friction: grip.twisting,
+        }
     }
 }
 

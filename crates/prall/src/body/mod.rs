@@ -11,10 +11,10 @@ mod support;
 
 pub use builder::{Body, Motion};
 pub(crate) use builder::{Options, check_motion};
+pub(crate) use flags::Flags;
 pub use material::Combine;
 pub(crate) use material::{Grip, Material};
 pub use state::BodyState;
-pub(crate) use flags::Flags;
-pub(crate) use support::{Link, Support};
 pub(crate) use store::Bodies;
 pub use store::BodyId;
+pub(crate) use support::{Link, Support};

@@ -285,7 +285,11 @@ impl<D: Dimension> BodyState<D> {
             return D::Inertia::NONE;
         }
         let inverse = self.shape.unit_inertia_inverse() * (1.0 / self.mass);
-        if self.flags.has(Flags::ROUND) { inverse } else { inverse.rotated(rotation) }
+        if self.flags.has(Flags::ROUND) || inverse.as_uniform().is_some() {
+            inverse
+        } else {
+            inverse.rotated(rotation)
+        }
     }
 
     /// The kinetic energy that the body would have.

@@ -4,7 +4,7 @@ use super::route::Route;
 use crate::math::{Dimension, Pose};
 use crate::reuse::clone_by_field;
 
-/// What a body needs once something has touched, held or driven it. 
+/// What a body needs once something has touched, held or driven it.
 // What every step needs comes first.
 #[derive(Debug, Default)]
 #[repr(C)]
@@ -40,4 +40,3 @@ pub(crate) struct Link {
     pub other: u32,
     pub contact: u32,
 }
-

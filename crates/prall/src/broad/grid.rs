@@ -120,7 +120,13 @@ impl<D: Dimension> Grid<D> {
         let member = &self.members[index as usize];
         match self.tables[usize::from(member.table)].level {
             _ if member.raised => 0.0,
-            EVERYWHERE => if self.size[0] == 0.0 { f64::INFINITY } else { 0.0 },
+            EVERYWHERE => {
+                if self.size[0] == 0.0 {
+                    f64::INFINITY
+                } else {
+                    0.0
+                }
+            }
             level => {
                 let size = self.size * scale(level);
                 let inside = position - self.origin - corner::<D>(member.cell, size);

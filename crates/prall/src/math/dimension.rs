@@ -99,6 +99,8 @@ pub trait Inertia<D: Dimension>:
 
     /// The same moment about every axis.
     fn uniform(moment: f64) -> Self;
+    /// That moment, if it is the same about every axis.
+    fn as_uniform(&self) -> Option<f64>;
     /// Of a unit mass at `arm`: the parallel-axis term.
     fn of_point(arm: D::Vector) -> Self;
     fn times(&self, spin: D::Spin) -> D::Spin;

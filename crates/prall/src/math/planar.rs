@@ -177,6 +177,11 @@ impl Inertia<D2> for f64 {
         moment
     }
 
+    #[inline(always)]
+    fn as_uniform(&self) -> Option<f64> {
+        Some(*self)
+    }
+
     #[inline]
     fn of_point(arm: DVec2) -> Self {
         arm.length_squared()

@@ -124,6 +124,11 @@ impl Inertia<D3> for DMat3 {
         Self::from_diagonal(DVec3::splat(moment))
     }
 
+    #[inline]
+    fn as_uniform(&self) -> Option<f64> {
+        (*self == Self::uniform(self.x_axis.x)).then_some(self.x_axis.x)
+    }
+
     fn of_point(arm: DVec3) -> Self {
         Self::uniform(arm.length_squared()) - Self::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
     }

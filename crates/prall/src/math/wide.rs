@@ -72,10 +72,22 @@ pub(crate) type Packed<T> = <T as Packable>::Packed;
 macro_rules! each_lane {
     ($lane:ident => $value:expr) => {
         [
-            { let $lane = 0; $value },
-            { let $lane = 1; $value },
-            { let $lane = 2; $value },
-            { let $lane = 3; $value },
+            {
+                let $lane = 0;
+                $value
+            },
+            {
+                let $lane = 1;
+                $value
+            },
+            {
+                let $lane = 2;
+                $value
+            },
+            {
+                let $lane = 3;
+                $value
+            },
         ]
     };
 }
@@ -88,9 +100,22 @@ pub(crate) struct Wide<S: Simd, T>([f64x4<S>; 3], PhantomData<T>);
 /// The `Wide` whose components are `value`.
 macro_rules! each_component {
     ($index:ident => $value:expr) => {{
-        let first = { let $index = 0; $value };
-        let second = if T::COMPONENTS > 1 { let $index = 1; $value } else { first };
-        let third = if T::COMPONENTS > 2 { let $index = 2; $value } else { first };
+        let first = {
+            let $index = 0;
+            $value
+        };
+        let second = if T::COMPONENTS > 1 {
+            let $index = 1;
+            $value
+        } else {
+            first
+        };
+        let third = if T::COMPONENTS > 2 {
+            let $index = 2;
+            $value
+        } else {
+            first
+        };
         Wide([first, second, third], PhantomData)
     }};
 }
@@ -138,10 +163,12 @@ impl<S: Simd, T: Packable> Wide<S, T> {
 
     /// The matrix with these columns times this vector.
     #[inline(always)]
-    pub fn transformed(self, columns: &[Self; 3]) -> Self {
-        let mut sum = columns[0] * self.0[0];
-        for (column, &factor) in columns.iter().zip(&self.0).take(T::COMPONENTS).skip(1) {
-            sum += *column * factor;
+    pub fn transformed(self, simd: S, columns: &[Packed<T>; 3]) -> Self {
+        let mut sum = Self::load(simd, &columns[0]) * self.0[0];
+        for index in [1, 2] {
+            if index < T::COMPONENTS {
+                sum += Self::load(simd, &columns[index]) * self.0[index];
+            }
         }
         sum
     }
@@ -157,10 +184,22 @@ pub(crate) type Vectors<S, D> = Wide<S, <D as Dimension>::Vector>;
 pub(crate) type Spins<S, D> = Wide<S, <D as Dimension>::Spin>;
 
 #[inline(always)]
-pub(crate) fn cross<S: Simd, D: Dimension>(Wide(a, _): Vectors<S, D>, Wide(b, _): Vectors<S, D>) -> Spins<S, D> {
+pub(crate) fn cross<S: Simd, D: Dimension>(
+    Wide(a, _): Vectors<S, D>,
+    Wide(b, _): Vectors<S, D>,
+) -> Spins<S, D> {
     let z = a[0] * b[1] - a[1] * b[0];
     let all = if D::AXES == 2 { [z; 3] } else { [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], z] };
     Wide(all, PhantomData)
+}
+
+/// See [`Dimension::swing`].
+#[inline(always)]
+pub(crate) fn swing<S: Simd, D: Dimension>(spin: Spins<S, D>, arm: Vectors<S, D>) -> Vectors<S, D> {
+    if D::AXES == 3 {
+        return cross::<S, D>(spin.cast(), arm).cast();
+    }
+    Wide([-arm.0[1], arm.0[0], arm.0[0]], PhantomData) * spin.0[0]
 }
 
 /// Unlike `min`, it gives the same zero on every processor.

@@ -74,7 +74,7 @@ pub(crate) enum Role {
 
 // The points come last, since most contacts use only the first.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Contact<D: Dimension> {
     pub pair: Pair,
     pub role: Role,
@@ -173,13 +173,16 @@ impl<D: Dimension> Contacts<D> {
         &mut self.slots
     }
 
-    /// Asks for what a contact of one point uses.
+    /// Asks for the contact, and for more than its first point if it has `many`.
     #[inline(always)]
-    pub fn fetch(&self, index: u32) {
+    pub fn fetch(&self, index: u32, many: bool) {
         let contact = &self[index];
         prefetch(&contact.pair);
         prefetch(&contact.normal);
         prefetch(&contact.points[0].force);
+        if many && D::AXES == 3 {
+            prefetch(&contact.points);
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -2,23 +2,27 @@
 
 use super::Engine;
 use super::contact::Role;
-use super::solver::{Edge, Motion, Solver, SolverBody};
+use super::solver::{Edge, Motion, Solver, SolverBody, Traits};
 use crate::body::{BodyState, Flags, Grip};
 use crate::broad::NONE;
-use crate::math::{Angular, Dimension, Rotation, Vector};
+use crate::math::simd::prefetch;
+use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
 use crate::parallel::Team;
 use crate::query::tumble::tumble;
 use crate::tolerance::{STEP_GRAIN, TUMBLE_ANGLE};
 
+/// How many bodies before it is needed a record is asked for.
+const FETCH_AHEAD: usize = 6;
+
 #[derive(Debug, Default)]
-pub(super) struct Islands<D: Dimension> {
+pub(super) struct Islands {
     /// The bodies of this step's islands, one island after another, each in the order of the solver's. What
     /// nothing can push stands here once for each contact, so that it joins no contacts.
     members: Vec<u32>,
     /// For each dynamic body of the world, its place in `members`, or `NONE`.
     places: Vec<u32>,
     /// For each member.
-    proposals: Vec<Proposal<D>>,
+    outcomes: Vec<Outcome>,
     /// The resting contacts of the last island.
     edges: Vec<Edge>,
     /// The islands that may fall asleep.
@@ -41,10 +45,8 @@ pub(super) struct Island {
     substeps: u8,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Proposal<D: Dimension> {
-    velocity: Motion<D>,
-    travel: Motion<D>,
+#[derive(Clone, Copy, Debug, Default)]
+struct Outcome {
     /// Zero for a body that rests on nothing.
     substeps: u8,
     may_sleep: bool,
@@ -74,24 +76,24 @@ impl<D: Dimension> Engine<D> {
             }
             let island = self.collect(seed, &mut islands);
             if islands.edges.is_empty() {
-                let none = Motion::NONE;
-                islands.proposals.push(Proposal { velocity: none, travel: none, substeps: 0, may_sleep: false });
+                islands.outcomes.push(Outcome::default());
             } else {
                 self.solve(team, island, &mut islands, &mut solver);
             }
         }
-        self.follow_proposals(team, &islands);
+        self.follow_solver(team, &islands, &solver);
         for island in islands.drowsy.drain(..) {
             self.consider_sleep(&island, &islands.members[island.span[0]..island.span[1]]);
         }
         self.launch_unsupported(&islands);
 
         islands.members.drain(..).for_each(|index| islands.places[index as usize] = NONE);
-        islands.proposals.clear();
+        islands.outcomes.clear();
         (self.scratch.islands, self.scratch.solver) = (islands, solver);
     }
 
-    fn collect(&self, seed: u32, Islands { members, places, edges, .. }: &mut Islands<D>) -> Island {
+    #[inline(never)]
+    fn collect(&self, seed: u32, Islands { members, places, edges, .. }: &mut Islands) -> Island {
         let (first, mut island) = (members.len() as u32, Island::default());
         edges.clear();
         members.push(seed);
@@ -99,6 +101,7 @@ impl<D: Dimension> Engine<D> {
         let mut place = first;
         while let Some(&index) = members.get(place as usize) {
             let (body, own) = (&self.bodies[index], place - first);
+            self.fetch_links(members, place as usize);
             place += 1;
             let Some(support) = body.support.as_deref().filter(|_| body.is_dynamic()) else { continue };
             island.restless |= body.flags.has(Flags::DRIVEN);
@@ -136,64 +139,108 @@ impl<D: Dimension> Engine<D> {
         Island { span: [first as usize, members.len()], ..island }
     }
 
-    fn solve(&mut self, team: Team, mut island: Island, islands: &mut Islands<D>, solver: &mut Solver<D>) {
+    fn solve(&mut self, team: Team, mut island: Island, islands: &mut Islands, solver: &mut Solver<D>) {
         let members = &islands.members[island.span[0]..];
-        let describe = |place: usize| self.solver_body(&self.bodies[members[place]]);
-        let strain = solver.load(team, (members.len(), &islands.edges), &self.contacts, describe);
+        let describe = |place: usize, traits: &mut Traits<D>| {
+            self.fetch_member(members, place + FETCH_AHEAD);
+            self.describe(&self.bodies[members[place]], traits)
+        };
+        let strain =
+            solver.load(team, (island.span[0]..island.span[1], &islands.edges), &self.contacts, describe);
         let substeps = strain.substeps_needed(self.step, island.substeps);
         solver.run(team, self.step, substeps, &strain, island.driven);
 
         let balance = (!island.driven).then(|| self.balance(team, members, solver));
         let spring_work = solver.store(f64::from(substeps) / self.step, &mut self.contacts);
         if let Some(balance) = balance {
-            balance.enforce(spring_work, island.anchored, solver.bodies_mut());
+            balance.enforce(spring_work, island.anchored, solver.island_mut());
         }
 
         let may_sleep = !(self.never_sleep || island.driven || island.restless);
-        let proposal = |&SolverBody { velocity, travel, .. }| Proposal { velocity, travel, substeps, may_sleep };
-        islands.proposals.extend(solver.bodies().iter().map(proposal));
+        islands.outcomes.resize(island.span[1], Outcome { substeps, may_sleep });
         island.rough = strain.rough;
         islands.drowsy.extend(may_sleep.then_some(island));
     }
 
     #[inline(always)]
-    fn solver_body(&self, body: &BodyState<D>) -> SolverBody<D> {
-        let mut solved = SolverBody { pivot: body.centre_at(self.now), grip: Grip::of(body), ..SolverBody::NONE };
-        if body.is_dynamic() {
-            solved.velocity = with_inner_forces(body, self.step);
-            solved.energy = body.energy_of(solved.velocity.linear, body.rotation, solved.velocity.angular);
-            (solved.inverse_mass, solved.inverse_inertia) = (1.0 / body.mass, body.inverse_inertia(body.rotation));
-            solved.acceleration = body.free_acceleration(self.gravity);
-            solved.pull = solved.acceleration.length();
-        } else {
-            solved.velocity = Motion { linear: body.velocity_at(self.now), angular: body.turn_at(self.now).1 };
+    fn fetch_member(&self, members: &[u32], place: usize) {
+        if let Some(&index) = members.get(place) {
+            prefetch(&self.bodies[index]);
         }
-        solved
+    }
+
+    /// Each of a body, its support, its links and their contacts tells where the next lies.
+    #[inline(always)]
+    fn fetch_links(&self, members: &[u32], place: usize) {
+        let ahead =
+            |stages: usize| members.get(place + stages * FETCH_AHEAD / 2).map(|&index| &self.bodies[index]);
+        if let Some(body) = ahead(4) {
+            prefetch(&body.support);
+            prefetch(&body.flags);
+        }
+        if let Some(support) = ahead(3).and_then(|body| body.support.as_deref()) {
+            prefetch(&support.links);
+            prefetch(&support.substeps);
+        }
+        if let Some(link) = ahead(2).and_then(|body| body.links().first()) {
+            prefetch(link);
+        }
+        for link in ahead(1).map_or(&[][..], BodyState::links) {
+            prefetch(&self.contacts[link.contact].role);
+        }
+    }
+
+    /// Gives the velocity that the solver starts from.
+    #[inline(always)]
+    fn describe(&self, body: &BodyState<D>, traits: &mut Traits<D>) -> Motion<D> {
+        let (pivot, grip) = (body.centre_at(self.now), Grip::of(body));
+        if !body.is_dynamic() {
+            *traits = Traits { pivot, grip, is_central: !body.turns(), ..Traits::IMMOVABLE };
+            return Motion { linear: body.velocity_at(self.now), angular: body.turn_at(self.now).1 };
+        }
+        let (velocity, acceleration) =
+            (with_inner_forces(body, self.step), body.free_acceleration(self.gravity));
+        let inverse_inertia = body.inverse_inertia(body.rotation);
+        *traits = Traits {
+            pivot,
+            grip,
+            inverse_mass: 1.0 / body.mass,
+            inverse_moment: inverse_inertia.as_uniform().unwrap_or(f64::NAN),
+            is_central: body.flags.has(Flags::ROUND),
+            acceleration,
+            weight: body.mass * acceleration.length(),
+            energy: body.energy_of(velocity.linear, body.rotation, velocity.angular),
+            inverse_inertia,
+        };
+        velocity
     }
 
     fn balance(&self, team: Team, members: &[u32], solver: &mut Solver<D>) -> Balance<D> {
-        let measure = |place: usize, solved: &SolverBody<D>| {
-            let (body, Motion { linear, angular }) = (&self.bodies[members[place]], solved.velocity);
-            if !body.is_dynamic() {
+        let measure = |place: usize, solved: &SolverBody<D>, traits: &Traits<D>| {
+            let Motion { linear, angular } = solved.velocity;
+            if traits.inverse_mass == 0.0 {
                 return Balance::default();
             }
-            Balance {
-                before: solved.energy,
-                after: body.energy_of(linear, body.rotation, angular),
-                descent: body.mass * solved.acceleration.dot(solved.travel.linear),
-                mass: body.mass,
-                momentum: linear * body.mass,
-            }
+            let mass = 1.0 / traits.inverse_mass;
+            let after = if traits.inverse_moment > 0.0 {
+                0.5 * (mass * linear.length_squared() + angular.inner(angular) / traits.inverse_moment)
+            } else {
+                let body = &self.bodies[members[place]];
+                body.energy_of(linear, body.rotation, angular)
+            };
+            let descent = mass * traits.acceleration.dot(solved.travel.linear);
+            Balance { before: traits.energy, after, descent, mass, momentum: linear * mass }
         };
         solver.sum(team, measure, Balance::with)
     }
 
-    fn follow_proposals(&mut self, team: Team, islands: &Islands<D>) {
+    fn follow_solver(&mut self, team: Team, islands: &Islands, solver: &Solver<D>) {
         let (per_step, step_end) = (1.0 / self.step, self.step_end);
         team.for_listed(self.bodies.slots_mut(), &self.touching, STEP_GRAIN, |index, body| {
-            let Proposal { velocity, travel, substeps, may_sleep } =
-                islands.proposals[islands.places[index as usize] as usize];
+            let place = islands.places[index as usize] as usize;
+            let Outcome { substeps, may_sleep } = islands.outcomes[place];
             if substeps > 0 {
+                let SolverBody { velocity, travel, .. } = solver.body(place);
                 (body.path.velocity, body.spin) = (velocity.linear, velocity.angular);
                 body.begin_chord(step_end);
                 (body.path.velocity, body.spin) = (travel.linear * per_step, travel.angular * per_step);
@@ -205,12 +252,13 @@ impl<D: Dimension> Engine<D> {
     }
 
     /// Those that rest on nothing fly. Whatever leaves the list, awake or asleep, is to be predicted.
-    fn launch_unsupported(&mut self, islands: &Islands<D>) {
+    fn launch_unsupported(&mut self, islands: &Islands) {
         let mut touching = std::mem::take(&mut self.touching);
         touching.retain(|&index| {
-            if islands.proposals[islands.places[index as usize] as usize].substeps == 0 {
+            if islands.outcomes[islands.places[index as usize] as usize].substeps == 0 {
                 self.launch(index);
-                let in_touch = self.bodies[index].links().iter().any(|link| self.contacts[link.contact].is_solid());
+                let in_touch =
+                    self.bodies[index].links().iter().any(|link| self.contacts[link.contact].is_solid());
                 self.bodies[index].flags.set(Flags::TOUCHING, in_touch);
             }
             let stays = self.bodies[index].flags.has(Flags::TOUCHING);
@@ -272,7 +320,8 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Motion<D> 
         let mut turn = (body.rotation, angular);
         let pieces = (angular.magnitude() * step / TUMBLE_ANGLE).ceil().min(16.0);
         for _ in 0..pieces as u32 {
-            turn = tumble(&body.shape, turn.0, turn.1, (step / pieces).min(TUMBLE_ANGLE / turn.1.magnitude()));
+            turn =
+                tumble(&body.shape, turn.0, turn.1, (step / pieces).min(TUMBLE_ANGLE / turn.1.magnitude()));
         }
         angular = body.rotation.after(turn.0.inverse()).rotate_spin(turn.1);
     }

@@ -148,5 +148,4 @@ impl<D: Dimension> Engine<D> {
             self.contacts[contact].core = if walled { -patch.gap } else { f64::INFINITY };
         }
     }
-
 }

@@ -43,7 +43,9 @@ impl<D: Dimension> Engine<D> {
         let touching = std::mem::take(&mut self.touching);
         work.asks.resize(touching.len(), false);
         team.split(&mut work.asks, STEP_GRAIN, |first, asks| {
-            asks.iter_mut().zip(&touching[first..]).for_each(|(asks, &index)| *asks = self.asks_for_leeway(index));
+            asks.iter_mut()
+                .zip(&touching[first..])
+                .for_each(|(asks, &index)| *asks = self.asks_for_leeway(index));
         });
         for (&index, &asks) in touching.iter().zip(&work.asks) {
             self.grid.withdraw(index);
@@ -53,7 +55,8 @@ impl<D: Dimension> Engine<D> {
         }
 
         // A body that flies on has not seen these chords, and will not look again.
-        let any_flies_on = self.grid.listed() > touching.len() || touching.iter().any(|&index| !self.grid.is_listed(index));
+        let any_flies_on =
+            self.grid.listed() > touching.len() || touching.iter().any(|&index| !self.grid.is_listed(index));
         let mut near = std::mem::take(&mut self.scratch.candidates);
         for &index in &touching {
             let spared = use_leeway(&mut self.bodies[index], self.step)
@@ -75,8 +78,10 @@ impl<D: Dimension> Engine<D> {
     fn asks_for_leeway(&self, index: u32) -> bool {
         let body = &self.bodies[index];
         self.tick.wrapping_add(index).is_multiple_of(LEEWAY_RETRY) && may_have_leeway(body) && {
-            let (travel, leeway) = (travel(body, self.step), body.support.as_ref().map_or(0.0, |it| it.leeway));
-            leeway <= f64::from(LEEWAY_RETRY) * travel && LEEWAY_STEPS * travel < LEEWAY * body.shape.least_thickness()
+            let (travel, leeway) =
+                (travel(body, self.step), body.support.as_ref().map_or(0.0, |it| it.leeway));
+            leeway <= f64::from(LEEWAY_RETRY) * travel
+                && LEEWAY_STEPS * travel < LEEWAY * body.shape.least_thickness()
         }
     }
 
@@ -112,7 +117,8 @@ impl<D: Dimension> Engine<D> {
     #[inline]
     fn approach_allowed(&self, index: u32, other: u32, limit: f64) -> f64 {
         let [a, b] = [index, other].each(|index| &self.bodies[index]);
-        let apart = (b.centre_at(self.now) - a.path.position).length() - f64::from(a.reach) - f64::from(b.reach);
+        let apart =
+            (b.centre_at(self.now) - a.path.position).length() - f64::from(a.reach) - f64::from(b.reach);
         if apart >= limit {
             return apart;
         }
@@ -133,7 +139,9 @@ impl<D: Dimension> Engine<D> {
             }
         }
         let pair = Pair::new(&self.bodies, [index, other], [WHOLE; 2]);
-        let sides = pair.bodies.each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
+        let sides = pair
+            .bodies
+            .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
         let mut room = limit;
         for_each_near(sides, limit, |parts, [a, b]| {
             room = smaller(guarded(Some(parts)).unwrap_or_else(|| separation(&a, &b).distance), room);

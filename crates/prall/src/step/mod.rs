@@ -111,7 +111,7 @@ struct Workspace<D: Dimension> {
     patches: Vec<patch::Patch<D>>,
     touches: Vec<Touch<D>>,
     solver: solver::Solver<D>,
-    islands: island::Islands<D>,
+    islands: island::Islands,
     refresh: refresh::Workspace<D>,
     leeways: leeway::Workspace,
 }

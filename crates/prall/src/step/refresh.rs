@@ -59,7 +59,10 @@ impl<D: Dimension> Engine<D> {
             for &index in touching.iter() {
                 for link in bodies[index].links() {
                     let contact = &mut contacts[link.contact];
-                    if contact.pair.bodies[0] == index && contact.is_solid() && !contact.carry_over(bodies, *now) {
+                    if contact.pair.bodies[0] == index
+                        && contact.is_solid()
+                        && !contact.carry_over(bodies, *now)
+                    {
                         subjects.push(index);
                     }
                 }
@@ -140,7 +143,8 @@ impl<D: Dimension> Engine<D> {
 
         let (core, ground) = (CORE * patch.size, &self.bodies[patch.pair.bodies[1]]);
         self.log.crushes += u64::from(unguarded && patch.gap < -core && !ground.is_dynamic());
-        let (contact, pivot) = (&mut self.contacts[index], self.bodies[patch.pair.bodies[0]].centre_at(self.now));
+        let (contact, pivot) =
+            (&mut self.contacts[index], self.bodies[patch.pair.bodies[0]].centre_at(self.now));
         if !unguarded || patch.gap > -0.5 * core {
             contact.core = contact.core.min(-patch.gap).max(core);
         }
@@ -182,5 +186,4 @@ impl<D: Dimension> Engine<D> {
         };
         self.approach(patch).abs() < SLOW + 2.0 * fall
     }
-
 }

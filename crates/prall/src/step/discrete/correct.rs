@@ -11,7 +11,12 @@ use crate::step::{Engine, Event, Handler};
 use crate::tolerance::{CONTACT_GAP, SAME_FACE};
 
 impl<D: Dimension> Engine<D> {
-    pub(super) fn step_and_correct(&mut self, threads: &Threads, work: &mut Workspace<D>, handler: &mut Option<Handler>) {
+    pub(super) fn step_and_correct(
+        &mut self,
+        threads: &Threads,
+        work: &mut Workspace<D>,
+        handler: &mut Option<Handler>,
+    ) {
         let start = self.now;
         self.propose_paths(threads);
         for index in self.slot_numbers() {

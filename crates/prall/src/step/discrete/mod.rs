@@ -26,8 +26,8 @@ use super::patch::Patch;
 use super::{Engine, Event, Handler};
 use crate::body::Flags;
 use crate::math::Dimension;
-use crate::response::Touch;
 use crate::parallel::Threads;
+use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
 
 #[derive(Debug, Default)]

@@ -3,11 +3,12 @@
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::batch::{Head, across};
-use super::body::SolverBody;
-use super::region::{Edge, Region};
-use super::row::{Inertias, Point, Roll, Row, Slide, Twist};
-use crate::math::wide::{Four, Packable, Spins, Vectors, Wide, cross, each_lane, larger, smaller};
+use super::body::{SolverBody, Traits};
+use super::fetch_contacts;
+use super::region::{Edge, Part, Region};
+use super::response::{Response, levers};
+use super::rows::{Brake, Head, Lever, Point, Rows, Slide};
+use crate::math::wide::{Four, Packed, Vectors, Wide, cross, each_lane, larger};
 use crate::math::{Angular, Dimension, Inertia, Vector};
 use crate::response::collision_plane;
 use crate::step::contact::{Contact, Contacts};
@@ -56,204 +57,218 @@ macro_rules! vectors {
     };
 }
 
-/// The four contacts of a batch, and what all its rows need of them.
+/// The four contacts of a batch, and what all its records need of them.
+#[derive(Clone, Copy)]
 struct Lanes<'a, S: Simd, D: Dimension> {
-    simd: S,
+    response: Response<'a, S, D>,
     contacts: [&'a Contact<D>; 4],
-    bodies: [[&'a SolverBody<D>; 4]; 2],
-    point_count: usize,
-    normal: Vectors<S, D>,
+    traits: [[&'a Traits<D>; 4]; 2],
     /// From the ground's pivot to the subject's.
     offset: Vectors<S, D>,
-    inverse_masses: [f64x4<S>; 2],
-    inertias: Inertias<S, D>,
-    size: f64x4<S>,
 }
 
-impl<D: Dimension> Region<D> {
+impl<D: Dimension> Part<'_, D> {
     /// The strain lacks the weight.
     #[inline(always)]
-    pub fn assemble<S: Simd>(&mut self, simd: S, bodies: &[SolverBody<D>], contacts: &Contacts<D>) -> Strain {
-        self.heads.clear();
-        self.points.clear();
-        self.slides.clear();
-        self.twists.clear();
-        self.rolls.clear();
+    pub fn assemble<S: Simd>(&mut self, simd: S, contacts: &Contacts<D>) -> Strain {
+        let Region { edges, runs, rows, .. } = &mut *self.region;
+        rows.clear();
         let (mut stress, mut approach) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
-        let mut next = 0;
-        for run in 0..self.runs.len() {
-            let end = self.runs[run] as usize;
-            while next < end {
-                let count = (end - next).min(4);
-                let edges = each_lane!(lane => self.edges[(next + lane).min(end - 1)]);
-                next += count;
-                self.edges.iter().skip(next + 4).take(4).for_each(|edge| contacts.fetch(edge.contact));
-                let lanes = Lanes::gather(simd, &edges, bodies, contacts);
-                let load = self.add_batch(&lanes, &edges, count as u8);
-                let strain = lanes.strain(load);
+        let mut done = 0;
+        for &end in runs.iter() {
+            while let run @ [_, ..] = &edges[done..end as usize] {
+                let run = &run[..run.len().min(4)];
+                done += run.len();
+                fetch_contacts(edges, done, contacts);
+                let strain = rows.add_batch(simd, run, (self.bodies, self.traits), contacts);
                 (stress, approach) = (larger(strain[0], stress), larger(strain[1], approach));
             }
         }
-        let rough = !self.slides.is_empty();
+        let rough = !rows.slides.is_empty();
         Strain { stress: stress.reduce_max(), approach: approach.reduce_max(), weight: 0.0, rough }
     }
+}
 
-    /// Gives the force along each normal.
+impl<D: Dimension> Rows<D> {
+    /// Gives the stress and the approach.
     #[inline(always)]
-    fn add_batch<S: Simd>(&mut self, lanes: &Lanes<S, D>, edges: &[Edge; 4], count: u8) -> f64x4<S> {
-        let Lanes { simd, contacts, bodies: [a, b], normal, size, .. } = *lanes;
-        let (middle, load) = self.add_points(lanes);
-
-        let grips = each_lane!(lane => a[lane].grip.with(b[lane].grip));
-        let friction = numbers!(simd, lane => grips[lane].sliding);
-        let slides = friction.simd_gt(0.0).any_true();
-        if slides {
-            self.add_slides(lanes, middle);
-        }
-        let arm = numbers!(simd, lane => grips[lane].twisting) * size;
-        let twists = D::AXES == 3 && (arm.simd_gt(0.0).any_true() || (slides && lanes.point_count > 1));
-        if twists {
-            let mut arms = [Four::default(); 4];
-            for (point, whole) in arms.iter_mut().enumerate().take(lanes.point_count) {
-                let outward = lanes.arm(point) - middle;
-                *whole = (arm + friction * outward.dot(outward).sqrt()).into();
-            }
-            let torque = vectors!(simd, lane => contacts[lane].torque).dot(normal.cast());
-            let row = Row::new(&lanes.inertias, [normal.cast(); 2], f64x4::splat(simd, 0.0), torque);
-            self.twists.push(Twist { row, arms });
-        }
-        let arm = numbers!(simd, lane => grips[lane].rolling) * size;
-        let rolls = arm.simd_gt(0.0).any_true();
-        if rolls {
-            let torque = across::<S, D>(normal, vectors!(simd, lane => contacts[lane].torque));
-            self.rolls.push(Roll::new(&lanes.inertias, arm, torque));
-        }
-
-        self.heads.push(Head {
-            places: [each_lane!(lane => edges[lane].places[0]), each_lane!(lane => edges[lane].places[1])],
+    fn add_batch<S: Simd>(
+        &mut self,
+        simd: S,
+        run: &[Edge],
+        (bodies, traits): (&[SolverBody<D>], &[Traits<D>]),
+        contacts: &Contacts<D>,
+    ) -> [f64x4<S>; 2] {
+        let edges = each_lane!(lane => &run[usize::min(lane, run.len() - 1)]);
+        let places = [each_lane!(lane => edges[lane].places[0]), each_lane!(lane => edges[lane].places[1])];
+        let contacts = each_lane!(lane => &contacts[edges[lane].contact]);
+        let a = each_lane!(lane => &traits[places[0][lane] as usize]);
+        let b = each_lane!(lane => &traits[places[1][lane] as usize]);
+        let moments =
+            [numbers!(simd, lane => a[lane].inverse_moment), numbers!(simd, lane => b[lane].inverse_moment)];
+        let counts = each_lane!(lane => contacts[lane].point_count);
+        let head = Head {
+            places,
             contacts: each_lane!(lane => edges[lane].contact),
-            lanes: count,
-            counts: [lanes.point_count as u8, u8::from(slides) * (D::AXES as u8 - 1), twists.into(), rolls.into()],
-            normal: normal.pack(),
-            inverse_masses: [lanes.inverse_masses[0].into(), lanes.inverse_masses[1].into()],
-            size: size.into(),
-            friction: friction.into(),
+            lanes: run.len() as u8,
+            points: counts[0].max(counts[1]).max(counts[2]).max(counts[3]).clamp(1, 4),
+            has_levers: !(a[0].is_central && b[0].is_central),
+            has_tensors: D::AXES == 3 && (moments[0] + moments[1]).is_nan().any_true(),
+            slides: false,
+            brakes: false,
+            normal: vectors!(simd, lane => contacts[lane].normal).pack(),
+            size: Four(each_lane!(lane => contacts[lane].size)),
+            inverse_masses: [
+                Four(each_lane!(lane => a[lane].inverse_mass)),
+                Four(each_lane!(lane => b[lane].inverse_mass)),
+            ],
+            inverse_moments: [moments[0].into(), moments[1].into()],
+        };
+        let Self { heads, tensors, levers, points, slides, brakes } = self;
+        if head.has_tensors {
+            tensors.push([columns(simd, a), columns(simd, b)]);
+        }
+        let response = Response { simd, head: &head, tensors: tensors.last().filter(|_| head.has_tensors) };
+        let offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot);
+        let lanes = Lanes { response, contacts, traits: [a, b], offset };
+
+        let (middle, load) = lanes.add_points(points, levers);
+        let (slides, brakes) = lanes.add_friction(middle, slides, brakes);
+        heads.push(Head { slides, brakes, ..head });
+
+        let closing = vectors!(simd, lane => {
+            bodies[places[0][lane] as usize].velocity.linear - bodies[places[1][lane] as usize].velocity.linear
         });
-        load
+        let per_size = response.mass(head.size.load(simd));
+        [
+            lanes.greatest_load(load) * response.mobility() * per_size,
+            closing.dot(response.normal()) * per_size,
+        ]
+    }
+}
+
+impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
+    /// From the subject's pivot. A contact with fewer points gives its first.
+    #[inline(always)]
+    fn arm(self, point: usize) -> Vectors<S, D> {
+        vectors!(self.response.simd, lane => {
+            let contact = self.contacts[lane];
+            contact.points[if point < contact.point_count.into() { point & 3 } else { 0 }].arm
+        })
     }
 
     /// Gives the arm to the middle of the points that touch, or nearly do, and the sum of their forces.
     #[inline(always)]
-    fn add_points<S: Simd>(&mut self, lanes: &Lanes<S, D>) -> (Vectors<S, D>, f64x4<S>) {
-        let Lanes { simd, contacts, .. } = *lanes;
-        let (zero, first) = (f64x4::splat(simd, 0.0), lanes.arm(0));
+    fn add_points(self, points: &mut Vec<Point>, levers: &mut Vec<Lever<D>>) -> (Vectors<S, D>, f64x4<S>) {
+        let Self { response: response @ Response { simd, head, .. }, contacts, .. } = self;
+        let (zero, first, skew) =
+            (f64x4::splat(simd, 0.0), self.arm(0), cross::<S, D>(self.offset, response.normal()));
+        if head.has_levers {
+            levers.push(skew.pack());
+        }
         let counts = numbers!(simd, lane => f64::from(contacts[lane].point_count));
-        let farthest = numbers!(simd, lane => contacts[lane].gap) + lanes.size * CONTACT_GAP;
+        let farthest = numbers!(simd, lane => contacts[lane].gap) + head.size.load(simd) * CONTACT_GAP;
         let (mut moment, mut weights, mut load) = (Wide::zero(simd), zero, zero);
-        for point in 0..lanes.point_count {
-            let (present, arm) = (counts.simd_gt(point as f64), lanes.arm(point));
+        for point in 0..usize::from(head.points).min(4) {
+            let (present, mut mobility) = (counts.simd_gt(point as f64), response.mobility());
             let gap = numbers!(simd, lane => contacts[lane].points[point].gap);
             let force = present.select(numbers!(simd, lane => contacts[lane].points[point].force), zero);
-            let mut row = lanes.row(arm, lanes.normal, force);
-            row.mass = present.select(row.mass.load(simd), zero).into();
-            self.points.push(Point { row, gap: gap.into(), first_gap: gap.into() });
-
-            let weight = present.select(larger(farthest - gap, zero), zero);
-            (moment, weights, load) = (moment + (arm - first) * weight, weights + weight, load + force);
+            if head.has_levers {
+                let (arm, weight) = (self.arm(point), present.select(larger(farthest - gap, zero), zero));
+                let lever = cross::<S, D>(arm, response.normal());
+                levers.push(lever.pack());
+                mobility += response.turning([lever, lever + skew]);
+                (moment, weights) = (moment + (arm - first) * weight, weights + weight);
+            }
+            let mass = present.select(response.mass(mobility), zero);
+            points.push(Point {
+                mass: mass.into(),
+                impulse: force.into(),
+                gap: gap.into(),
+                first_gap: gap.into(),
+            });
+            load += force;
         }
-        if lanes.point_count == 1 {
-            return (first, load);
-        }
-        (first + moment * (f64x4::splat(simd, 1.0) / (weights + f64::MIN_POSITIVE)), load)
+        (if head.points == 1 { first } else { first + moment * response.mass(weights) }, load)
     }
 
+    /// Says which of the two it has added.
     #[inline(always)]
-    fn add_slides<S: Simd>(&mut self, lanes: &Lanes<S, D>, middle: Vectors<S, D>) {
-        let Lanes { simd, contacts, .. } = *lanes;
-        let force = vectors!(simd, lane => contacts[lane].friction);
-        let planes = each_lane!(lane => tangents::<D>(contacts[lane].normal));
-        let (first, mut least) = (self.slides.len(), f64x4::splat(simd, f64::INFINITY));
-        for row in [0, 1].into_iter().take(D::AXES - 1) {
-            let tangent = vectors!(simd, lane => planes[lane][row]);
-            let row = lanes.row(middle, tangent, force.dot(tangent));
-            least = smaller(row.mass.load(simd), least);
-            self.slides.push(Slide { row, tangent: tangent.pack() });
+    fn add_friction(
+        self,
+        middle: Vectors<S, D>,
+        slides: &mut Vec<Slide<D>>,
+        brakes: &mut Vec<Brake<D>>,
+    ) -> (bool, bool) {
+        let Self { response: response @ Response { simd, head, .. }, contacts, traits: [a, b], .. } = self;
+        let grips = each_lane!(lane => a[lane].grip.with(b[lane].grip));
+        let friction = numbers!(simd, lane => grips[lane].sliding);
+        let rubs = friction.simd_gt(0.0).any_true();
+        if rubs {
+            let (arms, planes) =
+                ([middle, middle + self.offset], each_lane!(lane => tangents::<D>(contacts[lane].normal)));
+            let mut turning = response.turning(levers::<S, D>(arms, vectors!(simd, lane => planes[lane][0])));
+            if D::AXES == 3 {
+                turning = larger(
+                    response.turning(levers::<S, D>(arms, vectors!(simd, lane => planes[lane][1]))),
+                    turning,
+                );
+            }
+            slides.push(Slide {
+                arms: [arms[0].pack(), arms[1].pack()],
+                mass: response.mass(response.mobility() + turning).into(),
+                friction: friction.into(),
+                impulse: response.along(vectors!(simd, lane => contacts[lane].friction)).pack(),
+            });
         }
-        // One mass for both rows keeps friction the same in every direction. The lighter is the stable one.
-        for slide in &mut self.slides[first..] {
-            slide.row.mass = least.into();
+
+        let twist_arm = numbers!(simd, lane => grips[lane].twisting) * head.size.load(simd);
+        let roll_arm = numbers!(simd, lane => grips[lane].rolling) * head.size.load(simd);
+        let twists = D::AXES == 3 && (twist_arm.simd_gt(0.0).any_true() || (rubs && head.points > 1));
+        if !(twists || roll_arm.simd_gt(0.0).any_true()) {
+            return (rubs, false);
         }
-    }
-}
-
-impl<'a, S: Simd, D: Dimension> Lanes<'a, S, D> {
-    #[inline(always)]
-    fn gather(simd: S, edges: &[Edge; 4], bodies: &'a [SolverBody<D>], contacts: &'a Contacts<D>) -> Self {
-        let contacts = each_lane!(lane => &contacts[edges[lane].contact]);
-        let a = each_lane!(lane => &bodies[edges[lane].places[0] as usize]);
-        let b = each_lane!(lane => &bodies[edges[lane].places[1] as usize]);
-        let counts = each_lane!(lane => contacts[lane].point_count);
-        Self {
-            simd,
-            contacts,
-            bodies: [a, b],
-            point_count: counts.into_iter().fold(1, u8::max).min(4).into(),
-            normal: vectors!(simd, lane => contacts[lane].normal),
-            offset: vectors!(simd, lane => a[lane].pivot - b[lane].pivot),
-            inverse_masses: [
-                numbers!(simd, lane => a[lane].inverse_mass),
-                numbers!(simd, lane => b[lane].inverse_mass),
-            ],
-            inertias: [columns(simd, a), columns(simd, b)],
-            size: numbers!(simd, lane => contacts[lane].size),
+        let mut twist_arms = [Four::default(); 4];
+        for (point, whole) in twist_arms[..usize::from(head.points)].iter_mut().enumerate() {
+            let outward = self.arm(point) - middle;
+            *whole = (twist_arm + friction * outward.dot(outward).sqrt()).into();
         }
+        let (axis, torque) = (response.normal().cast(), vectors!(simd, lane => contacts[lane].torque));
+        let rolls = roll_arm.simd_gt(0.0).select(f64x4::splat(simd, 1.0), roll_arm);
+        brakes.push(Brake {
+            twist_mass: response.mass(response.turning([axis; 2])).into(),
+            twist: torque.dot(axis).into(),
+            twist_arms,
+            roll_arm: roll_arm.into(),
+            roll: (response.across(torque) * rolls).pack(),
+        });
+        (rubs, true)
     }
 
-    /// From the subject's pivot. A contact with fewer points gives its first.
+    /// A heavy body that has only just arrived shows in no force yet.
     #[inline(always)]
-    fn arm(&self, point: usize) -> Vectors<S, D> {
-        vectors!(self.simd, lane => {
-            let contact = self.contacts[lane];
-            contact.points[if point < contact.point_count.into() { point } else { 0 }].arm
-        })
-    }
-
-    #[inline(always)]
-    fn row(&self, arm: Vectors<S, D>, direction: Vectors<S, D>, force: f64x4<S>) -> Row<D> {
-        let axes = [cross::<S, D>(arm, direction), cross::<S, D>(arm + self.offset, direction)];
-        Row::new(&self.inertias, axes, self.inverse_masses[0] + self.inverse_masses[1], force)
-    }
-
-    /// The stress and the approach.
-    #[inline(always)]
-    fn strain(&self, mut load: f64x4<S>) -> [f64x4<S>; 2] {
-        let Self { simd, bodies: [a, b], inverse_masses, .. } = *self;
-        let mobility = inverse_masses[0] + inverse_masses[1];
-        // A heavy body that has only just arrived shows in no force yet.
-        for (bodies, inverse_mass) in [(a, inverse_masses[0]), (b, inverse_masses[1])] {
-            let heavy = inverse_mass.simd_gt(0.0) & mobility.simd_gt(inverse_mass * 4.0);
+    fn greatest_load(self, mut load: f64x4<S>) -> f64x4<S> {
+        let response @ Response { simd, head, .. } = self.response;
+        for side in [0, 1] {
+            let inverse_mass = head.inverse_masses[side].load(simd);
+            let heavy = inverse_mass.simd_gt(0.0) & response.mobility().simd_gt(inverse_mass * 4.0);
             if heavy.any_true() {
-                load = heavy.select(larger(numbers!(simd, lane => bodies[lane].weight()), load), load);
+                load =
+                    heavy.select(larger(numbers!(simd, lane => self.traits[side][lane].weight), load), load);
             }
         }
-        let closing = vectors!(simd, lane => a[lane].velocity.linear - b[lane].velocity.linear);
-        let per_size = f64x4::splat(simd, 1.0) / self.size;
-        [load * mobility * per_size, closing.dot(self.normal) * per_size]
+        load
     }
 }
 
 /// Of the inverse inertias.
 #[inline(always)]
-fn columns<S: Simd, D: Dimension>(simd: S, bodies: [&SolverBody<D>; 4]) -> [Spins<S, D>; 3] {
-    let tensors = each_lane!(lane => bodies[lane].inverse_inertia.to_tensor());
-    let z = vectors!(simd, lane => D::Spin::from_axis(tensors[lane].z_axis));
-    if D::Spin::COMPONENTS == 1 {
-        return [z; 3];
-    }
+fn columns<S: Simd, D: Dimension>(simd: S, traits: [&Traits<D>; 4]) -> [Packed<D::Spin>; 3] {
+    let tensors = each_lane!(lane => traits[lane].inverse_inertia.to_tensor());
     [
-        vectors!(simd, lane => D::Spin::from_axis(tensors[lane].x_axis)),
-        vectors!(simd, lane => D::Spin::from_axis(tensors[lane].y_axis)),
-        z,
+        vectors!(simd, lane => D::Spin::from_axis(tensors[lane].x_axis)).pack(),
+        vectors!(simd, lane => D::Spin::from_axis(tensors[lane].y_axis)).pack(),
+        vectors!(simd, lane => D::Spin::from_axis(tensors[lane].z_axis)).pack(),
     ]
 }
 
@@ -261,6 +276,7 @@ fn columns<S: Simd, D: Dimension>(simd: S, bodies: [&SolverBody<D>; 4]) -> [Spin
 #[inline(always)]
 fn tangents<D: Dimension>(normal: D::Vector) -> [D::Vector; 2] {
     let normal = normal.to_3d();
-    let [first, second] = if D::AXES == 2 { [DVec3::new(-normal.y, normal.x, 0.0); 2] } else { collision_plane(normal) };
+    let [first, second] =
+        if D::AXES == 2 { [DVec3::new(-normal.y, normal.x, 0.0); 2] } else { collision_plane(normal) };
     [D::Vector::from_3d(first), D::Vector::from_3d(second)]
 }

@@ -1,15 +1,17 @@
-//! Four contacts that share no body: a push at each point, and friction once for each patch.
+//! Solving four contacts at once: a push at each point, and friction once for each patch.
 
 use fearless_simd::{Simd, f64x4, prelude::*};
 
-use super::body::{Pairs, Places, SolverBody};
-use super::row::{Point, Roll, Slide, Twist};
+use super::body::{Field, Pairs, SolverBody};
+use super::response::Response;
+use super::rows::{Batch, Brake, Point, Slide};
 use crate::math::Dimension;
-use crate::math::wide::{Four, Packed, Spins, Vectors, Wide, larger, smaller};
+use crate::math::wide::{Four, Packable, Spins, Vectors, Wide, larger, smaller, swing};
 use crate::step::contact::Contacts;
 
 /// How a push treats overlap.
 pub(super) struct Softness {
+    pub substep: f64,
     pub per_substep: f64,
     /// The speed apart per unit of depth, and its limit per unit of size.
     pub push_rate: f64,
@@ -17,50 +19,24 @@ pub(super) struct Softness {
     pub mass_scale: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Head<D: Dimension> {
-    pub places: Places,
-    pub contacts: [u32; 4],
-    /// The lanes beyond these repeat the last, and so agree with it on its bodies.
-    pub lanes: u8,
-    /// Of points, slides, twists and rolls.
-    pub counts: [u8; 4],
-    pub normal: Packed<D::Vector>,
-    pub inverse_masses: [Four; 2],
-    pub size: Four,
-    pub friction: Four,
-}
-
-/// It has only the rows that one of its contacts needs.
-pub(super) struct Batch<'a, D: Dimension> {
-    pub head: &'a Head<D>,
-    pub points: &'a mut [Point<D>],
-    pub slides: &'a mut [Slide<D>],
-    pub twists: &'a mut [Twist<D>],
-    pub rolls: &'a mut [Roll<D>],
-}
-
-impl<D: Dimension> Batch<'_, D> {
+impl<'a, D: Dimension> Batch<'a, D> {
     #[inline(always)]
-    fn velocities<S: Simd>(&self, simd: S, bodies: &[SolverBody<D>]) -> Pairs<S, D> {
-        Pairs::gather(simd, bodies, &self.head.places, |body| &body.velocity)
+    fn response<S: Simd>(&self, simd: S) -> Response<'a, S, D> {
+        Response { simd, head: self.head, tensors: self.tensors }
     }
 
+    /// Those of subject and ground at a point.
     #[inline(always)]
-    fn normal<S: Simd>(&self, simd: S) -> Vectors<S, D> {
-        Wide::load(simd, &self.head.normal)
-    }
-
-    #[inline(always)]
-    fn inverse_masses<S: Simd>(&self, simd: S) -> [f64x4<S>; 2] {
-        [self.head.inverse_masses[0].load(simd), self.head.inverse_masses[1].load(simd)]
+    fn levers_at<S: Simd>(&self, simd: S, point: usize) -> [Spins<S, D>; 2] {
+        let own = Wide::load(simd, &self.levers[point + 1]);
+        [own, own + Wide::load(simd, &self.levers[0])]
     }
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S) -> f64x4<S> {
         let mut load = f64x4::splat(simd, 0.0);
         for point in &*self.points {
-            load += point.row.impulse.load(simd);
+            load += point.impulse.load(simd);
         }
         load
     }
@@ -68,144 +44,165 @@ impl<D: Dimension> Batch<'_, D> {
     /// Applies the last step's forces for one substep, with at most `limit` of impulse along the normal.
     #[inline(always)]
     pub fn warm_start<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], substep: f64, limit: f64) {
-        let share = share_within(self.load(simd) * substep, f64x4::splat(simd, limit));
-        self.scale(simd, bodies, share * substep, 0.0);
+        let factor = share_within(self.load(simd) * substep, f64x4::splat(simd, limit)) * substep;
+        self.apply_and_scale(simd, bodies, Field::Velocity, [factor; 2]);
     }
 
-    /// Takes back what a repeated substep has applied beyond `limit`.
+    /// Applies a multiple of all impulses to the bodies, and keeps another.
     #[inline(always)]
-    pub fn cap<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], limit: f64) {
-        self.scale(simd, bodies, share_within(self.load(simd), f64x4::splat(simd, limit)), 1.0);
+    fn apply_and_scale<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [SolverBody<D>],
+        field: Field,
+        [applied, kept]: [f64x4<S>; 2],
+    ) {
+        let response = self.response(simd);
+        let mut pairs = Pairs::gather(simd, bodies, &self.head.places, field);
+        response.shove(&mut pairs, response.normal() * (self.load(simd) * applied));
+        for point in 0..self.points.len() {
+            let impulse = self.points[point].impulse.load(simd);
+            if self.head.has_levers {
+                let [a, b] = self.levers_at(simd, point);
+                response.twist(&mut pairs, [a * (impulse * applied), b * (impulse * applied)]);
+            }
+            self.points[point].impulse = (impulse * kept).into();
+        }
+        if let Some(slide) = &mut self.slide {
+            let impulse = Wide::load(simd, &slide.impulse);
+            response.strike(&mut pairs, slide.arms(simd), impulse * applied);
+            slide.impulse = (impulse * kept).pack();
+        }
+        if let Some(brake) = &mut self.brake {
+            response.twist(&mut pairs, [brake.impulse(response) * applied; 2]);
+            brake.twist = (brake.twist.load(simd) * kept).into();
+            brake.roll = (Spins::<S, D>::load(simd, &brake.roll) * kept).pack();
+        }
+        pairs.scatter::<true>(bodies, &self.head.places, field);
     }
 
-    /// Multiplies the impulses by `factor`. The bodies have had them `applied` times.
+    /// Keeps each point from closing, and pushes overlaps apart. Bodies that `have_moved` in this substep already
+    /// get the way that the push adds.
     #[inline(always)]
-    fn scale<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], factor: f64x4<S>, applied: f64) {
-        let (mut pairs, mut push) = (self.velocities(simd, bodies), f64x4::splat(simd, 0.0));
-        for point in &mut *self.points {
-            push += point.row.scale(&mut pairs, factor, applied);
-        }
-        let mut total = self.normal(simd) * push;
-        for slide in &mut *self.slides {
-            total += Wide::load(simd, &slide.tangent) * slide.row.scale(&mut pairs, factor, applied);
-        }
-        for twist in &mut *self.twists {
-            twist.row.scale(&mut pairs, factor, applied);
-        }
-        for roll in &mut *self.rolls {
-            let impulse = Wide::load(simd, &roll.impulse);
-            roll.set(simd, &mut pairs, impulse * factor, impulse * f64x4::splat(simd, applied));
-        }
-        pairs.shove(total, self.inverse_masses(simd));
-        pairs.scatter(bodies, &self.head.places);
-    }
-
-    /// Keeps each point from closing, and pushes overlaps apart.
-    #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], softness: &Softness) {
-        let mut pairs = self.velocities(simd, bodies);
-        self.keep_apart::<S, true>(simd, &mut pairs, softness);
-        pairs.scatter(bodies, &self.head.places);
-    }
-
-    /// After the bodies have moved: takes the speed of the push out again, and lets friction act. Says whether
-    /// a load is beyond `limit`.
-    #[inline(always)]
-    pub fn relax<S: Simd>(
+    pub fn push<S: Simd>(
         &mut self,
         simd: S,
         bodies: &mut [SolverBody<D>],
         softness: &Softness,
-        limit: f64,
-    ) -> bool {
-        let travels = Pairs::gather(simd, bodies, &self.head.places, |body| &body.travel);
-        let apart = travels.relative().dot(self.normal(simd));
-        for point in &mut *self.points {
-            point.gap = (point.first_gap.load(simd) + apart + point.row.speed(simd, &travels)).into();
+        have_moved: bool,
+    ) {
+        if self.head.has_levers {
+            self.push_as::<S, true>(simd, bodies, softness, have_moved);
+        } else {
+            self.push_as::<S, false>(simd, bodies, softness, have_moved);
         }
-        let mut pairs = self.velocities(simd, bodies);
-        let load = self.keep_apart::<S, false>(simd, &mut pairs, softness);
-        self.resist_sliding(simd, &mut pairs, load);
-        self.resist_twisting(simd, &mut pairs);
-        self.resist_rolling(simd, &mut pairs, load);
-        pairs.scatter(bodies, &self.head.places);
-        load.simd_gt(limit).any_true()
+    }
+
+    #[inline(always)]
+    fn push_as<S: Simd, const TURNS: bool>(
+        &mut self,
+        simd: S,
+        bodies: &mut [SolverBody<D>],
+        softness: &Softness,
+        have_moved: bool,
+    ) {
+        let places = &self.head.places;
+        let before = Pairs::gather(simd, bodies, places, Field::Velocity);
+        let mut pairs = before;
+        self.keep_apart::<S, TURNS, true>(simd, &mut pairs, softness);
+        pairs.scatter::<TURNS>(bodies, places, Field::Velocity);
+        if have_moved {
+            let substep = f64x4::splat(simd, softness.substep);
+            let mut travels = Pairs::gather(simd, bodies, places, Field::Travel);
+            for side in [0, 1] {
+                travels.linear[side] += (pairs.linear[side] - before.linear[side]) * substep;
+                travels.angular[side] += (pairs.angular[side] - before.angular[side]) * substep;
+            }
+            travels.scatter::<TURNS>(bodies, places, Field::Travel);
+        }
+    }
+
+    /// After the bodies have moved: takes the speed of the push out again, and lets friction act. The next substep
+    /// will repeat at most `limit` of the impulse along the normal.
+    #[inline(always)]
+    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], softness: &Softness, limit: f64) {
+        let load = if self.head.has_levers {
+            self.relax_as::<S, true>(simd, bodies, softness)
+        } else {
+            self.relax_as::<S, false>(simd, bodies, softness)
+        };
+        if load.simd_gt(limit).any_true() {
+            // What is added to the velocity before this substep is missing from its repetition.
+            let share = share_within(load, f64x4::splat(simd, limit));
+            self.apply_and_scale(simd, bodies, Field::Before, [-share + 1.0, share]);
+        }
+    }
+
+    #[inline(always)]
+    fn relax_as<S: Simd, const TURNS: bool>(
+        &mut self,
+        simd: S,
+        bodies: &mut [SolverBody<D>],
+        softness: &Softness,
+    ) -> f64x4<S> {
+        let (response, places) = (self.response(simd), &self.head.places);
+        let travels = Pairs::gather(simd, bodies, places, Field::Travel);
+        let apart = travels.relative().dot(response.normal());
+        for point in 0..self.points.len() {
+            let mut gap = self.points[point].first_gap.load(simd) + apart;
+            if TURNS {
+                gap += turning(self.levers_at(simd, point), &travels);
+            }
+            self.points[point].gap = gap.into();
+        }
+        let mut pairs = Pairs::gather(simd, bodies, places, Field::Velocity);
+        let load = self.keep_apart::<S, TURNS, false>(simd, &mut pairs, softness);
+        if let Some(slide) = &mut self.slide {
+            slide.resist(response, &mut pairs, load);
+        }
+        if let Some(brake) = &mut self.brake {
+            brake.resist(response, &mut pairs, self.points, load);
+        }
+        pairs.scatter::<true>(bodies, places, Field::Velocity);
+        load
     }
 
     /// Gives the load.
     #[inline(always)]
-    fn keep_apart<S: Simd, const SOFT: bool>(
+    fn keep_apart<S: Simd, const TURNS: bool, const SOFT: bool>(
         &mut self,
         simd: S,
         pairs: &mut Pairs<S, D>,
         softness: &Softness,
     ) -> f64x4<S> {
-        let (normal, inverse_masses) = (self.normal(simd), self.inverse_masses(simd));
-        let (zero, fastest) = (f64x4::splat(simd, 0.0), self.head.size.load(simd) * softness.push_limit);
-        let (mut speed, mut total, mut load) = (pairs.relative().dot(normal), zero, zero);
-        for Point { row, gap, .. } in &mut *self.points {
-            let (gap, before) = (gap.load(simd), row.impulse.load(simd));
+        let (response, zero) = (self.response(simd), f64x4::splat(simd, 0.0));
+        let (mut speed, mut total, mut load) = (pairs.relative().dot(response.normal()), zero, zero);
+        for point in 0..self.points.len() {
+            let Point { mass, impulse, gap, .. } = &self.points[point];
+            let (gap, before) = (gap.load(simd), impulse.load(simd));
             // A point that does not touch yet may close its gap, and no more.
             let (open, closing) = (gap.simd_gt(zero), gap * -softness.per_substep);
+            let fastest = self.head.size.load(simd) * softness.push_limit;
             let parting = if SOFT { smaller(gap * -softness.push_rate, fastest) } else { zero };
-            let lack = open.select(closing, parting) - speed - row.speed(simd, pairs);
-            let mut wanted = before + row.mass.load(simd) * lack;
+            let mut lack = open.select(closing, parting) - speed;
+            if TURNS {
+                lack -= turning(self.levers_at(simd, point), pairs);
+            }
+            let mut wanted = before + mass.load(simd) * lack;
             if SOFT {
                 wanted *= open.select(f64x4::splat(simd, 1.0), f64x4::splat(simd, softness.mass_scale));
             }
             let impulse = larger(wanted, zero);
-            let change = row.set(pairs, impulse, before);
-            speed += change * (inverse_masses[0] + inverse_masses[1]);
-            (total, load) = (total + change, load + impulse);
+            let change = impulse - before;
+            self.points[point].impulse = impulse.into();
+            if TURNS {
+                let [a, b] = self.levers_at(simd, point);
+                response.twist(pairs, [a * change, b * change]);
+            }
+            (speed, total, load) = (speed + change * response.mobility(), total + change, load + impulse);
         }
-        pairs.shove(normal * total, inverse_masses);
+        response.shove(pairs, response.normal() * total);
         load
-    }
-
-    #[inline(always)]
-    fn resist_sliding<S: Simd>(&mut self, simd: S, pairs: &mut Pairs<S, D>, load: f64x4<S>) {
-        let (limit, inverse_masses) = (self.head.friction.load(simd) * load, self.inverse_masses(simd));
-        let Some(slides) = self.slides.get_mut(..D::AXES - 1) else { return };
-        let mut wanted = [limit; 2];
-        for (Slide { row, tangent }, wanted) in slides.iter().zip(&mut wanted) {
-            let speed = pairs.relative().dot(Wide::load(simd, tangent)) + row.speed(simd, pairs);
-            *wanted = row.impulse.load(simd) - speed * row.mass.load(simd);
-        }
-        if D::AXES == 2 {
-            wanted[0] = clamp(wanted[0], limit);
-        } else {
-            let share = share_within((wanted[0] * wanted[0] + wanted[1] * wanted[1]).sqrt(), limit);
-            wanted = [wanted[0] * share, wanted[1] * share];
-        }
-        for (Slide { row, tangent }, wanted) in slides.iter_mut().zip(wanted) {
-            let change = row.set(pairs, wanted, row.impulse.load(simd));
-            pairs.shove(Wide::load(simd, tangent) * change, inverse_masses);
-        }
-    }
-
-    #[inline(always)]
-    fn resist_twisting<S: Simd>(&mut self, simd: S, pairs: &mut Pairs<S, D>) {
-        let Some(Twist { row, arms }) = self.twists.first_mut().filter(|_| D::AXES == 3) else { return };
-        let mut limit = f64x4::splat(simd, 0.0);
-        for (point, arm) in self.points.iter().zip(arms) {
-            limit += point.row.impulse.load(simd) * arm.load(simd);
-        }
-        let before = row.impulse.load(simd);
-        row.set(pairs, clamp(before - row.speed(simd, pairs) * row.mass.load(simd), limit), before);
-    }
-
-    /// One step of steepest descent, which is exact for balls.
-    #[inline(always)]
-    fn resist_rolling<S: Simd>(&mut self, simd: S, pairs: &mut Pairs<S, D>, load: f64x4<S>) {
-        let normal = self.normal(simd);
-        let Some(roll) = self.rolls.first_mut() else { return };
-        let spin = across::<S, D>(normal, pairs.angular[1] - pairs.angular[0]);
-        let response = spin.dot(roll.gain(simd, 0, spin) + roll.gain(simd, 1, spin));
-        let mass = response.simd_ge(f64::MIN_POSITIVE).select(spin.dot(spin) / response, f64x4::splat(simd, 0.0));
-        let before = Wide::load(simd, &roll.impulse);
-        let wanted = before - spin * mass;
-        let share = share_within(wanted.dot(wanted).sqrt(), roll.arm.load(simd) * load);
-        roll.set(simd, pairs, wanted * share, before);
     }
 
     /// See [`Solver::store`](super::Solver::store).
@@ -214,45 +211,99 @@ impl<D: Dimension> Batch<'_, D> {
         let (zero, per_substep) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, per_substep));
         let (mut forces, mut work) = ([Four::default(); 4], zero);
         for (point, kept) in self.points.iter().zip(&mut forces) {
-            let force = point.row.impulse.load(simd) * per_substep;
+            let force = point.impulse.load(simd) * per_substep;
             work += force * larger(smaller(point.gap.load(simd), zero) - point.first_gap.load(simd), zero);
             *kept = force.into();
         }
-        let (mut friction, mut torque) = (Vectors::<S, D>::zero(simd), Spins::<S, D>::zero(simd));
-        for slide in &*self.slides {
-            friction += Wide::load(simd, &slide.tangent) * slide.row.impulse.load(simd);
-        }
-        for twist in &*self.twists {
-            torque += self.normal(simd).cast() * twist.row.impulse.load(simd);
-        }
-        for roll in &*self.rolls {
-            torque += Wide::load(simd, &roll.impulse);
-        }
-        let (friction, torque, work) = (friction * per_substep, torque * per_substep, work.to_array());
+        let friction: Vectors<S, D> = match &self.slide {
+            Some(slide) => Wide::load(simd, &slide.impulse) * per_substep,
+            None => Wide::zero(simd),
+        };
+        let torque = match &self.brake {
+            Some(brake) => brake.impulse(self.response(simd)) * per_substep,
+            None => Wide::zero(simd),
+        };
 
         let mut total = 0.0;
-        for (lane, &index) in self.head.contacts.iter().enumerate().take(self.head.lanes.into()) {
-            let contact = &mut contacts[index];
-            for ((kept, point), force) in contact.points.iter_mut().zip(&*self.points).zip(&forces) {
-                (kept.force, kept.gap) = (force.0[lane], point.gap.0[lane]);
+        for lane in 0..usize::from(self.head.lanes).min(4) {
+            let contact = &mut contacts[self.head.contacts[lane]];
+            for point in 0..self.points.len().min(4) {
+                let kept = &mut contact.points[point];
+                (kept.force, kept.gap) = (forces[point].0[lane], self.points[point].gap.0[lane]);
             }
             friction.write_lane(lane, &mut contact.friction);
             torque.write_lane(lane, &mut contact.torque);
-            total += work[lane];
+            total += work.to_array()[lane];
         }
         total
     }
 }
 
-/// The part of a spin that rolls.
+impl<D: Dimension> Slide<D> {
+    #[inline(always)]
+    fn arms<S: Simd>(&self, simd: S) -> [Vectors<S, D>; 2] {
+        [Wide::load(simd, &self.arms[0]), Wide::load(simd, &self.arms[1])]
+    }
+
+    #[inline(always)]
+    fn resist<S: Simd>(&mut self, response: Response<S, D>, pairs: &mut Pairs<S, D>, load: f64x4<S>) {
+        let (simd, arms) = (response.simd, self.arms(response.simd));
+        let swings = swing::<S, D>(pairs.angular[1], arms[1]) - swing::<S, D>(pairs.angular[0], arms[0]);
+        let before = Wide::load(simd, &self.impulse);
+        let wanted = before - response.along(pairs.relative() + swings) * self.mass.load(simd);
+        let impulse = shortened(wanted, self.friction.load(simd) * load);
+        self.impulse = impulse.pack();
+        response.strike(pairs, arms, impulse - before);
+    }
+}
+
+impl<D: Dimension> Brake<D> {
+    #[inline(always)]
+    fn impulse<S: Simd>(&self, response: Response<S, D>) -> Spins<S, D> {
+        let roll = Wide::load(response.simd, &self.roll);
+        if D::AXES == 2 { roll } else { roll + response.normal().cast() * self.twist.load(response.simd) }
+    }
+
+    #[inline(always)]
+    fn resist<S: Simd>(
+        &mut self,
+        response: Response<S, D>,
+        pairs: &mut Pairs<S, D>,
+        points: &[Point],
+        load: f64x4<S>,
+    ) {
+        let simd = response.simd;
+        if D::AXES == 3 {
+            let (axis, mut limit) = (response.normal().cast(), f64x4::splat(simd, 0.0));
+            for (point, arm) in points.iter().zip(&self.twist_arms) {
+                limit += point.impulse.load(simd) * arm.load(simd);
+            }
+            let (before, speed) = (self.twist.load(simd), (pairs.angular[1] - pairs.angular[0]).dot(axis));
+            let twist = smaller(larger(before - speed * self.twist_mass.load(simd), -limit), limit);
+            self.twist = twist.into();
+            response.twist(pairs, [axis * (twist - before); 2]);
+        }
+        if self.roll_arm.load(simd).simd_gt(0.0).any_true() {
+            // One step of steepest descent, which is exact for balls.
+            let (before, spin) =
+                (Wide::load(simd, &self.roll), response.across(pairs.angular[1] - pairs.angular[0]));
+            let wanted = before - spin * (spin.dot(spin) * response.mass(response.turning([spin; 2])));
+            let roll = shortened(wanted, self.roll_arm.load(simd) * load);
+            self.roll = roll.pack();
+            response.twist(pairs, [roll - before; 2]);
+        }
+    }
+}
+
+/// What the spins add to a point's speed, or the turns to its gap.
 #[inline(always)]
-pub(super) fn across<S: Simd, D: Dimension>(normal: Vectors<S, D>, spin: Spins<S, D>) -> Spins<S, D> {
-    if D::AXES == 2 { spin } else { spin - normal.cast() * spin.dot(normal.cast()) }
+fn turning<S: Simd, D: Dimension>([a, b]: [Spins<S, D>; 2], pairs: &Pairs<S, D>) -> f64x4<S> {
+    b.dot(pairs.angular[1]) - a.dot(pairs.angular[0])
 }
 
 #[inline(always)]
-fn clamp<S: Simd>(value: f64x4<S>, limit: f64x4<S>) -> f64x4<S> {
-    smaller(larger(value, -limit), limit)
+fn shortened<S: Simd, T: Packable>(vector: Wide<S, T>, limit: f64x4<S>) -> Wide<S, T> {
+    vector * share_within(vector.dot(vector).sqrt(), limit)
 }
 
 /// The factor that brings a length within `limit`.

@@ -1,72 +1,62 @@
 //! A body as the solver sees it, alone and in the four pairs of a batch.
 
-use fearless_simd::{Simd, f64x4};
+use fearless_simd::Simd;
 
 use crate::body::Grip;
 use crate::math::wide::{Spins, Vectors, Wide, each_lane};
-use crate::math::{Angular, Dimension, Inertia, Vector};
+use crate::math::{Dimension, Inertia, Vector};
 
 /// A velocity and a spin, or the shift and the turn that they make in some time.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::step) struct Motion<D: Dimension> {
     pub linear: D::Vector,
     pub angular: D::Spin,
 }
 
-impl<D: Dimension> Motion<D> {
-    pub const NONE: Self = Self { linear: D::Vector::ZERO, angular: D::Spin::NONE };
-}
-
-// What every sweep reads comes first.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
+/// What the substeps change.
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::step) struct SolverBody<D: Dimension> {
     pub velocity: Motion<D>,
     /// Since the step's start.
     pub travel: Motion<D>,
     /// The velocity before this substep.
     pub before: Motion<D>,
+}
 
+/// What they do not.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::step) struct Traits<D: Dimension> {
     pub pivot: D::Vector,
     pub inverse_mass: f64,
-    pub inverse_inertia: D::Inertia,
+    /// The inverse inertia, if that is the same about every axis, and NaN if not.
+    pub inverse_moment: f64,
     pub grip: Grip,
+    /// Whether spin has nothing to do with the body's gaps: it is a ball, or nothing turns it.
+    pub is_central: bool,
     pub acceleration: D::Vector,
-    /// Its length.
-    pub pull: f64,
+    pub weight: f64,
     /// At the step's start.
     pub energy: f64,
+    pub inverse_inertia: D::Inertia,
+}
+
+impl<D: Dimension> Traits<D> {
+    pub const IMMOVABLE: Self = Self {
+        pivot: D::Vector::ZERO,
+        inverse_mass: 0.0,
+        inverse_moment: 0.0,
+        grip: Grip { sliding: 0.0, rolling: 0.0, twisting: 0.0 },
+        is_central: true,
+        acceleration: D::Vector::ZERO,
+        weight: 0.0,
+        energy: 0.0,
+        inverse_inertia: D::Inertia::NONE,
+    };
 }
 
 impl<D: Dimension> SolverBody<D> {
-    pub const NONE: Self = Self {
-        velocity: Motion::NONE,
-        travel: Motion::NONE,
-        before: Motion::NONE,
-        pivot: D::Vector::ZERO,
-        inverse_mass: 0.0,
-        inverse_inertia: D::Inertia::NONE,
-        grip: Grip { sliding: 0.0, rolling: 0.0, twisting: 0.0 },
-        acceleration: D::Vector::ZERO,
-        pull: 0.0,
-        energy: 0.0,
-    };
-
-    #[inline(always)]
-    pub(super) fn weight(&self) -> f64 {
-        if self.inverse_mass > 0.0 { self.pull / self.inverse_mass } else { 0.0 }
-    }
-
-    /// Begins the first substep.
-    #[inline(always)]
-    pub(super) fn accelerate(&mut self, substep: f64) {
-        self.before = self.velocity;
-        self.velocity.linear += self.acceleration * substep;
-    }
-
-    /// Begins any other. Gravity and a warm start would change the velocity just as the last substep did, so
-    /// the contacts need not be asked.
+    /// Begins a substep other than the first. Gravity and a warm start would change the velocity just as the last
+    /// substep did, so the contacts need not be asked.
     #[inline(always)]
     pub(super) fn repeat_substep(&mut self) {
         let before = std::mem::replace(&mut self.before, self.velocity);
@@ -81,10 +71,30 @@ impl<D: Dimension> SolverBody<D> {
     }
 }
 
+/// One of a body's motions.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Velocity,
+    Travel,
+    Before,
+}
+
+impl Field {
+    #[inline(always)]
+    fn of<D: Dimension>(self, body: &mut SolverBody<D>) -> &mut Motion<D> {
+        match self {
+            Self::Velocity => &mut body.velocity,
+            Self::Travel => &mut body.travel,
+            Self::Before => &mut body.before,
+        }
+    }
+}
+
 /// The places of four subjects and of their grounds.
 pub(super) type Places = [[u32; 4]; 2];
 
 /// The motions of those.
+#[derive(Clone, Copy)]
 pub(super) struct Pairs<S: Simd, D: Dimension> {
     pub linear: [Vectors<S, D>; 2],
     pub angular: [Spins<S, D>; 2],
@@ -92,14 +102,9 @@ pub(super) struct Pairs<S: Simd, D: Dimension> {
 
 impl<S: Simd, D: Dimension> Pairs<S, D> {
     #[inline(always)]
-    pub fn gather(
-        simd: S,
-        bodies: &[SolverBody<D>],
-        [a, b]: &Places,
-        pick: impl Fn(&SolverBody<D>) -> &Motion<D>,
-    ) -> Self {
-        let a = each_lane!(lane => pick(&bodies[a[lane] as usize]));
-        let b = each_lane!(lane => pick(&bodies[b[lane] as usize]));
+    pub fn gather(simd: S, bodies: &mut [SolverBody<D>], [a, b]: &Places, field: Field) -> Self {
+        let a = each_lane!(lane => *field.of(&mut bodies[a[lane] as usize]));
+        let b = each_lane!(lane => *field.of(&mut bodies[b[lane] as usize]));
         Self {
             linear: [
                 Wide::gather(simd, each_lane!(lane => a[lane].linear)),
@@ -112,27 +117,33 @@ impl<S: Simd, D: Dimension> Pairs<S, D> {
         }
     }
 
-    /// Makes these the bodies' velocities.
+    /// Without `TURNS` it leaves the spins alone.
     #[inline(always)]
-    pub fn scatter(&self, bodies: &mut [SolverBody<D>], places: &Places) {
-        for (side, places) in places.iter().enumerate() {
-            each_lane!(lane => {
-                let velocity = &mut bodies[places[lane] as usize].velocity;
-                self.linear[side].write_lane(lane, &mut velocity.linear);
-                self.angular[side].write_lane(lane, &mut velocity.angular);
-            });
-        }
+    pub fn scatter<const TURNS: bool>(&self, bodies: &mut [SolverBody<D>], places: &Places, field: Field) {
+        self.scatter_side::<TURNS>(0, bodies, &places[0], field);
+        self.scatter_side::<TURNS>(1, bodies, &places[1], field);
+    }
+
+    #[inline(always)]
+    fn scatter_side<const TURNS: bool>(
+        &self,
+        side: usize,
+        bodies: &mut [SolverBody<D>],
+        places: &[u32; 4],
+        field: Field,
+    ) {
+        each_lane!(lane => {
+            let motion = field.of(&mut bodies[places[lane] as usize]);
+            self.linear[side].write_lane(lane, &mut motion.linear);
+            if TURNS {
+                self.angular[side].write_lane(lane, &mut motion.angular);
+            }
+        });
     }
 
     /// Of the ground's pivot against the subject's.
     #[inline(always)]
     pub fn relative(&self) -> Vectors<S, D> {
         self.linear[1] - self.linear[0]
-    }
-
-    #[inline(always)]
-    pub fn shove(&mut self, impulse: Vectors<S, D>, inverse_masses: [f64x4<S>; 2]) {
-        self.linear[0] -= impulse * inverse_masses[0];
-        self.linear[1] += impulse * inverse_masses[1];
     }
 }

@@ -9,14 +9,17 @@ mod assemble;
 mod batch;
 mod body;
 mod region;
-mod row;
+mod response;
+mod rows;
+
+use std::ops::Range;
 
 pub(super) use assemble::Strain;
-pub(super) use body::{Motion, SolverBody};
+pub(super) use body::{Motion, SolverBody, Traits};
 pub(super) use region::Edge;
 
 use self::batch::Softness;
-use self::region::{Part, Region, sweep};
+use self::region::{Part, Region, Visit, sweep};
 use super::contact::Contacts;
 use crate::math::Dimension;
 use crate::math::simd::dispatch;
@@ -25,51 +28,70 @@ use crate::tolerance::{BLOW, CONTACT_DAMPING, CONTACT_PHASE, PUSH_OUT, WEDGING};
 
 #[derive(Debug, Default)]
 pub(super) struct Solver<D: Dimension> {
+    /// Those of all the step's islands. The present one has the `span`.
     bodies: Vec<SolverBody<D>>,
-    /// An island uses only the first few. The others keep their memory for a larger one.
+    span: Range<usize>,
+    /// An island uses only the first few of these. The others keep their memory for a larger one.
+    traits: Vec<Traits<D>>,
     regions: Vec<Region<D>>,
-    body_count: usize,
 }
 
 impl<D: Dimension> Solver<D> {
-    pub fn bodies(&self) -> &[SolverBody<D>] {
-        &self.bodies[..self.body_count]
+    #[inline]
+    pub fn body(&self, place: usize) -> &SolverBody<D> {
+        &self.bodies[place]
     }
 
-    pub fn bodies_mut(&mut self) -> &mut [SolverBody<D>] {
-        &mut self.bodies[..self.body_count]
+    pub fn island_mut(&mut self) -> &mut [SolverBody<D>] {
+        &mut self.bodies[self.span.clone()]
     }
 
     #[inline(always)]
-    fn sweep<T: Send>(&mut self, team: Team, work: impl Fn(Part<D>) -> T + Sync, merge: impl Fn(T, T) -> T + Sync + Copy) -> T {
-        let regions = &mut self.regions[..region::count_for(self.body_count)];
-        sweep(team, regions, &mut self.bodies[..self.body_count], 0, &work, merge)
+    fn sweep<T: Send>(
+        &mut self,
+        team: Team,
+        work: impl Fn(Part<D>, Visit) -> T + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> T {
+        let count = self.span.len();
+        let bodies = (&mut self.bodies[self.span.clone()], &mut self.traits[..count], 0);
+        sweep(team, &mut self.regions[..region::count_for(count)], bodies, &work, &merge)
     }
 
-    /// Takes up an island. `describe` gives the body at each place.
+    /// Takes up an island. `describe` gives the body at each place in it.
     pub fn load(
         &mut self,
         team: Team,
-        (body_count, edges): (usize, &[Edge]),
+        (span, edges): (Range<usize>, &[Edge]),
         contacts: &Contacts<D>,
-        describe: impl Fn(usize) -> SolverBody<D> + Sync,
+        describe: impl Fn(usize, &mut Traits<D>) -> Motion<D> + Sync,
     ) -> Strain {
-        self.body_count = body_count;
-        self.bodies.resize(self.bodies.len().max(body_count), SolverBody::NONE);
-        self.regions.resize_with(self.regions.len().max(region::count_for(body_count)), Region::default);
-        let load = |mut part: Part<D>| {
-            let (first, mut weight) = (part.first, 0.0);
-            for (place, body) in part.own_bodies().iter_mut().enumerate() {
-                *body = describe(first + place);
-                weight += body.weight();
+        self.bodies.resize(self.bodies.len().max(span.end), SolverBody::default());
+        self.traits.resize(self.traits.len().max(span.len()), Traits::IMMOVABLE);
+        self.regions.resize_with(self.regions.len().max(region::count_for(span.len())), Region::default);
+        self.span = span;
+        let load = |mut part: Part<D>, visit| {
+            let mut weight = 0.0;
+            match visit {
+                Visit::Before => return Strain::default(),
+                Visit::After => {}
+                Visit::Only => {
+                    for (place, (body, traits)) in part.bodies.iter_mut().zip(&mut *part.traits).enumerate() {
+                        let velocity = describe(part.first + place, traits);
+                        *body = SolverBody { velocity, travel: Motion::default(), before: velocity };
+                        weight += traits.weight;
+                    }
+                }
             }
-            part.arrange(edges);
-            Strain { weight, ..dispatch!(simd => part.region.assemble(simd, part.bodies, contacts)) }
+            part.arrange(edges, visit == Visit::After);
+            Strain { weight, ..dispatch!(simd => part.assemble(simd, contacts)) }
         };
         self.sweep(team, load, Strain::with)
     }
 
     /// `driven` says that something may do work on the island, so that its weight bounds no force.
+    ///
+    /// One sweep ends a substep and begins the next, so a region is read from memory once for both.
     pub fn run(&mut self, team: Team, step: f64, substeps: u8, strain: &Strain, driven: bool) {
         // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
         let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
@@ -77,49 +99,42 @@ impl<D: Dimension> Solver<D> {
         let limit = if driven { f64::INFINITY } else { share * strain.weight * substep };
         let damped = 2.0 * CONTACT_DAMPING + CONTACT_PHASE;
         let soft = Softness {
+            substep,
             per_substep: 1.0 / substep,
             push_rate: CONTACT_PHASE / (damped * substep),
             push_limit: PUSH_OUT / step,
             mass_scale: CONTACT_PHASE * damped / (1.0 + CONTACT_PHASE * damped),
         };
 
-        let warm_start = |mut part: Part<D>| {
-            part.own_bodies().iter_mut().for_each(|body| body.accelerate(substep));
-            dispatch!(simd => for mut batch in part.region.batches() {
-                batch.warm_start(simd, part.bodies, substep, limit);
-            });
-        };
-        let cap = |mut part: Part<D>| {
-            part.own_bodies().iter_mut().for_each(SolverBody::repeat_substep);
-            dispatch!(simd => for mut batch in part.region.batches() {
-                batch.cap(simd, part.bodies, limit);
-            });
-        };
-        let push = |mut part: Part<D>, repeats: bool| {
-            if repeats {
-                part.own_bodies().iter_mut().for_each(SolverBody::repeat_substep);
-            }
-            dispatch!(simd => for mut batch in part.region.batches() {
-                batch.push(simd, part.bodies, &soft);
-            });
-        };
-        let relax = |mut part: Part<D>| {
-            part.own_bodies().iter_mut().for_each(|body| body.advance(substep));
-            let mut overloaded = false;
-            dispatch!(simd => for mut batch in part.region.batches() {
-                overloaded |= batch.relax(simd, part.bodies, &soft, limit);
-            });
-            overloaded
-        };
-
-        self.sweep(team, warm_start, |(), ()| ());
-        let mut overloaded = false;
-        for number in 0..substeps {
-            if overloaded {
-                self.sweep(team, cap, |(), ()| ());
-            }
-            self.sweep(team, |part| push(part, number > 0 && !overloaded), |(), ()| ());
-            overloaded = self.sweep(team, relax, |a, b| a | b);
+        for done in 0..=substeps {
+            let work = |Part { region: Region { rows, .. }, bodies, traits, .. }: Part<D>, visit| {
+                if visit != Visit::After && done == 0 {
+                    dispatch!(simd => for mut batch in rows.batches() {
+                        batch.warm_start(simd, bodies, substep, limit);
+                    });
+                } else if visit != Visit::After {
+                    let limit = if done < substeps { limit } else { f64::INFINITY };
+                    dispatch!(simd => for mut batch in rows.batches() {
+                        batch.relax(simd, bodies, &soft, limit);
+                    });
+                }
+                if visit == Visit::Before || done == substeps {
+                    return;
+                }
+                if visit == Visit::Only && done == 0 {
+                    let pulled = bodies.iter_mut().zip(&*traits);
+                    pulled.for_each(|(body, traits)| body.velocity.linear += traits.acceleration * substep);
+                } else if visit == Visit::Only {
+                    bodies.iter_mut().for_each(SolverBody::repeat_substep);
+                }
+                dispatch!(simd => for mut batch in rows.batches() {
+                    batch.push(simd, bodies, &soft, visit == Visit::After);
+                });
+                if visit == Visit::Only {
+                    bodies.iter_mut().for_each(|body| body.advance(substep));
+                }
+            };
+            self.sweep(team, work, |(), ()| ());
         }
     }
 
@@ -128,13 +143,14 @@ impl<D: Dimension> Solver<D> {
     pub fn sum<T: Default + Send>(
         &mut self,
         team: Team,
-        measure: impl Fn(usize, &SolverBody<D>) -> T + Sync,
+        measure: impl Fn(usize, &SolverBody<D>, &Traits<D>) -> T + Sync,
         merge: impl Fn(T, T) -> T + Sync + Copy,
     ) -> T {
-        let work = |mut part: Part<D>| {
-            let places = part.first..;
-            let measures = part.own_bodies().iter().zip(places).map(|(body, place)| measure(place, body));
-            measures.fold(T::default(), merge)
+        let work = |Part { bodies, traits, first, .. }: Part<D>, visit| {
+            let places = 0..if visit == Visit::Only { bodies.len() } else { 0 };
+            places.fold(T::default(), |sum, place| {
+                merge(sum, measure(first + place, &bodies[place], &traits[place]))
+            })
         };
         self.sweep(team, work, merge)
     }
@@ -143,11 +159,22 @@ impl<D: Dimension> Solver<D> {
     /// as overlaps shrank. They took it as they sank.
     pub fn store(&mut self, per_substep: f64, contacts: &mut Contacts<D>) -> f64 {
         let mut work = 0.0;
-        dispatch!(simd => for region in &mut self.regions[..region::count_for(self.body_count)] {
-            for batch in region.batches() {
+        dispatch!(simd => for Region { rows, edges, .. } in &mut self.regions[..region::count_for(self.span.len())] {
+            let mut done = 0;
+            for batch in rows.batches() {
+                done += usize::from(batch.head.lanes);
+                fetch_contacts(edges, done, contacts);
                 work += batch.store(simd, per_substep, contacts);
             }
         });
         work
+    }
+}
+
+/// Asks for the contacts of a batch that is soon to come, when so many are `done`.
+#[inline(always)]
+fn fetch_contacts<D: Dimension>(edges: &[Edge], done: usize, contacts: &Contacts<D>) {
+    for edge in edges.get(done + 8..done + 12).unwrap_or_default() {
+        contacts.fetch(edge.contact, edge.has_many_points);
     }
 }

@@ -3,10 +3,9 @@
 //! The bodies are numbered breadth first, so each touches only those with nearby numbers. Their list is halved
 //! again and again. Two halves can be solved side by side, and then the *seam* of contacts between them.
 
-use super::batch::{Batch, Head};
-use super::body::SolverBody;
-use super::row::{Point, Roll, Slide, Twist};
-use crate::math::Dimension;
+use super::body::{SolverBody, Traits};
+use super::rows::Rows;
+use crate::math::{Dimension, Each};
 use crate::parallel::Team;
 use crate::tolerance::REGION_BODIES;
 
@@ -34,63 +33,39 @@ pub(super) struct Region<D: Dimension> {
     pub edges: Vec<Edge>,
     /// Where each run of them ends that can share batches.
     pub runs: Vec<u32>,
-    pub heads: Vec<Head<D>>,
-    pub points: Vec<Point<D>>,
-    pub slides: Vec<Slide<D>>,
-    pub twists: Vec<Twist<D>>,
-    pub rolls: Vec<Roll<D>>,
+    pub rows: Rows<D>,
     /// The colours that each body has, and each contact's place in the island's list and its run.
     colours: Vec<u64>,
     coloured: Vec<(u32, u32)>,
-}
-
-impl<D: Dimension> Region<D> {
-    #[inline(always)]
-    pub fn batches(&mut self) -> impl Iterator<Item = Batch<'_, D>> {
-        let (mut points, mut slides) = (&mut self.points[..], &mut self.slides[..]);
-        let (mut twists, mut rolls) = (&mut self.twists[..], &mut self.rolls[..]);
-        self.heads.iter().map(
-            #[inline(always)]
-            move |head| Batch {
-                head,
-                points: take(&mut points, head.counts[0]),
-                slides: take(&mut slides, head.counts[1]),
-                twists: take(&mut twists, head.counts[2]),
-                rolls: take(&mut rolls, head.counts[3]),
-            },
-        )
-    }
-}
-
-#[inline(always)]
-fn take<'a, T>(rows: &mut &'a mut [T], count: u8) -> &'a mut [T] {
-    let (taken, rest) = std::mem::take(rows).split_at_mut(count.into());
-    *rows = rest;
-    taken
 }
 
 /// A region with its bodies.
 pub(super) struct Part<'a, D: Dimension> {
     pub region: &'a mut Region<D>,
     pub bodies: &'a mut [SolverBody<D>],
+    pub traits: &'a mut [Traits<D>],
     /// The place of the first in the island.
     pub first: usize,
-    is_seam: bool,
+}
+
+/// When a sweep comes to a region.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visit {
+    /// To a seam, before its halves and after them.
+    Before,
+    After,
+    /// To any other, which alone owns its bodies.
+    Only,
 }
 
 impl<D: Dimension> Part<'_, D> {
-    /// Each body belongs to one region, which a sweep visits before any other that touches it.
-    #[inline(always)]
-    pub fn own_bodies(&mut self) -> &mut [SolverBody<D>] {
-        if self.is_seam { &mut [] } else { self.bodies }
-    }
-
     /// Picks the region's edges from the island's, and colours them so that no two of a colour share a body.
-    pub fn arrange(&mut self, all: &[Edge]) {
+    pub fn arrange(&mut self, all: &[Edge], is_seam: bool) {
         let (first, count) = (self.first, self.bodies.len());
         let (middle, end) = (first + count / 2, first + count);
-        let (lesser, greater) = if self.is_seam { (first..middle, middle..end) } else { (first..end, first..end) };
-        let [from, to] = [lesser.start, lesser.end].map(|place| all.partition_point(|edge| edge.span()[0] < place));
+        let (lesser, greater) = if is_seam { (first..middle, middle..end) } else { (first..end, first..end) };
+        let [from, to] =
+            [lesser.start, lesser.end].map(|place| all.partition_point(|edge| edge.span()[0] < place));
 
         let Region { edges, runs, colours, coloured, .. } = &mut *self.region;
         colours.clear();
@@ -101,15 +76,17 @@ impl<D: Dimension> Part<'_, D> {
             if !greater.contains(&edge.span()[1]) {
                 continue;
             }
-            let [a, b] = edge.places.map(|place| place as usize - first);
+            let [a, b] = edge.places.each(|place| place as usize - first);
             let taken = colours[a] | colours[b];
             let colour = !taken & taken.wrapping_add(1);
             colours[a] |= colour;
             colours[b] |= colour;
+            let is_central = self.traits[a].is_central && self.traits[b].is_central;
+            let kind = if is_central { 0 } else { 1 + usize::from(edge.has_many_points) };
             // When the colours run out, each further contact has a run of its own.
             let run = match colour {
-                0 => runs.len().max(2 * u64::BITS as usize),
-                _ => 2 * colour.trailing_zeros() as usize + usize::from(edge.has_many_points),
+                0 => runs.len().max(3 * u64::BITS as usize),
+                _ => 3 * colour.trailing_zeros() as usize + kind,
             };
             if run >= runs.len() {
                 runs.resize(run + 1, 0);
@@ -123,7 +100,7 @@ impl<D: Dimension> Part<'_, D> {
         edges.resize(coloured.len(), Edge::default());
         for &(number, run) in coloured.iter() {
             let (edge, next) = (all[number as usize], &mut runs[run as usize]);
-            edges[*next as usize] = Edge { places: edge.places.map(|place| place - first as u32), ..edge };
+            edges[*next as usize] = Edge { places: edge.places.each(|place| place - first as u32), ..edge };
             *next += 1;
         }
     }
@@ -135,29 +112,26 @@ pub(super) fn count_for(bodies: usize) -> usize {
     2 * bodies.div_ceil(REGION_BODIES).next_power_of_two() - 1
 }
 
-/// Does `work` on each region. The seam is the middle one, between those of its two halves.
+/// Does `work` on each region. The seam is the middle one, between those of its two halves. What `work` gives
+/// before the halves is dropped.
 pub(super) fn sweep<D: Dimension, T: Send>(
     team: Team,
     regions: &mut [Region<D>],
-    bodies: &mut [SolverBody<D>],
-    first: usize,
-    work: &(impl Fn(Part<D>) -> T + Sync),
-    merge: impl Fn(T, T) -> T + Sync + Copy,
+    (bodies, traits, first): (&mut [SolverBody<D>], &mut [Traits<D>], usize),
+    work: &(impl Fn(Part<D>, Visit) -> T + Sync),
+    merge: &(impl Fn(T, T) -> T + Sync),
 ) -> T {
     let (lower, rest) = regions.split_at_mut(regions.len() / 2);
     let (region, upper) = rest.split_first_mut().expect("the number of regions is odd");
-    let halves = (!lower.is_empty()).then(|| {
-        let middle = bodies.len() / 2;
-        let ((early, late), merge) = (bodies.split_at_mut(middle), &merge);
-        let (a, b) = team.join(
-            || sweep(team, lower, early, first, work, *merge),
-            || sweep(team, upper, late, first + middle, work, *merge),
-        );
-        merge(a, b)
-    });
-    let own = work(Part { region, bodies, first, is_seam: halves.is_some() });
-    match halves {
-        Some(halves) => merge(halves, own),
-        None => own,
+    if lower.is_empty() {
+        return work(Part { region, bodies, traits, first }, Visit::Only);
     }
+    work(Part { region, bodies, traits, first }, Visit::Before);
+    let middle = bodies.len() / 2;
+    let (moving, fixed) = (bodies.split_at_mut(middle), traits.split_at_mut(middle));
+    let (a, b) = team.join(
+        || sweep(team, lower, (moving.0, fixed.0, first), work, merge),
+        || sweep(team, upper, (moving.1, fixed.1, first + middle), work, merge),
+    );
+    merge(merge(a, b), work(Part { region, bodies, traits, first }, Visit::After))
 }
