@@ -290,6 +290,7 @@ impl<D: Dimension> Body<D> {
 }
 
 /// Whether a body of this kind may move like this.
+#[inline]
 pub(crate) fn check_motion<D: Dimension>(
     motion: Motion,
     locked: bool,

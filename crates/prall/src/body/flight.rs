@@ -146,8 +146,18 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// Begins free flight at the base time. `step` is the step's length.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn launch(&mut self, gravity: D::Vector, step: f64) {
+        if self.is_dynamic() && self.options.is_none() && !self.flags.has(Flags::DRIVEN) && !self.turns() {
+            self.flags.set(Flags::TUMBLING, false);
+            (self.path.acceleration, self.until) = (gravity, f64::INFINITY);
+        } else {
+            self.launch_segment(gravity, step);
+        }
+    }
+
+    /// The same for any body, whose path may have to end.
+    fn launch_segment(&mut self, gravity: D::Vector, step: f64) {
         let mut span = f64::INFINITY;
 
         let tumbling = self.turns() && self.wobbles();

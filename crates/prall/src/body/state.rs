@@ -300,6 +300,7 @@ impl<D: Dimension> BodyState<D> {
     }
 
     /// Whether the user may give the body this motion.
+    #[inline]
     pub(crate) fn check_motion(&self, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
         check_motion::<D>(self.motion, self.flags.has(Flags::LOCKED), velocity, spin)
     }

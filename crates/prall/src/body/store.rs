@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::{Body, BodyState, Flags, Motion};
 use crate::error::Error;
 use crate::math::Dimension;
+use crate::math::simd::prefetch;
 use crate::reuse::grow_gently;
 use crate::shape::Shape;
 use crate::tolerance::MOST_BODIES;
@@ -94,6 +95,15 @@ impl<D: Dimension> Bodies<D> {
     #[inline]
     pub fn slots_mut(&mut self) -> &mut [BodyState<D>] {
         &mut self.slots
+    }
+
+    /// Asks for the part of a record that a prediction reads.
+    #[inline(always)]
+    pub fn fetch_head(&self, index: u32) {
+        let body = &self[index];
+        prefetch(&body.path);
+        prefetch(&body.shape);
+        prefetch(&body.stamp);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &BodyState<D>)> + Clone {

@@ -74,7 +74,8 @@ impl Table {
             self.strides[axis] = stride;
             stride *= length;
         }
-        self.heads.reserve_exact(stride.next_power_of_two());
+        // Enough for any other size of cells, so that trying one allocates nothing.
+        self.heads.reserve_exact(room as usize);
         self.heads.resize(stride.next_power_of_two(), NONE);
     }
 

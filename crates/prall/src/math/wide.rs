@@ -122,8 +122,8 @@ macro_rules! each_component {
 
 impl<S: Simd, T: Packable> Wide<S, T> {
     #[inline(always)]
-    pub fn zero(simd: S) -> Self {
-        Self([f64x4::splat(simd, 0.0); 3], PhantomData)
+    pub fn splat(simd: S, value: f64) -> Self {
+        Self([f64x4::splat(simd, value); 3], PhantomData)
     }
 
     #[inline(always)]

@@ -72,7 +72,12 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             return;
         }
         self.tests += candidates.len() as u64;
-        for &other in self.engine.grid.sift(simd, course, self.due.time, candidates) {
+        let near = self.engine.grid.sift(simd, course, self.due.time, candidates);
+        for &other in near {
+            self.engine.bodies.fetch_head(other);
+            self.engine.bodies.fetch_head(self.index);
+        }
+        for &other in near {
             if other == self.parted {
                 self.repeats += 1;
             } else {

@@ -10,20 +10,33 @@ use crate::broad::Course;
 use crate::math::simd::dispatch;
 use crate::math::{Dimension, larger};
 
+/// No event changes so many paths.
+const STEERED: usize = 64;
+
 impl<D: Dimension> Engine<D> {
     /// Predicts every marked body. The two that have `parted` have just bounced, and cannot meet again.
     pub(super) fn predict_changed(&mut self, parted: Option<[u32; 2]>) {
         self.watch_bubbles();
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
+        // A game that has changed most paths will do so again before the next step.
+        let is_steered = self.changed.len() > STEERED && 2 * self.changed.len() > self.grid.listed();
+        let horizon = if is_steered { self.step_end } else { f64::INFINITY };
         dispatch!(simd => for place in 0..self.changed.len() {
-            self.predict(simd, self.changed[place], parted, &mut candidates);
+            self.predict(simd, self.changed[place], horizon, parted, &mut candidates);
         });
         self.changed.clear();
         self.scratch.candidates = candidates;
     }
 
     #[inline(always)]
-    fn predict<S: Simd>(&mut self, simd: S, index: u32, parted: Option<[u32; 2]>, candidates: &mut Vec<u32>) {
+    fn predict<S: Simd>(
+        &mut self,
+        simd: S,
+        index: u32,
+        horizon: f64,
+        parted: Option<[u32; 2]>,
+        candidates: &mut Vec<u32>,
+    ) {
         let body = &mut self.bodies[index];
         // The slot may be listed twice, or be empty, after a removal.
         if !body.flags.has(Flags::CHANGED) {
@@ -45,7 +58,12 @@ impl<D: Dimension> Engine<D> {
         let neighbours = self.screen(index, neighbours);
 
         let body = &self.bodies[index];
-        let mut forecast = Forecast::new(self, index, Due::alone(body.until, Kind::PathEnd, index));
+        let (time, kind) = if body.until <= horizon || is_still(body) {
+            (body.until, Kind::PathEnd)
+        } else {
+            (horizon, Kind::Recheck)
+        };
+        let mut forecast = Forecast::new(self, index, Due::alone(time, kind, index));
         if let Some([a, b]) = parted.filter(|pair| pair.contains(&index)) {
             forecast.parted = a + b - index;
         }

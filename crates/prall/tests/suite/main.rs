@@ -2,6 +2,7 @@
 
 mod editing;
 mod flight;
+mod heaps;
 mod kit;
 mod limits;
 mod memory;

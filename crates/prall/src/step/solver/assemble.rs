@@ -168,7 +168,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
         }
         let counts = numbers!(simd, lane => f64::from(contacts[lane].point_count));
         let farthest = numbers!(simd, lane => contacts[lane].gap) + head.size.load(simd) * CONTACT_GAP;
-        let (mut moment, mut weights, mut load) = (Wide::zero(simd), zero, zero);
+        let (mut moment, mut weights, mut load) = (Wide::splat(simd, 0.0), zero, zero);
         for point in 0..usize::from(head.points).min(4) {
             let (present, mut mobility) = (counts.simd_gt(point as f64), response.mobility());
             let gap = numbers!(simd, lane => contacts[lane].points[point].gap);

@@ -217,11 +217,11 @@ impl<'a, D: Dimension> Batch<'a, D> {
         }
         let friction: Vectors<S, D> = match &self.slide {
             Some(slide) => Wide::load(simd, &slide.impulse) * per_substep,
-            None => Wide::zero(simd),
+            None => Wide::splat(simd, 0.0),
         };
         let torque = match &self.brake {
             Some(brake) => brake.impulse(self.response(simd)) * per_substep,
-            None => Wide::zero(simd),
+            None => Wide::splat(simd, 0.0),
         };
 
         let mut total = 0.0;
@@ -250,8 +250,15 @@ impl<D: Dimension> Slide<D> {
         let (simd, arms) = (response.simd, self.arms(response.simd));
         let swings = swing::<S, D>(pairs.angular[1], arms[1]) - swing::<S, D>(pairs.angular[0], arms[0]);
         let before = Wide::load(simd, &self.impulse);
-        let wanted = before - response.along(pairs.relative() + swings) * self.mass.load(simd);
-        let impulse = shortened(wanted, self.friction.load(simd) * load);
+        let (velocity, mass, limit) =
+            (pairs.relative() + swings, self.mass.load(simd), self.friction.load(simd) * load);
+        let impulse = if D::AXES == 2 {
+            // Along a line the limit needs no square root, which would be a third of the sweep's latency.
+            let tangent = swing::<S, D>(Wide::splat(simd, 1.0), response.normal());
+            tangent * clamp(before.dot(tangent) - velocity.dot(tangent) * mass, limit)
+        } else {
+            shortened(before - response.along(velocity) * mass, limit)
+        };
         self.impulse = impulse.pack();
         response.strike(pairs, arms, impulse - before);
     }
@@ -279,7 +286,7 @@ impl<D: Dimension> Brake<D> {
                 limit += point.impulse.load(simd) * arm.load(simd);
             }
             let (before, speed) = (self.twist.load(simd), (pairs.angular[1] - pairs.angular[0]).dot(axis));
-            let twist = smaller(larger(before - speed * self.twist_mass.load(simd), -limit), limit);
+            let twist = clamp(before - speed * self.twist_mass.load(simd), limit);
             self.twist = twist.into();
             response.twist(pairs, [axis * (twist - before); 2]);
         }
@@ -299,6 +306,11 @@ impl<D: Dimension> Brake<D> {
 #[inline(always)]
 fn turning<S: Simd, D: Dimension>([a, b]: [Spins<S, D>; 2], pairs: &Pairs<S, D>) -> f64x4<S> {
     b.dot(pairs.angular[1]) - a.dot(pairs.angular[0])
+}
+
+#[inline(always)]
+fn clamp<S: Simd>(value: f64x4<S>, limit: f64x4<S>) -> f64x4<S> {
+    smaller(larger(value, -limit), limit)
 }
 
 #[inline(always)]
