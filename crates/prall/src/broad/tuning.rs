@@ -20,6 +20,8 @@ const BAND: f64 = 1.5;
 const CROSSING: usize = 12;
 /// A review costs about as much as a few candidates per body. It comes after this many.
 const WORK_PER_REVIEW: usize = 400;
+/// The origin, in cells. Games put many bodies at a coordinate of zero, which should not be a cell's border.
+const OFFSET: f64 = 0.382;
 const SAMPLES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +61,7 @@ impl<D: Dimension> Grid<D> {
         let before = self.size;
         for _ in 0..if self.stated { 0 } else { 24 } {
             let Some(size) = self.better_size(aim, bodies, found) else { break };
-            self.size = D::Vector::splat(size);
+            (self.size, self.origin) = (D::Vector::splat(size), D::Vector::splat(OFFSET * size));
             self.relist(bodies);
         }
         (self.work, self.listed_at_review) = (Work::default(), self.listed);

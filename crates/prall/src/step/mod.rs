@@ -108,6 +108,8 @@ clone_by_field!(Engine<D> {
 struct Workspace<D: Dimension> {
     candidates: Vec<u32>,
     stack: Vec<u32>,
+    /// The last step in which most paths were new.
+    steered_in: Option<u32>,
     patches: Vec<patch::Patch<D>>,
     touches: Vec<Touch<D>>,
     solver: solver::Solver<D>,

@@ -12,20 +12,27 @@ use crate::math::{Dimension, larger};
 
 /// No event changes so many paths.
 const STEERED: usize = 64;
+/// Steps between the horizons of two bodies.
+const SPREAD: f64 = 1.0 / 65536.0;
 
 impl<D: Dimension> Engine<D> {
     /// Predicts every marked body. The two that have `parted` have just bounced, and cannot meet again.
     pub(super) fn predict_changed(&mut self, parted: Option<[u32; 2]>) {
         self.watch_bubbles();
         let mut candidates = std::mem::take(&mut self.scratch.candidates);
-        // A game that has changed most paths will do so again before the next step.
-        let is_steered = self.changed.len() > STEERED && 2 * self.changed.len() > self.grid.listed();
-        let horizon = if is_steered { self.step_end } else { f64::INFINITY };
+        let is_steered = self.is_steered();
         dispatch!(simd => for place in 0..self.changed.len() {
-            self.predict(simd, self.changed[place], horizon, parted, &mut candidates);
+            self.predict(simd, self.changed[place], is_steered, parted, &mut candidates);
         });
         self.changed.clear();
         self.scratch.candidates = candidates;
+    }
+
+    /// Whether most paths are new, as they were in the last step. They are then not likely to outlast this one.
+    #[inline]
+    fn is_steered(&mut self) -> bool {
+        let most_changed = self.changed.len() > STEERED && 2 * self.changed.len() > self.grid.listed();
+        most_changed && self.scratch.steered_in.replace(self.tick) == Some(self.tick.wrapping_sub(1))
     }
 
     #[inline(always)]
@@ -33,7 +40,7 @@ impl<D: Dimension> Engine<D> {
         &mut self,
         simd: S,
         index: u32,
-        horizon: f64,
+        is_steered: bool,
         parted: Option<[u32; 2]>,
         candidates: &mut Vec<u32>,
     ) {
@@ -58,6 +65,9 @@ impl<D: Dimension> Engine<D> {
         let neighbours = self.screen(index, neighbours);
 
         let body = &self.bodies[index];
+        // Should the steering stop, the new searches must not all come at one moment.
+        let horizon =
+            if is_steered { self.step_end + self.step * f64::from(index) * SPREAD } else { f64::INFINITY };
         let (time, kind) = if body.until <= horizon || is_still(body) {
             (body.until, Kind::PathEnd)
         } else {
