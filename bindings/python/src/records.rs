@@ -99,12 +99,15 @@ impl<D: Dim> Record for BodyState<D> {
                 kinetic_energy: self.kinetic_energy(),
                 shape: D::wrap(self.shape().clone()),
                 motion: self.motion().record(py)?,
+                restitution: self.restitution(),
+                friction: self.friction(),
                 layers: self.layers(),
                 hits: self.hits(),
                 user_data: self.user_data(),
                 one_way: self.one_way().map(|direction| to_python(py, direction)),
                 is_asleep: self.is_asleep(),
                 is_sensor: self.is_sensor(),
+                is_rotation_locked: self.is_rotation_locked(),
             }
         )
     }

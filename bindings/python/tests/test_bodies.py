@@ -22,7 +22,8 @@ def test_a_bullet_stays_in_a_wedge_and_keeps_its_energy():
 
 def test_a_body_reads_back_as_it_was_described(world, v):
     body = Body.dynamic(BALL, at=v(1, 2), velocity=v(3, 4), mass=2, layers=6, hits=5, user_data=2**64 - 1)
-    state = world[world.add(body)]
+    state = world[world.add(body.replace(restitution=0.5, friction=0.25, lock_rotation=True))]
+    assert (state.restitution, state.friction, state.is_rotation_locked) == (0.5, 0.25, True)
     assert_array_equal([state.position, state.centre, state.velocity], [v(1, 2), v(1, 2), v(3, 4)])
     assert (state.mass, state.kinetic_energy, state.shape, state.motion) == (2, 25, BALL, Motion.DYNAMIC)
     assert (state.layers, state.hits, state.user_data) == (6, 5, 2**64 - 1)

@@ -144,12 +144,15 @@ class BodyState:
     """Of motion and spin. Zero unless the body is dynamic."""
     shape: Shape
     motion: Motion
+    restitution: float
+    friction: float
     layers: int
     hits: int
     user_data: int
     one_way: Floats | None
     is_asleep: bool
     is_sensor: bool
+    is_rotation_locked: bool
 
     @property
     def pose(self) -> Pose:
