@@ -27,7 +27,8 @@ fn build(
 ) {
     commands.spawn(Camera2d);
     for side in [-1.0, 1.0] {
-        let wall = Polyline2d::new([vec2(330.0, 350.0), vec2(330.0, -190.0), vec2(40.0, -310.0)]);
+        let wall =
+            Polyline2d::new([vec2(0.0, 350.0), vec2(330.0, 350.0), vec2(330.0, -190.0), vec2(40.0, -310.0)]);
         commands.spawn((Collider2::from(wall), Transform::from_scale(vec3(side, 1.0, 1.0))));
     }
     let plughole = Collider2::from(Rectangle::new(160.0, 16.0));

@@ -110,6 +110,12 @@ impl Tree<'_, '_> {
         self.parents.get(entity).ok().map(ChildOf::parent).filter(|&parent| self.transforms.contains(parent))
     }
 
+    /// The entity and all above it, with or without a `Transform`.
+    pub fn line(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let above = |&entity: &Entity| self.parents.get(entity).ok().map(ChildOf::parent);
+        std::iter::successors(Some(entity), above).take(MAX_DEPTH + 1)
+    }
+
     pub fn local<D: Space>(&self, entity: Entity) -> Result<Frame, Error> {
         Frame::new::<D>(*self.transforms.get(entity).map_err(|_| Error::Transform("is missing"))?)
     }

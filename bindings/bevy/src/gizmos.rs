@@ -105,7 +105,7 @@ fn draw<D: Space>(
         let shape = physics.id(entity).map(|id| physics.world[id].shape());
         shape == Some(&outline.shape) && outline.plane_reach == config.plane_reach
     });
-    for (&entity, link) in physics.links.iter() {
+    for (&entity, link) in physics.links.iter().chain(physics.scenery.links()) {
         let Some(state) = physics.world.get(link.id) else { continue };
         // At the interpolated `Transform`, to stay on the body's picture, unless the engine has refused something.
         let shown =

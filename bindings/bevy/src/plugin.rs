@@ -76,20 +76,20 @@ impl<D: Space> PrallPlugin<D> {
         // Reading before the loop too lets its queries and movers find what was spawned or moved outside it.
         let (before, after) =
             (RunFixedMainLoopSystems::BeforeFixedMainLoop, RunFixedMainLoopSystems::AfterFixedMainLoop);
-        let read = sync::read::<D>;
-        app.add_systems(RunFixedMainLoop, read.in_set(before)).add_systems(
+        let read = || sync::unshelve_changed::<D>.pipe(sync::read::<D>);
+        app.add_systems(RunFixedMainLoop, read().in_set(before)).add_systems(
             FixedPostUpdate,
-            (read, step::<D>.pipe(messages::write::<D>), sync::write::<D>).chain().in_set(PrallStep),
+            (read(), step::<D>.pipe(messages::write::<D>), sync::write::<D>).chain().in_set(PrallStep),
         );
         if self.interpolate {
-            let restore = interpolation::show_step_end::<D>.before(read).in_set(before);
+            let restore = interpolation::show_step_end::<D>.before(sync::read::<D>).in_set(before);
             app.add_systems(
                 RunFixedMainLoop,
                 (restore, interpolation::show_between_steps::<D>.in_set(after)),
             );
         }
         #[cfg(feature = "mesh")]
-        app.add_systems(RunFixedMainLoop, crate::mesh::build::<D>.before(read).in_set(before))
+        app.add_systems(RunFixedMainLoop, crate::mesh::build::<D>.before(sync::read::<D>).in_set(before))
             .add_observer(crate::mesh::remove_collider::<D>);
     }
 }

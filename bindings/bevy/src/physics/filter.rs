@@ -74,7 +74,7 @@ impl<'a> Filter<'a> {
     /// As [`resolve`](Self::resolve), but a body without an entity hides no answer.
     pub(super) fn for_query<'b, D: Space>(&'b self, physics: &'b Physics<D>) -> prall::Filter<'b, D> {
         let filter = self.resolve(physics);
-        if physics.world.len() == physics.links.len() {
+        if physics.world.len() == physics.links.len() + physics.scenery.links().len() {
             return filter;
         }
         filter.only(|id, _| physics.entity(id).is_some())

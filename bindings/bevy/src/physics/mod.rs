@@ -18,7 +18,7 @@ pub use queries::Hit;
 
 use crate::error::Error;
 use crate::space::{Space, to_bevy, to_engine};
-use crate::sync::Link;
+use crate::sync::{Link, Scenery};
 
 /// The 2D world.
 pub type Physics2 = Physics<D2>;
@@ -32,7 +32,9 @@ pub type Physics3 = Physics<D3>;
 #[derive(Resource)]
 pub struct Physics<D: Space> {
     pub(crate) world: World<D>,
+    /// All bodies but the `scenery`.
     pub(crate) links: EntityHashMap<Link<D>>,
+    pub(crate) scenery: Scenery<D>,
     /// The bodies removed since the last step, whose report still names them.
     pub(crate) retired: HashMap<BodyId, Entity>,
     /// What the last reading of the components refused.
@@ -50,6 +52,7 @@ impl<D: Space> Physics<D> {
         Self {
             world: World::new(),
             links: EntityHashMap::new(),
+            scenery: Scenery::default(),
             retired: HashMap::new(),
             refused: EntityHashMap::new(),
             reading: 0,
@@ -78,26 +81,33 @@ impl<D: Space> Physics<D> {
     /// Leave the entities' bodies and their `user_data` alone: one that is removed here comes back. A body that is
     /// added here collides, but has no entity, and so is in no message or query of this crate.
     pub fn world_mut(&mut self) -> &mut World<D> {
+        self.scenery.needs_check = true;
         &mut self.world
     }
 
-    /// The entity's body in [`world`](Self::world). It gets a new id when its `Body`, colliders or scale change.
+    /// The entity's body in [`world`](Self::world). It gets a new id when its `Body`, colliders or scale change,
+    /// and then loses what was set through [`world_mut`](Self::world_mut).
     pub fn id(&self, entity: Entity) -> Option<BodyId> {
-        self.links.get(&entity).filter(|link| link.exists_in(&self.world, entity)).map(|link| link.id)
+        self.find(entity).filter(|link| link.exists_in(&self.world, entity)).map(|link| link.id)
     }
 
     /// The entity of a body in [`world`](Self::world).
     pub fn entity(&self, id: BodyId) -> Option<Entity> {
         let entity = Entity::try_from_bits(self.world.get(id)?.user_data())?;
-        (self.links.get(&entity)?.id == id).then_some(entity)
+        (self.find(entity)?.id == id).then_some(entity)
     }
 
     /// The entity of the collider that the engine calls `part`.
     pub(crate) fn collider(&self, body: Entity, part: u32) -> Entity {
-        self.links.get(&body).and_then(|link| link.recipe.entity_of(part)).unwrap_or(body)
+        self.find(body).and_then(|link| link.recipe.entity_of(part)).unwrap_or(body)
+    }
+
+    fn find(&self, entity: Entity) -> Option<&Link<D>> {
+        self.links.get(&entity).or_else(|| self.scenery.get(entity))
     }
 
     pub(crate) fn remove(&mut self, entity: Entity) {
+        self.unshelve(entity);
         let Some(link) = self.links.remove(&entity) else { return };
         if link.exists_in(&self.world, entity) && self.world.remove(link.id).is_ok() {
             self.retired.insert(link.id, entity);
@@ -105,6 +115,7 @@ impl<D: Space> Physics<D> {
     }
 
     fn link(&mut self, entity: Entity) -> Result<(&mut Link<D>, &mut World<D>), Error> {
+        self.unshelve(entity);
         let link = self.links.get_mut(&entity).filter(|link| link.exists_in(&self.world, entity));
         Ok((link.ok_or(Error::NoBody(entity))?, &mut self.world))
     }

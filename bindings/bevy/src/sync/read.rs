@@ -43,12 +43,17 @@ pub(crate) fn read<D: Space>(
     let physics = &mut *physics;
     physics.reading += 1;
     physics.dt = time.timestep().as_secs_f64();
-    let mut below = Below::gather(&members, &owners, &tree);
-    let (mut errors, mut ignoring) = (Vec::new(), Vec::new());
+    unshelve_hidden(physics, &members);
+    let mut below = Below::gather(&members, &owners, &tree, &physics.scenery.members);
+    // Scenery that gains a collider is built anew, with its old ones too.
+    if below.parts.keys().filter(|&&owner| physics.unshelve(owner)).count() > 0 {
+        below = Below::gather(&members, &owners, &tree, &physics.scenery.members);
+    }
+    let (mut errors, mut ignoring, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
 
     for mut member in &mut members {
         let entity = member.entity;
-        if member.body.is_none() && below.owned.contains(&entity) {
+        if physics.scenery.members.contains(&entity) || below.owned.contains(&entity) {
             continue;
         }
         let body = member.body.copied().unwrap_or_else(Body::fixed);
@@ -94,7 +99,11 @@ pub(crate) fn read<D: Space>(
                 check(link.aim(world, *dt));
             }
         }
-        ignoring.extend(body.ignores.map(|_| entity));
+        match body.ignores {
+            Some(_) => ignoring.push(entity),
+            None if body.motion == Motion::Fixed && !waits => fixed.push(entity),
+            None => {}
+        }
     }
 
     remove_unseen(physics);
@@ -102,6 +111,20 @@ pub(crate) fn read<D: Space>(
         errors.extend(ignore(physics, entity).err().map(|error| (entity, error)));
     }
     report_new(physics, errors, &mut refusals);
+    for entity in fixed {
+        if !physics.refused.contains_key(&entity) {
+            physics.shelve(entity, &tree);
+        }
+    }
+}
+
+/// An entity that is disabled changes none of its components, but leaves the query.
+fn unshelve_hidden<D: Space>(physics: &mut Physics<D>, members: &Query<Member<D>, IsMember<D>>) {
+    let shelved = &physics.scenery.members;
+    if members.iter().filter(|member| shelved.contains(&member.entity)).count() < shelved.len() {
+        let hidden: Vec<_> = shelved.iter().copied().filter(|&entity| !members.contains(entity)).collect();
+        physics.unshelve_touched(hidden.into_iter());
+    }
 }
 
 /// So that no query finds an entity that is gone.
@@ -122,9 +145,16 @@ struct Below<D: Space> {
 }
 
 impl<D: Space> Below<D> {
-    fn gather(members: &Query<Member<D>, IsMember<D>>, owners: &Owners<D>, tree: &Tree) -> Self {
+    fn gather(
+        members: &Query<Member<D>, IsMember<D>>,
+        owners: &Owners<D>,
+        tree: &Tree,
+        shelved: &EntityHashSet,
+    ) -> Self {
         let mut below = Self::default();
-        for member in members.iter().filter(|member| member.body.is_none()) {
+        for member in
+            members.iter().filter(|member| member.body.is_none() && !shelved.contains(&member.entity))
+        {
             let line = std::iter::successors(Some(member.entity), |&entity| tree.parent(entity));
             let Some(owner) = line.clone().take(MAX_DEPTH).find(|&entity| owners.contains(entity)) else {
                 continue;
@@ -160,6 +190,8 @@ fn add<D: Space>(
     tree: &Tree,
 ) -> Result<(), Error> {
     let (entity, velocity) = (member.entity, member.velocity.as_deref().copied().unwrap_or_default());
+    // First, since in a world that was replaced the new body may get the id of a stale link.
+    physics.remove(entity);
     let (ancestry, frame) = locate(entity, &body, tree)?;
     recipe.scale = frame.0.scale;
     let pose = frame.pose::<D>();
@@ -167,7 +199,6 @@ fn add<D: Space>(
     let moving = placed.velocity(to_engine::<D>(velocity.linear)).spin(spin_to_engine::<D>(velocity.spin));
     let id = physics.world.add(moving.user_data(entity.to_bits()))?;
 
-    physics.remove(entity);
     let link = Link {
         id,
         body,

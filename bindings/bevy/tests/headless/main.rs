@@ -11,3 +11,5 @@ mod messages;
 mod motion;
 mod queries;
 mod refusals;
+mod scenery;
+mod soak;
