@@ -7,6 +7,7 @@ mod each;
 mod order;
 mod planar;
 mod pose;
+pub(crate) mod precompiled;
 #[cfg(test)]
 pub(crate) mod random;
 pub(crate) mod simd;
@@ -22,6 +23,7 @@ pub(crate) use each::Each;
 pub(crate) use order::{larger, smaller};
 pub use planar::{D2, Rotation2};
 pub use pose::Pose;
+pub(crate) use precompiled::precompiled;
 pub use spatial::D3;
 pub use vector::Vector;
 

@@ -54,6 +54,7 @@ impl<D: Dimension> Pose<D> {
         Self { position: -self.rotation.unrotate(self.position), rotation: self.rotation.inverse() }
     }
 
+    #[inline]
     pub(crate) fn checked(self) -> Result<Self, Error> {
         error::finite_vector("position", self.position)?;
         if self.rotation.components().iter().all(|component| component.is_finite()) {

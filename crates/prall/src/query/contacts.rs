@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::convex::{gap_along, manifold};
 use super::pairing::{Pairing, Placed};
 use crate::error::{self, Error};
-use crate::math::{Dimension, Pose, Vector};
+use crate::math::{Dimension, Pose, Vector, precompiled};
 use crate::shape::Shape;
 use crate::tolerance::{HIDING_CONTACTS, NEAR_TOUCH};
 
@@ -73,10 +73,17 @@ pub fn contacts<D: Dimension>(
     pose_b: &Pose<D>,
     margin: f64,
 ) -> Result<Vec<Contact<D>>, Error> {
-    let (a, b) = (Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?);
-    let mut contacts = Vec::new();
-    contacts_within(a, b, error::not_negative("margin", margin)?, &mut contacts);
-    Ok(contacts)
+    precompiled!(|a: &Shape<D>,
+                  pose_a: &Pose<D>,
+                  b: &Shape<D>,
+                  pose_b: &Pose<D>,
+                  margin: f64|
+     -> Result<Vec<Contact<D>>, Error> {
+        let (a, b) = (Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?);
+        let mut contacts = Vec::new();
+        contacts_within(a, b, error::not_negative("margin", margin)?, &mut contacts);
+        Ok(contacts)
+    })
 }
 
 /// Replaces `contacts` by the answer of [`contacts`].

@@ -1,10 +1,9 @@
 //! Overlap and signed distance of two shapes.
 
-use super::convex;
-use super::escape;
 use super::pairing::{Pairing, PartPair, Placed};
+use super::{convex, cuboids, escape};
 use crate::error::Error;
-use crate::math::{D2, Dimension, Pose, Rotation};
+use crate::math::{D2, Dimension, Pose, Rotation, precompiled};
 use crate::shape::{Shape, Site};
 
 /// How far apart two shapes are, or how deep in each other.
@@ -49,7 +48,9 @@ pub fn overlap<D: Dimension>(
     b: &Shape<D>,
     pose_b: &Pose<D>,
 ) -> Result<bool, Error> {
-    Ok(are_within(Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?, 0.0))
+    precompiled!(|a: &Shape<D>, pose_a: &Pose<D>, b: &Shape<D>, pose_b: &Pose<D>| -> Result<bool, Error> {
+        Ok(are_within(Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?, 0.0))
+    })
 }
 
 /// The signed distance of two shapes, with the points and the normal that go with it.
@@ -78,8 +79,14 @@ pub fn distance<D: Dimension>(
     b: &Shape<D>,
     pose_b: &Pose<D>,
 ) -> Result<Distance<D>, Error> {
-    distance_within(Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?, f64::INFINITY)
-        .ok_or_else(|| Error::invalid("shape", "has no part to measure from"))
+    precompiled!(|a: &Shape<D>,
+                  pose_a: &Pose<D>,
+                  b: &Shape<D>,
+                  pose_b: &Pose<D>|
+     -> Result<Distance<D>, Error> {
+        distance_within(Placed::checked(a, pose_a)?, Placed::checked(b, pose_b)?, f64::INFINITY)
+            .ok_or_else(|| Error::invalid("shape", "has no part to measure from"))
+    })
 }
 
 /// Whether the shapes are at most `gap` apart, which is not negative.
@@ -93,12 +100,21 @@ pub(crate) fn are_within<D: Dimension>(a: Placed<D>, b: Placed<D>, gap: f64) -> 
 }
 
 /// [`distance`], if it is at most `limit`.
+#[inline(always)]
 pub(crate) fn distance_within<D: Dimension>(a: Placed<D>, b: Placed<D>, limit: f64) -> Option<Distance<D>> {
     let pairing = Pairing::new(a, b);
+    match cuboids::distance(&pairing) {
+        Some(found) => (found.distance <= limit).then_some(found),
+        None => of_parts(&pairing, limit),
+    }
+}
+
+#[inline(never)]
+fn of_parts<D: Dimension>(pairing: &Pairing<D>, limit: f64) -> Option<Distance<D>> {
     // Through a seam, the whole may be deeper than any pair of parts.
     let nearest = pairing.nearest(limit.max(0.0))?;
-    let (found, is_estimate) = escape::search(&pairing, nearest);
-    (found.separation.distance <= limit).then(|| describe(&pairing, &found, is_estimate))
+    let (found, is_estimate) = escape::search(pairing, nearest);
+    (found.separation.distance <= limit).then(|| describe(pairing, &found, is_estimate))
 }
 
 #[inline]

@@ -5,6 +5,7 @@
 mod cast;
 mod contacts;
 pub(crate) mod convex;
+mod cuboids;
 mod distance;
 mod escape;
 pub(crate) mod impact;

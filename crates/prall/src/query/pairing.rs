@@ -16,7 +16,7 @@ pub(crate) struct Placed<'a, D: Dimension> {
 }
 
 impl<'a, D: Dimension> Placed<'a, D> {
-    #[inline]
+    #[inline(always)]
     pub fn checked(shape: &'a Shape<D>, pose: &'a Pose<D>) -> Result<Self, Error> {
         shape.validate()?;
         pose.checked()?;
@@ -24,12 +24,16 @@ impl<'a, D: Dimension> Placed<'a, D> {
     }
 
     /// The shape with more parts, or else the larger, is the greater. The order of arguments plays no part.
-    #[inline]
+    #[inline(always)]
     pub(super) fn compare(&self, other: &Self) -> Ordering {
         let key = |side: &Self| (side.shape.part_count(), side.shape.reach_from_origin());
-        let place = |side: &Self| (side.pose.position.to_3d().to_array(), side.pose.rotation.components());
         let by_size = key(self).partial_cmp(&key(other)).filter(|order| order.is_ne());
-        by_size.or_else(|| place(self).partial_cmp(&place(other))).unwrap_or(Ordering::Equal)
+        by_size.unwrap_or_else(|| self.compare_poses(other))
+    }
+
+    fn compare_poses(&self, other: &Self) -> Ordering {
+        let place = |side: &Self| (side.pose.position.to_3d().to_array(), side.pose.rotation.components());
+        place(self).partial_cmp(&place(other)).unwrap_or(Ordering::Equal)
     }
 }
 
@@ -55,10 +59,10 @@ pub(super) struct PartPair<D: Dimension> {
 }
 
 impl<'a, D: Dimension> Pairing<'a, D> {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: Placed<'a, D>, b: Placed<'a, D>) -> Self {
         let is_reversed = a.compare(&b).is_lt();
-        let (host, guest) = if is_reversed { (b, a) } else { (a, b) };
+        let (host, guest) = std::hint::select_unpredictable(is_reversed, (b, a), (a, b));
         let pose = relative(host.pose, guest.pose);
         Self { host: host.shape, guest: guest.shape, pose, frame: host.pose, is_reversed }
     }
@@ -70,8 +74,8 @@ impl<'a, D: Dimension> Pairing<'a, D> {
 
     /// From the order host, guest to the order a, b.
     #[inline]
-    pub fn in_callers_order<T>(&self, [of_host, of_guest]: [T; 2]) -> [T; 2] {
-        if self.is_reversed { [of_guest, of_host] } else { [of_host, of_guest] }
+    pub fn in_callers_order<T: Copy>(&self, sides: [T; 2]) -> [T; 2] {
+        [sides[usize::from(self.is_reversed)], sides[usize::from(!self.is_reversed)]]
     }
 
     /// The user's numbers of a host's and a guest's part, in the order a, b.
@@ -126,8 +130,16 @@ impl<'a, D: Dimension> Pairing<'a, D> {
     }
 
     /// The nearest or deepest pair, if it is within `limit`. Of equal pairs, that with the lowest numbers.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, limit: f64) -> Option<PartPair<D>> {
+        if self.host.part_count() == 1 {
+            let separation = separation(&self.host.part(0), &self.guest.part(0).placed(&self.pose));
+            return (separation.distance <= limit).then_some(PartPair { parts: [0, 0], separation });
+        }
+        self.nearest_of_many(limit)
+    }
+
+    fn nearest_of_many(&self, limit: f64) -> Option<PartPair<D>> {
         let mut best: Option<PartPair<D>> = None;
         self.for_each_within(limit, |parts, host, guest| {
             let separation = separation(host, guest);
@@ -143,7 +155,7 @@ impl<'a, D: Dimension> Pairing<'a, D> {
 }
 
 /// `pose` as seen from `frame`. Positions are subtracted first, which keeps the digits far from the origin.
-#[inline]
+#[inline(always)]
 pub(super) fn relative<D: Dimension>(frame: &Pose<D>, pose: &Pose<D>) -> Pose<D> {
     let is_aligned = frame.rotation == pose.rotation;
     Pose {

@@ -3,7 +3,7 @@
 use super::distance::{are_within, distance};
 use super::pairing::Placed;
 use crate::error::{self, Error};
-use crate::math::{Dimension, IntoVector, Pose, Vector};
+use crate::math::{Dimension, IntoVector, Pose, Vector, precompiled};
 use crate::shape::{Shape, Site};
 use crate::tolerance::ROUND_OFF;
 
@@ -69,10 +69,12 @@ pub fn contains<D: Dimension>(
 
 /// [`contains`] for input that is known to be valid.
 pub(crate) fn holds<D: Dimension>(placed: Placed<D>, point: D::Vector) -> bool {
-    // Round-off can put a point on a seam outside both of its parts.
-    let seam = match placed.shape.part_count() {
-        1 => 0.0,
-        _ => ROUND_OFF * (point - placed.pose.position).length().max(placed.shape.finite_reach()),
-    };
-    are_within(placed, Placed { shape: &Shape::POINT, pose: &Pose::at(point) }, seam)
+    precompiled!(|placed: Placed<D>, point: <D as Dimension>::Vector| -> bool {
+        // Round-off can put a point on a seam outside both of its parts.
+        let seam = match placed.shape.part_count() {
+            1 => 0.0,
+            _ => ROUND_OFF * (point - placed.pose.position).length().max(placed.shape.finite_reach()),
+        };
+        are_within(placed, Placed { shape: &Shape::POINT, pose: &Pose::at(point) }, seam)
+    })
 }

@@ -1,29 +1,36 @@
 //! From a definition to convex parts, and all that is worked out from them once.
 
+use smallvec::SmallVec;
+
 use super::handle::Form;
 use super::mass::Mass;
 use super::part::Part;
-use super::{Geometry, Shape, Tree, hull, polygon, scale, surface};
+use super::{Convex, Core, Geometry, Shape, Tree, hull, polygon, scale, surface};
 use crate::error::{self, Error};
-use crate::math::{Aabb, Dimension, Inertia, Pose, Vector};
+use crate::math::{Aabb, Dimension, Each, Inertia, Pose, Vector};
 use crate::tolerance::MOST_PARTS;
 
 /// The data that the clones of a shape share. An invalid shape has no parts.
+///
+/// What every query reads comes first, so that it shares cache lines.
+#[repr(C)]
 pub(super) struct Assembly<D: Dimension> {
-    pub geometry: Geometry<D>,
-    pub error: Option<Error>,
-    pub parts: Vec<Part<D>>,
-    /// Empty if each part is its own source, as in a mesh.
-    sources: Vec<u32>,
+    pub error: Option<Box<Error>>,
+    pub part_count: u32,
     /// Whether it is or holds a contour, mesh, heightfield or plane.
     pub has_surface: bool,
+    pub reach_from_origin: f64,
+    pub geometry: Geometry<D>,
+    /// Empty if each part is its own source, as in a mesh.
+    sources: Box<[u32]>,
+    /// Empty for a mesh of proper triangles, whose definition is a quarter of the size and so faster to read.
+    parts: SmallVec<[Part<D>; 1]>,
     /// Empty for a lone part.
     pub tree: Tree<D>,
     pub bounds: Aabb<D>,
     pub mass: Mass<D>,
     pub unit_inertia_inverse: D::Inertia,
     pub reach: f64,
-    pub reach_from_origin: f64,
     pub least_thickness: f64,
 }
 
@@ -48,49 +55,92 @@ impl<D: Dimension> Assembly<D> {
         self.sources.get(part as usize).copied().unwrap_or(part)
     }
 
+    #[inline(always)]
+    pub fn convex(&self, index: u32) -> Convex<'_, D> {
+        match self.parts.get(index as usize) {
+            Some(part) => part.convex(),
+            None => Convex { core: Core::Triangle(self.triangle(index)), radius: 0.0 },
+        }
+    }
+
+    #[inline(always)]
+    pub fn read<R>(&self, index: u32, read: impl Fn(&Part<D>) -> R) -> R {
+        self.parts.get(index as usize).map_or_else(|| read(&Part::Triangle(self.triangle(index))), &read)
+    }
+
+    #[inline(always)]
+    fn triangle(&self, index: u32) -> [D::Vector; 3] {
+        let Geometry::Mesh { vertices, triangles } = &self.geometry else {
+            unreachable!("the part is listed")
+        };
+        triangles[index as usize].each(|corner| vertices[corner as usize])
+    }
+
     pub fn new(geometry: Geometry<D>) -> Self {
         let (PartList { parts, sources }, error) = match split(&geometry) {
             Ok(list) => (list, None),
-            Err(error) => (PartList::default(), Some(error)),
+            Err(error) => (PartList::default(), Some(Box::new(error))),
         };
         let has_surface = has_surface(&geometry);
         let mass = if has_surface { Mass::NONE } else { Mass::of_parts(&parts) };
-        let boxes: Vec<_> = parts.iter().map(|part| part.convex().bounds()).collect();
-        let reach_from = |centre| {
-            parts.iter().map(Part::convex).map(|part| part.arm(centre) + part.radius).fold(0.0, f64::max)
-        };
-        let reach = reach_from(mass.centre);
         let thicknesses = parts.iter().map(Part::thickness).filter(|&thickness| thickness > 0.0);
-        Self {
-            tree: if parts.len() > 1 { Tree::build(&boxes) } else { Tree::default() },
-            bounds: boxes.into_iter().reduce(Aabb::union).unwrap_or(Aabb::around(D::Vector::ZERO, 0.0)),
+        let mut assembly = Self {
+            part_count: match &geometry {
+                Geometry::Mesh { triangles, .. } if error.is_none() => triangles.len() as u32,
+                _ => parts.len() as u32,
+            },
             unit_inertia_inverse: if mass.volume > 0.0 {
                 mass.unit_inertia.inverted()
             } else {
                 D::Inertia::NONE
             },
-            reach,
-            reach_from_origin: if mass.centre == D::Vector::ZERO {
-                reach
-            } else {
-                reach_from(D::Vector::ZERO)
-            },
             least_thickness: thicknesses.reduce(f64::min).unwrap_or(0.0),
+            sources: if sources.iter().copied().eq(0..sources.len() as u32) {
+                [].into()
+            } else {
+                sources.into()
+            },
+            parts: if parts.len() == 1 { parts.into_iter().collect() } else { parts.into() },
+            tree: Tree::default(),
+            bounds: Aabb::around(D::Vector::ZERO, 0.0),
+            reach: 0.0,
+            reach_from_origin: 0.0,
             geometry,
             error,
-            parts,
-            sources: if sources.iter().copied().eq(0..sources.len() as u32) { Vec::new() } else { sources },
             has_surface,
             mass,
+        };
+        assembly.enclose();
+        assembly
+    }
+
+    /// Sets the reaches, the bounds and the tree.
+    fn enclose(&mut self) {
+        let mut boxes = Vec::with_capacity(self.part_count as usize);
+        let (mut reach, mut reach_from_origin) = (0.0_f64, 0.0_f64);
+        for index in 0..self.part_count {
+            let part = self.convex(index);
+            boxes.push(part.bounds());
+            reach_from_origin = reach_from_origin.max(part.arm(D::Vector::ZERO) + part.radius);
+            if self.mass.centre != D::Vector::ZERO {
+                reach = reach.max(part.arm(self.mass.centre) + part.radius);
+            }
         }
+        self.reach_from_origin = reach_from_origin;
+        self.reach = if self.mass.centre == D::Vector::ZERO { reach_from_origin } else { reach };
+        if boxes.len() > 1 {
+            self.tree =
+                if D::AXES == 3 && self.has_surface { Tree::with_twins(&boxes) } else { Tree::build(&boxes) };
+        }
+        self.bounds = boxes.into_iter().reduce(Aabb::union).unwrap_or(self.bounds);
     }
 }
 
 impl<D: Dimension> Shape<D> {
     fn stored_parts(&self) -> impl Iterator<Item = (Part<D>, u32)> {
-        (0..self.part_count() as usize).map(|index| match &self.0 {
+        (0..self.part_count()).map(|index| match &self.0 {
             Form::Ball(radius) => (Part::Point { centre: D::Vector::ZERO, radius: *radius }, 0),
-            Form::Shared(shared) => (shared.parts[index].clone(), shared.source(index as u32)),
+            Form::Shared(shared) => (shared.read(index, Part::clone), shared.source(index)),
         })
     }
 

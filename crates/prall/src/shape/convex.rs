@@ -44,7 +44,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
     }
 
     /// The part after it has moved by `outer`.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, outer: &Pose<D>) -> Self {
         let place = |point| outer.transform_point(point);
         let core = match self.core {
@@ -64,7 +64,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
     }
 
     /// The smallest box around the part; infinite for a plane.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self) -> Aabb<D> {
         let core = match self.core {
             Core::Point(point) => Aabb { min: point, max: point },
@@ -89,10 +89,14 @@ impl<'a, D: Dimension> Convex<'a, D> {
 
     /// No point of the core is farther than this from `centre`. The rounding is left out, since turning it
     /// moves no surface.
-    #[inline]
+    #[inline(always)]
     pub fn arm(&self, centre: D::Vector) -> f64 {
         let longest = |points: &[D::Vector], centre: D::Vector| {
-            points.iter().map(|&point| (point - centre).length_squared()).fold(0.0, f64::max).sqrt()
+            points
+                .iter()
+                .map(|&point| (point - centre).length_squared())
+                .fold(0.0, |most, next| if next > most { next } else { most })
+                .sqrt()
         };
         match &self.core {
             Core::Point(point) => (*point - centre).length(),

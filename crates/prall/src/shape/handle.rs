@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::assembly::Assembly;
 use super::mass::Mass;
+use super::part::Part;
 use super::{Convex, Geometry};
 use crate::error::Error;
-use crate::math::{Aabb, Dimension, Inertia, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Inertia, Pose, Rotation, Vector, precompiled};
 use crate::tolerance::{LARGEST, SMALLEST};
 
 /// Up to this many parts, [`Shape::bounds`] looks at each.
-const FEW_PARTS: usize = 16;
+const FEW_PARTS: u32 = 16;
 
 /// The form of a body. Clones share their data, so use one shape for many bodies.
 ///
@@ -76,7 +77,9 @@ impl<D: Dimension> Shape<D> {
     }
 
     fn assemble(geometry: Geometry<D>) -> Self {
-        Self(Form::Shared(Arc::new(Assembly::new(geometry))))
+        precompiled!(|geometry: Geometry<D>| -> Shape<D> {
+            Shape(Form::Shared(Arc::new(Assembly::new(geometry))))
+        })
     }
 
     /// The definition. [`from_geometry`](Self::from_geometry) makes the same shape from it, bit for bit.
@@ -90,7 +93,7 @@ impl<D: Dimension> Shape<D> {
     /// Returns what was wrong with the constructor's input, if anything.
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
-        self.either(|_| Ok(()), |shared| shared.error.clone().map_or(Ok(()), Err))
+        self.either(|_| None, |shared| shared.error.as_deref()).map_or(Ok(()), |error| Err(error.clone()))
     }
 
     /// The volume, or the area in 2D. It is zero for a flat hull, and for any shape that is or holds a contour,
@@ -115,7 +118,7 @@ impl<D: Dimension> Shape<D> {
             Form::Ball(radius) => Aabb::around(pose.position, *radius),
             Form::Shared(shared) if shared.reach.is_infinite() => Aabb::EVERYTHING,
             Form::Shared(shared)
-                if pose.rotation == D::Rotation::IDENTITY || shared.parts.len() > FEW_PARTS =>
+                if pose.rotation == D::Rotation::IDENTITY || shared.part_count > FEW_PARTS =>
             {
                 shared.bounds.placed(pose)
             }
@@ -141,6 +144,13 @@ impl<D: Dimension> Shape<D> {
         self.either(Some, |_| None)
     }
 
+    /// The half extents, if it was made as a cuboid.
+    #[inline]
+    pub(crate) fn as_cuboid(&self) -> Option<D::Vector> {
+        let Form::Shared(shared) = &self.0 else { return None };
+        if let Geometry::Cuboid { half_extents } = shared.geometry { Some(half_extents) } else { None }
+    }
+
     /// The same for clones of one shape, and none for a ball. Savers use it to write shared shapes once.
     pub(crate) fn address(&self) -> Option<usize> {
         self.either(|_| None, |shared| Some(std::ptr::from_ref(shared).addr()))
@@ -149,15 +159,15 @@ impl<D: Dimension> Shape<D> {
     /// At least 1, unless the shape is invalid.
     #[inline]
     pub(crate) fn part_count(&self) -> u32 {
-        self.either(|_| 1, |shared| shared.parts.len() as u32)
+        self.either(|_| 1, |shared| shared.part_count)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn part(&self, index: u32) -> Convex<'_, D> {
-        self.either(
-            |radius| Convex::ball(D::Vector::ZERO, radius),
-            |shared| shared.parts[index as usize].convex(),
-        )
+        match &self.0 {
+            Form::Ball(radius) => Convex::ball(D::Vector::ZERO, *radius),
+            Form::Shared(shared) => shared.convex(index),
+        }
     }
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = Convex<'_, D>> {
@@ -166,10 +176,7 @@ impl<D: Dimension> Shape<D> {
 
     #[inline]
     pub(crate) fn part_bounds(&self, index: u32) -> Aabb<D> {
-        self.either(
-            |radius| Aabb::around(D::Vector::ZERO, radius),
-            |shared| shared.parts[index as usize].bounds(),
-        )
+        self.either(|radius| Aabb::around(D::Vector::ZERO, radius), |shared| shared.read(index, Part::bounds))
     }
 
     /// The user's number of the segment, triangle or child that the part came from.
@@ -220,7 +227,7 @@ impl<D: Dimension> Shape<D> {
     /// infinite for a plane.
     #[inline]
     pub(crate) fn thickness(&self, index: u32) -> f64 {
-        self.either(|radius| radius, |shared| shared.parts[index as usize].thickness())
+        self.either(|radius| radius, |shared| shared.read(index, Part::thickness))
     }
 
     /// Over the parts that have any; else zero.
@@ -229,11 +236,11 @@ impl<D: Dimension> Shape<D> {
         self.either(|radius| radius, |shared| shared.least_thickness)
     }
 
-    /// Visits every part whose box overlaps `region`, and perhaps some that just miss it.
+    /// Visits every part whose box overlaps `region`, and perhaps some that are near it.
     #[inline]
     pub(crate) fn for_each_part_in(&self, region: &Aabb<D>, mut visit: impl FnMut(u32)) {
         match &self.0 {
-            Form::Shared(shared) if shared.parts.len() != 1 => shared.tree.for_each_in(region, visit),
+            Form::Shared(shared) if shared.part_count != 1 => shared.tree.for_each_in(region, visit),
             _ if self.part_bounds(0).overlaps(region) => visit(0),
             _ => {}
         }
@@ -250,7 +257,7 @@ impl<D: Dimension> Shape<D> {
         mut visit: impl FnMut(u32) -> f64,
     ) {
         match &self.0 {
-            Form::Shared(shared) if shared.parts.len() != 1 => {
+            Form::Shared(shared) if shared.part_count != 1 => {
                 shared.tree.sweep(origin, velocity, radius, until, visit);
             }
             _ if until >= 0.0 => _ = visit(0),
@@ -268,7 +275,7 @@ impl<D: Dimension> Shape<D> {
         mut visit: impl FnMut(u32) -> f64,
     ) {
         match &self.0 {
-            Form::Shared(shared) if shared.parts.len() != 1 => {
+            Form::Shared(shared) if shared.part_count != 1 => {
                 shared.tree.sweep_box(start, velocity, until, visit);
             }
             _ => _ = visit(0),
@@ -279,7 +286,7 @@ impl<D: Dimension> Shape<D> {
     #[inline]
     pub(crate) fn nearest_parts(&self, region: &Aabb<D>, limit: f64, mut visit: impl FnMut(u32) -> f64) {
         match &self.0 {
-            Form::Shared(shared) if shared.parts.len() != 1 => shared.tree.nearest(region, limit, visit),
+            Form::Shared(shared) if shared.part_count != 1 => shared.tree.nearest(region, limit, visit),
             _ => _ = visit(0),
         }
     }

@@ -28,10 +28,15 @@ impl<D: Dimension> Part<D> {
         }
     }
 
+    #[inline(always)]
+    pub fn has_normal([a, b, c]: [D::Vector; 3]) -> bool {
+        (b - a).to_3d().cross((c - a).to_3d()).length_squared().is_normal()
+    }
+
     /// A triangle, or its longest side if it has no normal.
     #[inline]
     pub fn triangle([a, b, c]: [D::Vector; 3]) -> Self {
-        if (b - a).to_3d().cross((c - a).to_3d()).length_squared().is_normal() {
+        if Self::has_normal([a, b, c]) {
             return Self::Triangle([a, b, c]);
         }
         let length = |(from, to): (D::Vector, D::Vector)| (to - from).length_squared();

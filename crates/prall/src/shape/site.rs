@@ -17,31 +17,52 @@ pub enum Site {
     Convex,
 }
 
+impl Site {
+    /// Of a point on a box about the origin.
+    #[inline(always)]
+    pub(crate) fn on_box<V: Vector>(half_extents: V, point: V) -> Self {
+        let is_on_face = is_within_box_face(half_extents, point, slack(half_extents, point));
+        if is_on_face { Self::Concave } else { Self::Convex }
+    }
+}
+
+/// How near to an edge a point is on it.
+#[inline(always)]
+fn slack<V: Vector>(half_size: V, point: V) -> f64 {
+    2.0 * WELD * half_size.max_element() + ROUND_OFF * point.abs().max_element()
+}
+
+#[inline(always)]
+fn is_within_box_face<V: Vector>(half_extents: V, point: V, slack: f64) -> bool {
+    let heights = point.abs() - half_extents;
+    (0..V::AXES).filter(|&axis| heights[axis] >= -slack).count() <= 1
+}
+
 /// Steps in the tangent plane. A surface that protrudes falls away over half a turn, so it cannot slip between them.
 const STEPS: [[f64; 2]; 8] =
     [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
 
 impl<D: Dimension> Shape<D> {
     /// The site of `point`, which is on the surface of `part`, where `normal` points outward.
-    #[inline]
-    pub(crate) fn site(&self, part: u32, point: D::Vector, normal: D::Vector) -> Site {
-        if self.as_ball().is_some() { Site::Convex } else { self.site_among_parts(part, point, normal) }
-    }
-
-    fn site_among_parts(&self, index: u32, point: D::Vector, normal: D::Vector) -> Site {
+    #[inline(always)]
+    pub(crate) fn site(&self, index: u32, point: D::Vector, normal: D::Vector) -> Site {
+        if self.as_ball().is_some() {
+            return Site::Convex;
+        }
         let part = self.part(index);
         let half_size = match part.core {
             Core::Box { half_extents, .. } => half_extents,
             _ => self.part_bounds(index).half_extents(),
         };
-        let slack = 2.0 * WELD * half_size.max_element() + ROUND_OFF * point.abs().max_element();
-        if is_within_face(&part, point, slack) {
-            return Site::Concave;
+        let slack = slack(half_size, point);
+        let is_on_face = is_within_face(&part, point, slack);
+        if self.part_count() > 1 && !is_on_face {
+            return self.site_among_parts(index, point, normal, slack);
         }
-        if self.part_count() == 1 {
-            return Site::Convex;
-        }
+        if is_on_face { Site::Concave } else { Site::Convex }
+    }
 
+    fn site_among_parts(&self, index: u32, point: D::Vector, normal: D::Vector, slack: f64) -> Site {
         // It is concave if a neighbour rises above the tangent plane, or if the parts go on in it in all directions.
         let [first, second] = tangents(normal);
         let steps = &STEPS.map(|[u, v]| first * u + second * v)[..if D::AXES == 2 { 2 } else { 8 }];
@@ -75,7 +96,7 @@ fn rises_above<D: Dimension>(part: &Convex<D>, point: D::Vector, normal: D::Vect
 }
 
 /// Whether the point is on a flat face, more than `slack` from its rim.
-#[inline]
+#[inline(always)]
 fn is_within_face<D: Dimension>(part: &Convex<D>, point: D::Vector, slack: f64) -> bool {
     match part.core {
         Core::Plane { .. } => true,
@@ -94,8 +115,7 @@ fn is_within_face<D: Dimension>(part: &Convex<D>, point: D::Vector, slack: f64) 
             })
         }
         Core::Box { pose, half_extents } => {
-            let heights = pose.inverse_transform_point(point).abs() - half_extents;
-            (0..D::AXES).filter(|&axis| heights[axis] >= -slack).count() <= 1
+            is_within_box_face(half_extents, pose.inverse_transform_point(point), slack)
         }
         Core::Cylinder { .. } | Core::Hull { .. } => {
             let (mut near, mut is_round) = (0, false);

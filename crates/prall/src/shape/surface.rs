@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::assembly::{PartList, check_count};
 use super::part::Part;
 use crate::error::{self, Error};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Each, Vector};
 
 /// Repeated points make no segments. If all are the same, that point is the only part.
 pub(super) fn contour<D: Dimension>(points: &[D::Vector], closed: bool) -> PartList<D> {
@@ -20,6 +20,7 @@ pub(super) fn contour<D: Dimension>(points: &[D::Vector], closed: bool) -> PartL
     list
 }
 
+/// Lists no parts if all are proper triangles.
 pub(super) fn mesh<D: Dimension>(
     vertices: &[D::Vector],
     triangles: &[[u32; 3]],
@@ -31,8 +32,12 @@ pub(super) fn mesh<D: Dimension>(
         let reason = format!("must use vertices 0 to {last}, but triangle {triangle} uses {corner}");
         return Err(Error::invalid("triangles", reason));
     }
-    let part = |corners: &[u32; 3]| Part::triangle(corners.map(|corner| vertices[corner as usize]));
-    Ok(PartList { parts: triangles.iter().map(part).collect(), sources: Vec::new() })
+    let corners = triangles.iter().map(|corners| corners.each(|corner| vertices[corner as usize]));
+    let is_proper = corners.clone().all(Part::<D>::has_normal);
+    Ok(PartList {
+        parts: if is_proper { Vec::new() } else { corners.map(Part::triangle).collect() },
+        sources: Vec::new(),
+    })
 }
 
 pub(super) fn heightfield<D: Dimension>(rows: &[Vec<f64>], spacing: f64) -> Result<PartList<D>, Error> {

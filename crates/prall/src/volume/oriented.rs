@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat, Vec3Swizzles};
 
 use super::{check_bounded, oriented_fit};
 use crate::error::Error;
-use crate::math::{Aabb, Dimension, IntoVector, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, IntoVector, Pose, Rotation, Vector, precompiled};
 use crate::shape::Shape;
 use crate::tolerance::ROUND_OFF;
 
@@ -101,6 +101,12 @@ impl<D: Dimension> Obb<D> {
     /// Whether none of the 4 axes in 2D, or the 15 in 3D, separates the two (Gottschalk, Lin and Manocha 1996).
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
+        let own = self;
+        precompiled!(|own: &Obb<D>, other: &Obb<D>| -> bool { own.has_no_separating_axis(other) })
+    }
+
+    #[inline(always)]
+    fn has_no_separating_axis(&self, other: &Self) -> bool {
         let (a, b) = (self.half_extents, other.half_extents);
         let offset = other.pose.position - self.pose.position;
         // The bounding spheres settle most distant pairs: (|a| + |b|)² is at most 2 (a² + b²).

@@ -64,6 +64,39 @@ fn sliding_over_seams_is_free() {
 }
 
 #[test]
+fn a_mesh_answers_as_its_triangles_do_alone() {
+    let wave = |seed: u32, pace: f64| (f64::from(seed) * pace).sin();
+    let point = |seed: u32| DVec3::new(wave(seed, 1.7), wave(seed, 2.9), wave(seed, 4.3));
+    let vertices: Vec<_> =
+        (0..49).map(|at| DVec3::new(f64::from(at % 7), 0.4 * wave(at, 2.3), f64::from(at / 7))).collect();
+    let cells = (0..42).filter(|at| at % 7 < 6);
+    let mut triangles: Vec<_> =
+        cells.flat_map(|at| [[at, at + 7, at + 1], [at + 1, at + 7, at + 8]]).collect();
+    // A triangle without area changes how the mesh is stored.
+    for extra in [[0, 6, 48], [0, 0, 48]] {
+        triangles.push(extra);
+        let mesh = Shape::mesh(vertices.clone(), triangles.clone());
+        let alone: Vec<_> =
+            triangles.iter().map(|&corners| Shape::mesh(vertices.clone(), [corners])).collect();
+        let mut hits = 0;
+        for (seed, shape) in (0..300).zip(sliders().iter().cycle()) {
+            let (from, by) =
+                (point(seed) * 3.0 + DVec3::new(3.0, 5.0, 3.0), point(seed + 999) * 4.0 - DVec3::Y * 9.0);
+            let time = |level: &Shape<D3>| cast(shape, from, by, level).map_or(2.0, |hit| hit.time);
+            assert_near(time(&mesh), alone.iter().map(time).fold(2.0, f64::min), 1e-9);
+            let ray = |level: &Shape<D3>| {
+                query::ray(&query::Ray::new(from, by), level, &Pose::IDENTITY)
+                    .unwrap()
+                    .map_or(9.0, |hit| hit.time)
+            };
+            assert_eq!(ray(&mesh), alone.iter().map(ray).fold(9.0, f64::min));
+            hits += usize::from(time(&mesh) < 2.0);
+        }
+        assert!((100..290).contains(&hits), "{hits}");
+    }
+}
+
+#[test]
 fn a_wall_stops_a_slide_over_seams() {
     let wall = (Pose::at([3.5, 0.0, 0.0]), Shape::cuboid([0.5, 2.0, 9.0]));
     let level = Shape::compound([(Pose::IDENTITY, tiles(1)), wall]);

@@ -6,11 +6,10 @@ use std::array::from_fn;
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
-use super::{Footprint, Record};
 use crate::math::{Aabb, Dimension, Vector};
 
 /// The most slices on each axis across the columns.
-pub(super) const SLICES: usize = 32;
+const SLICES: usize = 32;
 
 const SAMPLES: usize = 256;
 
@@ -23,17 +22,19 @@ const CANDIDATES: f64 = 2.5;
 /// The most cuts through a box on one axis, on average. Each puts the box into more columns.
 const MOST_CUTS_PER_BOX: f64 = 0.2;
 
-pub(super) struct Layout {
+pub(super) struct Layout<D: Dimension> {
     /// Along the columns, then across.
-    axes: [usize; 3],
-    centre: [f64; 3],
-    /// For each axis across, in order. The unused ones are NaN, which no coordinate is above.
+    pub axes: [usize; 3],
+    pub centre: D::Vector,
+    slices: [usize; 2],
+    /// For each axis across, in order, one fewer than its slices.
     cuts: [[f32; SLICES]; 2],
 }
 
-impl Layout {
-    pub fn new<D: Dimension>(boxes: &[Aabb<D>]) -> Self {
-        let mut layout = Self { axes: [0, 1, 2], centre: [0.0; 3], cuts: [[f32::NAN; SLICES]; 2] };
+impl<D: Dimension> Layout<D> {
+    pub fn new(boxes: &[Aabb<D>]) -> Self {
+        let mut layout =
+            Self { axes: [0, 1, 2], centre: D::Vector::ZERO, slices: [1; 2], cuts: [[0.0; SLICES]; 2] };
         if boxes.is_empty() {
             return layout;
         }
@@ -41,7 +42,7 @@ impl Layout {
         // The sweep takes the axis on which the boxes are most spread out.
         let crowding = samples.each_ref().map(|sample| sample.crossings(SLICES));
         layout.axes[..D::AXES].sort_by_key(|&axis| crowding[axis]);
-        layout.centre = layout.axes.map(|axis| samples[axis].centre());
+        layout.centre = D::Vector::from_fn(|axis| samples[axis].centre());
 
         let share_cut = (crowding[layout.axes[0]] + SLICES / 4) as f64 / (SLICES * samples[0].count) as f64;
         let columns = (boxes.len() as f64 * share_cut / CANDIDATES) as usize;
@@ -54,43 +55,36 @@ impl Layout {
                 slices = slices * 7 / 8;
             }
             for (cut, place) in layout.cuts[across - 1].iter_mut().zip(sample.cuts(slices)) {
-                *cut = (place - layout.centre[across]) as f32;
+                *cut = (place - layout.centre[layout.axes[across]]) as f32;
             }
+            layout.slices[across - 1] = slices.max(1);
         }
         layout
     }
 
     pub fn slices(&self) -> [usize; 2] {
-        self.cuts.map(|cuts| 1 + cuts.iter().filter(|cut| !cut.is_nan()).count())
+        self.slices
     }
 
+    /// Finds the slice of each coordinate on axis 1 or 2 of the layout.
     #[inline(always)]
-    pub fn record<D: Dimension>(&self, bounds: &Aabb<D>) -> Record {
-        let (min, max) = (bounds.min.components(), bounds.max.components());
-        let mut record = Record::default();
-        for place in 0..D::AXES {
-            record.min[place] = (min[self.axes[place]] - self.centre[place]) as f32;
-            record.max[place] = (max[self.axes[place]] - self.centre[place]) as f32;
-        }
-        record
-    }
-
-    #[inline(always)]
-    pub fn footprint<D: Dimension, S: Simd>(&self, simd: S, record: &Record) -> Footprint {
-        // Each of the four counts of cuts passed has one byte, so that one sum over the lanes serves all.
-        let mut packed = i32x8::splat(simd, 0);
-        for (across, value) in
-            [(2, record.max[2]), (2, record.min[2]), (1, record.max[1]), (1, record.min[1])]
+    pub fn locate<S: Simd>(&self, simd: S, across: usize, coordinates: &[f32], slices: &mut [u32]) {
+        // Four vectors at a time share the cost of the loop.
+        const BLOCK: usize = 32;
+        let cuts = &self.cuts[across - 1][..self.slices[across - 1] - 1];
+        for (block, slices) in
+            coordinates.as_chunks::<BLOCK>().0.iter().zip(slices.as_chunks_mut::<BLOCK>().0)
         {
-            if across < D::AXES {
-                packed <<= 8;
-                for cuts in self.cuts[across - 1].as_chunks().0 {
-                    packed -= f32x8::load_array_ref(simd, cuts).simd_le(value).to_vector();
+            let mut passed = [i32x8::splat(simd, 0); BLOCK / 8];
+            for &cut in cuts {
+                for (passed, values) in passed.iter_mut().zip(block.as_chunks().0) {
+                    *passed -= f32x8::load_array_ref(simd, values).simd_ge(cut).to_vector();
                 }
             }
+            for (passed, slices) in passed.into_iter().zip(slices.as_chunks_mut().0) {
+                *slices = passed.cast_unsigned().to_array();
+            }
         }
-        let [top, bottom, left, right] = packed.reduce_sum().to_le_bytes();
-        [[top, bottom], [left, right]]
     }
 }
 

@@ -1,12 +1,14 @@
 //! When two moving shapes first meet.
 
+mod corridor;
 mod search;
+mod shot;
 mod touch;
 
 use super::pairing::Placed;
 use super::path::Flight;
 use crate::error::{self, Error};
-use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
+use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector, precompiled};
 use crate::shape::{Shape, Site};
 
 /// A shape in steady motion, for [`cast`].
@@ -116,7 +118,9 @@ pub struct CastHit<D: Dimension> {
 /// of times that the search gives up.
 #[inline]
 pub fn cast<D: Dimension>(a: Sweep<D>, b: Sweep<D>, time: f64) -> Result<Option<CastHit<D>>, Error> {
-    cast_within(&a.checked()?, &b.checked()?, error::not_negative("time", time)?, 0.0)
+    precompiled!(|a: Sweep<D>, b: Sweep<D>, time: f64| -> Result<Option<CastHit<D>>, Error> {
+        cast_within(&a.checked()?, &b.checked()?, error::not_negative("time", time)?, 0.0)
+    })
 }
 
 /// [`cast`] for valid input, with `a` thicker by `skin`, which is not negative.

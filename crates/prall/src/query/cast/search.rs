@@ -6,8 +6,10 @@
 use smallvec::SmallVec;
 
 use super::Sweep;
+use super::corridor::Corridor;
+use super::shot::Shot;
 use crate::error::Error;
-use crate::math::{Aabb, Angular, Dimension, Pose, Rotation, Vector};
+use crate::math::{Aabb, Angular, Dimension, Each, Pose, Rotation, Vector};
 use crate::query::convex::{gap_along, separation};
 use crate::query::impact::{Finding, Moving, Search, first_impact};
 use crate::query::pairing::{Placed, relative};
@@ -79,8 +81,13 @@ impl<'a, D: Dimension> Cast<'a, D> {
     /// The host's pose, and the guest's in the host's frame.
     #[inline]
     pub fn poses_at(&self, time: f64) -> [Pose<D>; 2] {
-        let host = self.flights[0].pose_at(time);
-        [host, relative(&host, &self.flights[1].pose_at(time))]
+        let [host, guest] = self.flights.each_ref().each(|flight| {
+            if flight.spins() || flight.pivot != D::Vector::ZERO {
+                return flight.pose_at(time);
+            }
+            Pose { position: flight.path.position + flight.path.velocity * time, rotation: flight.rotation }
+        });
+        [host, relative(&host, &guest)]
     }
 
     pub fn first_overlap(&self, time: f64) -> Result<Option<Overlap>, Error> {
@@ -98,16 +105,22 @@ impl<'a, D: Dimension> Cast<'a, D> {
         let turn =
             if self.shapes[0].part_count() > 1 { self.flights[0].spin.magnitude() * time } else { 0.0 };
         let slices = ((turn / CAST_SLICE_TURN) as usize + 1).min(CAST_SLICES);
-        let at_start = self.poses_at(0.0)[1];
+        let (at_start, shot) = (self.poses_at(0.0), Shot::new(self).filter(|_| known.is_empty()));
         let mut looks = CAST_LOOKS;
         for slice in 0..slices {
             let [start, end] = [slice, slice + 1].map(|slice| time * (slice as f64 / slices as f64));
             let mut first: Option<Overlap> = None;
-            self.for_each_pair([start, end], |parts, horizon| {
-                let depth = self.allowed_depth(parts, &at_start, known, sunk);
-                let search = Search { start, end, horizon, depth, size: self.size, hint: Default::default() };
-                let found =
-                    self.time_of_overlap(parts, search, &mut looks).map(|time| Overlap { time, parts });
+            let poses = if slice == 0 { at_start } else { self.poses_at(start) };
+            self.for_each_pair([start, end], &poses, |parts, host, horizon| {
+                let found = if let Some(shot) = shot.as_ref().filter(|shot| shot.suits(host)) {
+                    shot.time_of_overlap(host, horizon)
+                } else {
+                    let depth = self.allowed_depth(parts, &at_start[1], known, sunk);
+                    let search =
+                        Search { start, end, horizon, depth, size: self.size, hint: Default::default() };
+                    self.time_of_overlap(parts, search, &mut looks)
+                };
+                let found = found.map(|time| Overlap { time, parts });
                 if found.is_some() && (first.is_none() || found < first) {
                     first = found;
                 }
@@ -126,14 +139,19 @@ impl<'a, D: Dimension> Cast<'a, D> {
         Ok(None)
     }
 
-    /// Visits the pairs of parts that may meet within the slice, with the latest time of interest, which
-    /// `visit` returns anew.
-    fn for_each_pair(&self, [start, end]: [f64; 2], mut visit: impl FnMut([u32; 2], f64) -> f64) {
+    /// Visits the pairs of parts that may meet within the slice, with the host's part and the latest time of
+    /// interest, which `visit` returns anew. The poses are those at the slice's start.
+    fn for_each_pair(
+        &self,
+        [start, end]: [f64; 2],
+        [frame, pose]: &[Pose<D>; 2],
+        mut visit: impl FnMut([u32; 2], &Convex<D>, f64) -> f64,
+    ) {
         if self.shapes[0].part_count() == 1 {
-            visit([0, 0], end);
+            visit([0, 0], &self.shapes[0].part(0), end);
             return;
         }
-        let ([host, guest], [frame, pose]) = (&self.flights, self.poses_at(start));
+        let [host, guest] = &self.flights;
         let velocity = frame.rotation.unrotate(guest.path.velocity - host.path.velocity);
         // A turn moves a point by at most its arm times the angle, and never by more than twice the arm.
         let [host_turn, guest_turn] =
@@ -141,7 +159,7 @@ impl<'a, D: Dimension> Cast<'a, D> {
         let mut horizon = end;
         for index in 0..self.shapes[1].part_count() {
             let part = self.shapes[1].part(index);
-            let placed = part.placed(&pose);
+            let placed = part.placed(pose);
             let mut growth = self.skin;
             if guest.spins() {
                 growth += guest_turn * part.arm(guest.pivot);
@@ -150,15 +168,20 @@ impl<'a, D: Dimension> Cast<'a, D> {
                 growth += host_turn * (placed.arm(host.pivot) + growth + velocity.length() * (end - start));
             }
             let bounds = if growth.is_finite() { placed.bounds().grown(growth) } else { Aabb::EVERYTHING };
+            let radius = placed.arm(bounds.centre()) + placed.radius + growth + self.slack;
+            let corridor = Corridor::new(bounds.centre(), velocity, radius);
             self.shapes[0].sweep_box_parts(&bounds, velocity, horizon - start, |other| {
-                horizon = visit([other, index], horizon);
+                let host = self.shapes[0].part(other);
+                if !corridor.as_ref().is_some_and(|corridor| corridor.misses(&host.core)) {
+                    horizon = visit([other, index], &host, horizon);
+                }
                 horizon - start
             });
         }
     }
 
     /// How deep two parts may get before it counts. `pose` is the guest's at the start.
-    #[inline]
+    #[inline(never)]
     fn allowed_depth(
         &self,
         indices: [u32; 2],
@@ -189,6 +212,7 @@ impl<'a, D: Dimension> Cast<'a, D> {
         covering.fold(depth, |depth, sunk| depth.max(sunk.depth + slack)) + slack
     }
 
+    #[inline(never)]
     fn time_of_overlap(&self, indices: [u32; 2], mut search: Search, looks: &mut usize) -> Option<f64> {
         let parts = self.parts(indices);
         let [host, guest] = [0, 1].map(|side| Moving { flight: &self.flights[side], part: &parts[side] });

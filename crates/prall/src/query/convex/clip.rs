@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::feature::{Corner, Feature, Form};
 
 /// A point of one feature and the point of the other above it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Spot {
     pub at: DVec2,
     /// Of a and of b.
@@ -58,7 +58,7 @@ pub(super) fn overlap(a: &Feature, b: &Feature, noise: f64, stray: f64, spots: &
             start: start.at,
             inward,
             allowance: noise * inward.abs().element_sum(),
-            id: edge_id(start, end),
+            id: edge_id(start.id, end.id),
         });
     }
     for (from, to) in other.edges() {
@@ -67,9 +67,10 @@ pub(super) fn overlap(a: &Feature, b: &Feature, noise: f64, stray: f64, spots: &
         let ends = if leave.share < 1.0 || other.form == Form::Thin { 2 } else { 1 };
         for Cut { share, side } in [enter, leave].into_iter().take(ends) {
             let at = from.at + (to.at - from.at) * share;
-            let edges = if window_is_b { [edge_id(from, to), side] } else { [side, edge_id(from, to)] };
+            let edge = edge_id(from.id, to.id);
+            let edges = if window_is_b { [edge, side] } else { [side, edge] };
             let height = from.height + (to.height - from.height) * share;
-            add(at, window.height_at(at), height, edges[0] << 15 ^ edges[1]);
+            add(at, window.height_at(at), height, crossing_id(edges));
         }
     }
     if other.form != Form::Thin {
@@ -81,10 +82,16 @@ pub(super) fn overlap(a: &Feature, b: &Feature, noise: f64, stray: f64, spots: &
     }
 }
 
-/// The same in both directions.
+/// From the numbers of its corners; the same in both directions.
 #[inline]
-fn edge_id(from: &Corner, to: &Corner) -> u32 {
-    from.id.min(to.id).wrapping_mul(181).wrapping_add(from.id.max(to.id))
+pub(super) fn edge_id(from: u32, to: u32) -> u32 {
+    from.min(to).wrapping_mul(181).wrapping_add(from.max(to))
+}
+
+/// From an edge of a and one of b.
+#[inline]
+pub(super) fn crossing_id([of_a, of_b]: [u32; 2]) -> u32 {
+    of_a << 15 ^ of_b
 }
 
 /// A side of a polygon. Its normal is as long as it is.

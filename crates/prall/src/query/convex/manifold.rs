@@ -1,6 +1,6 @@
 //! The patch in which two parts touch, as a normal and a few points.
 
-use super::boxes::Source;
+use super::boxes::{self, Source};
 use super::clip::{self, Spot, Spots};
 use super::feature::{Feature, View, face_normal};
 use super::pair::{Axis, Pair};
@@ -43,7 +43,8 @@ impl<D: Dimension> Manifold<D> {
         &self.points[..usize::from(self.count)]
     }
 
-    fn empty(normal: D::Vector) -> Self {
+    #[inline]
+    pub(super) fn empty(normal: D::Vector) -> Self {
         Self { normal, ..Self::default() }
     }
 
@@ -54,7 +55,7 @@ impl<D: Dimension> Manifold<D> {
     }
 
     #[inline]
-    fn push(&mut self, mut point: ManifoldPoint<D>) {
+    pub(super) fn push(&mut self, mut point: ManifoldPoint<D>) {
         while self.points().iter().any(|other| other.id == point.id) {
             point.id = point.id.wrapping_add(1 << 30);
         }
@@ -65,6 +66,21 @@ impl<D: Dimension> Manifold<D> {
 
 /// The points at which the parts are at most `margin` apart. There are none only if the parts are farther apart.
 pub(crate) fn manifold<D: Dimension>(
+    a: &Convex<D>,
+    b: &Convex<D>,
+    margin: f64,
+    keep: Option<Keep<D>>,
+) -> Manifold<D> {
+    if a.radius + b.radius == 0.0
+        && let Some(manifold) = boxes::face_patch(&a.core, &b.core, margin, keep)
+    {
+        return manifold;
+    }
+    of_any_parts(a, b, margin, keep)
+}
+
+#[inline(never)]
+pub(super) fn of_any_parts<D: Dimension>(
     a: &Convex<D>,
     b: &Convex<D>,
     margin: f64,
@@ -146,9 +162,8 @@ impl<D: Dimension> Contact<'_, D> {
         }
         let grain =
             Some(a.shortest_edge().min(b.shortest_edge())).filter(|grain| grain.is_finite()).unwrap_or(0.0);
-        reduce::reduce(&mut spots, 2 * (D::AXES - 1), grain, noise);
         let mut manifold = Manifold::empty(axis.normal);
-        for spot in &spots {
+        for spot in reduce::reduce(&mut spots, 2 * (D::AXES - 1), grain, noise) {
             let distance = (spot.gap().max(axis.gap) - (self.radii[0] + self.radii[1])).min(self.margin);
             let point_a = view.restore(spot.at, spot.heights[0] + self.radii[0]) + self.pair.origin;
             let id = if self.pair.has_point() { 0 } else { reduce::name(spot, [&a, &b], grain) };

@@ -2,18 +2,23 @@
 
 use glam::DVec2;
 
-use super::clip::{Spot, Spots};
+use super::clip::Spot;
 use super::feature::Feature;
 use crate::tolerance::{SAME_CORNER, SAME_POINT};
 
-/// Leaves at most `most` spots (2 or 4): the deepest, and those that span the most with it.
+/// Returns at most `most` spots (2 or 4): the deepest, and those that span the most with it.
 /// `grain` is the square of the shortest edge that took part.
-#[inline]
-pub(super) fn reduce(spots: &mut Spots, most: usize, grain: f64, noise: f64) {
-    merge(spots, SAME_POINT * SAME_POINT * grain + noise * noise);
-    if spots.len() <= most {
-        return;
+#[inline(always)]
+pub(super) fn reduce(spots: &mut [Spot], most: usize, grain: f64, noise: f64) -> &[Spot] {
+    let spots = merge(spots, SAME_POINT * SAME_POINT * grain + noise * noise);
+    if spots.len() > most {
+        choose(spots, most, noise);
     }
+    &spots[..most.min(spots.len())]
+}
+
+/// Moves the chosen to the front.
+fn choose(spots: &mut [Spot], most: usize, noise: f64) {
     // Of a level patch, the point farthest from the middle. In a symmetric patch the next is then its opposite.
     let deepest = spots.iter().map(Spot::gap).fold(f64::INFINITY, f64::min);
     let middle = spots.iter().map(|spot| spot.at).sum::<DVec2>() / spots.len() as f64;
@@ -33,7 +38,6 @@ pub(super) fn reduce(spots: &mut Spots, most: usize, grain: f64, noise: f64) {
             (-side * width(spot.at)).max(beyond(second, third)).max(beyond(third, first))
         });
     }
-    spots.truncate(most);
 }
 
 /// Moves the best of the spots from `place` on to that place.
@@ -46,8 +50,9 @@ fn promote(spots: &mut [Spot], place: usize, score: impl Fn(&Spot) -> f64) -> DV
 }
 
 /// Keeps the deeper of any two spots whose squared distance is at most `squared`.
-#[inline]
-fn merge(spots: &mut Spots, squared: f64) {
+#[inline(always)]
+fn merge(spots: &mut [Spot], squared: f64) -> &mut [Spot] {
+    let mut count = spots.len();
     for index in (1..spots.len()).rev() {
         let spot = spots[index];
         if let Some(twin) =
@@ -56,9 +61,11 @@ fn merge(spots: &mut Spots, squared: f64) {
             if spot.gap() < twin.gap() {
                 *twin = spot;
             }
-            spots.swap_remove(index);
+            count -= 1;
+            spots[index] = spots[count];
         }
     }
+    &mut spots[..count]
 }
 
 /// A spot is named after a corner that is near, and only otherwise after the edges that cross there.
@@ -73,7 +80,11 @@ pub(super) fn name(spot: &Spot, features: [&Feature; 2], grain: f64) -> u32 {
             .find(|corner| corner.at.distance_squared(spot.at) <= near)
             .map(|corner| corner.id)
     };
-    (corner_of(features[0]).map(|id| id << 2 | 1))
-        .or_else(|| corner_of(features[1]).map(|id| id << 2 | 2))
-        .unwrap_or(spot.crossing << 2 | 3)
+    id([corner_of(features[0]), corner_of(features[1])], spot.crossing)
+}
+
+/// From the near corners of a and b, if any.
+#[inline(always)]
+pub(super) fn id([of_a, of_b]: [Option<u32>; 2], crossing: u32) -> u32 {
+    of_a.map(|id| id << 2 | 1).or(of_b.map(|id| id << 2 | 2)).unwrap_or(crossing << 2 | 3)
 }

@@ -6,7 +6,7 @@ mod tests;
 mod thin;
 
 use crate::error::{self, Error};
-use crate::math::{Dimension, IntoVector, Pose, Rotation, Vector};
+use crate::math::{Dimension, IntoVector, Pose, Rotation, Vector, precompiled};
 use crate::shape::{Convex, Core, Shape};
 use thin::Sight;
 
@@ -99,9 +99,11 @@ pub struct RayHit<D: Dimension> {
 ///
 /// If the shape is invalid, a number is not finite, the direction is zero or `until` is negative.
 pub fn ray<D: Dimension>(ray: &Ray<D>, shape: &Shape<D>, pose: &Pose<D>) -> Result<Option<RayHit<D>>, Error> {
-    ray.validate()?;
-    shape.validate()?;
-    Ok(ranked_ray_hit(ray, shape, &pose.checked()?).map(|(_, hit)| hit))
+    precompiled!(|ray: &Ray<D>, shape: &Shape<D>, pose: &Pose<D>| -> Result<Option<RayHit<D>>, Error> {
+        ray.validate()?;
+        shape.validate()?;
+        Ok(ranked_ray_hit(ray, shape, &pose.checked()?).map(|(_, hit)| hit))
+    })
 }
 
 /// [`ray`] for arguments that are known to be valid, with the hit's [rank](Entry::rank).

@@ -105,6 +105,23 @@ fn searches_agree_with_brute_force_at_every_simd_level() {
 }
 
 #[test]
+fn twins_are_each_visited_once_until_the_search_ends() {
+    let boxes: Vec<_> =
+        (0..300).map(|index| Aabb::<D3>::around([f64::from(index / 3); 3].into(), 0.1)).collect();
+    let (tree, mut visited) = (Tree::with_twins(&boxes), Vec::new());
+    tree.for_each_in(&Aabb::EVERYTHING, |item| visited.push(item));
+    visited.sort_unstable();
+    assert!(visited.drain(..).eq(0..300));
+    for (answer, count) in [(f64::INFINITY, 300), (-1.0, 1)] {
+        tree.sweep([-1.0; 3].into(), [1.0; 3].into(), 0.0, f64::INFINITY, |item| {
+            visited.push(item);
+            answer
+        });
+        assert_eq!(visited.drain(..).count(), count);
+    }
+}
+
+#[test]
 fn lopsided_input_keeps_the_depth_bounded() {
     let same = vec![Aabb::<D3>::from_centre([1.0; 3], [1.0; 3]); 20_000];
     let nested =

@@ -10,6 +10,12 @@ const BINS: usize = 8;
 /// A split is chosen from about this many of a group's items, plus the square root of their number.
 const SAMPLES: usize = 24;
 
+/// A group up to this size is split across its longest axis, without trying the others.
+const FEW: usize = 24;
+
+/// Twins are met at most this often, as a share of the meetings of both alone. Equal boxes have a half.
+const TWIN_EXPOSURE: f64 = 0.65;
+
 /// Four lanes, so that a union is two vector instructions. Unused axes are zero.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -45,7 +51,19 @@ impl Bounds {
 #[derive(Clone, Copy)]
 pub(super) struct Item {
     pub bounds: Bounds,
-    pub index: u32,
+    pub child: Child,
+}
+
+pub(super) fn join_twins<D: Dimension>(items: &mut Vec<Item>) {
+    items.dedup_by(|second, first| {
+        let both = first.bounds.union(second.bounds);
+        let apart = first.bounds.exposure::<D>() + second.bounds.exposure::<D>();
+        let joins = !first.child.has_twin() && both.exposure::<D>() <= TWIN_EXPOSURE * apart;
+        if joins {
+            *first = Item { bounds: both, child: first.child.with_twin() };
+        }
+        joins
+    });
 }
 
 /// A run of items that will be one child.
@@ -93,7 +111,7 @@ fn add_node<D: Dimension>(builder: &mut Builder, items: &mut [Item], whole: Grou
     let (groups, count) = divide::<D>(items, &mut builder.spare, whole, depth <= AREA_DEPTH);
     for (lane, &group) in groups[..count].iter().enumerate() {
         let child = match group.count {
-            1 => Child::item(items[group.start].index),
+            1 => items[group.start].child,
             _ => add_node::<D>(builder, items, group, depth + 1),
         };
         let rows = &mut builder.rows;
@@ -154,17 +172,21 @@ fn split_by_area<D: Dimension>(items: &mut [Item], spare: &mut [Item]) -> Option
         from_fn(|i| BINS as f32 / (span.max[i] - span.min[i]).max(f32::MIN_POSITIVE * BINS as f32));
     let place = |middle: f32, axis: usize| (middle - span.min[axis]) * scale[axis];
 
+    let width = |axis: usize| span.max[axis] - span.min[axis];
+    let longest = (1..D::AXES).fold(0, |best, axis| if width(axis) > width(best) { axis } else { best });
+    let axes = if items.len() <= FEW { longest..longest + 1 } else { 0..D::AXES };
+
     let mut bins = [[(Bounds::EMPTY, 0_u32); BINS]; 3];
     for bounds in sample() {
         let middle = bounds.middle();
-        for axis in 0..D::AXES {
+        for axis in axes.clone() {
             let bin = &mut bins[axis][usize::from(place(middle[axis], axis) as u8).min(BINS - 1)];
             *bin = (bin.0.union(*bounds), bin.1 + 1);
         }
     }
 
     let (mut least_cost, mut best) = (f64::INFINITY, None);
-    for (axis, bins) in bins[..D::AXES].iter().enumerate() {
+    for (axis, bins) in axes.map(|axis| (axis, &bins[axis])) {
         let mut costs = [0.0; BINS];
         let (mut left, mut right) = (bins[0], bins[BINS - 1]);
         for cut in 1..BINS {

@@ -20,7 +20,8 @@ const MOST_DEPTH: usize = AREA_DEPTH + 10;
 #[repr(align(32))]
 struct Row([f32; WIDTH]);
 
-/// An item's index or a node's first row, above a bit that tells which.
+/// An item's index or a node's first row, above a bit that says whether the next item shares the place, and one
+/// that tells items from nodes.
 #[derive(Clone, Copy)]
 struct Child(u32);
 
@@ -28,11 +29,20 @@ impl Child {
     const ROOT: Self = Self(0);
 
     fn item(index: u32) -> Self {
-        Self(index << 1 | 1)
+        Self(index << 2 | 1)
+    }
+
+    fn with_twin(self) -> Self {
+        Self(self.0 | 2)
+    }
+
+    #[inline(always)]
+    fn has_twin(self) -> bool {
+        self.0 & 2 == 2
     }
 
     fn node(row: usize) -> Self {
-        Self((row as u32) << 1)
+        Self((row as u32) << 2)
     }
 
     #[inline(always)]
@@ -42,7 +52,7 @@ impl Child {
 
     #[inline(always)]
     fn index(self) -> u32 {
-        self.0 >> 1
+        self.0 >> 2
     }
 }
 
@@ -64,10 +74,23 @@ impl<D: Dimension> Tree<D> {
 
     /// Items are named by their index in `boxes`. Boxes may be infinite.
     pub fn build(boxes: &[Aabb<D>]) -> Self {
+        Self::build_from(boxes, |_| {})
+    }
+
+    /// Two successive items with nearly the same box share a place, as the halves of a quadrilateral do. That
+    /// halves the tree of most meshes.
+    pub fn with_twins(boxes: &[Aabb<D>]) -> Self {
+        Self::build_from(boxes, build::join_twins::<D>)
+    }
+
+    fn build_from(boxes: &[Aabb<D>], join: fn(&mut Vec<build::Item>)) -> Self {
         let centre = typical_centre(boxes);
         let mut extent = 0.0;
         let item = |(bounds, index): (&Aabb<D>, u32)| {
-            let mut item = build::Item { bounds: build::Bounds { min: [0.0; 4], max: [0.0; 4] }, index };
+            let mut item = build::Item {
+                bounds: build::Bounds { min: [0.0; 4], max: [0.0; 4] },
+                child: Child::item(index),
+            };
             for axis in 0..D::AXES {
                 let (min, max) = (bounds.min[axis] - centre[axis], bounds.max[axis] - centre[axis]);
                 (item.bounds.min[axis], item.bounds.max[axis]) = (below(min), above(max));
@@ -80,6 +103,7 @@ impl<D: Dimension> Tree<D> {
             item
         };
         let mut items: Vec<_> = boxes.iter().zip(0..).map(item).collect();
+        join(&mut items);
         let margin = ROUND_OFF * centre.abs().max_element() + (1.0 + extent) / SINGLE_LARGEST;
         let (rows, depth) = build::rows::<D>(&mut items);
         Self { rows, depth, centre, extent, margin }

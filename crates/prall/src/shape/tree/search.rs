@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::{Child, MOST_DEPTH, Row, Tree, WIDTH, above, below, clamped};
-use crate::math::simd::dispatch;
+use crate::math::simd::{dispatch, prefetch};
 use crate::math::{Aabb, Dimension, Vector};
 use crate::tolerance::{SINGLE_LARGEST, SINGLE_PADDING};
 
@@ -144,6 +144,9 @@ impl<D: Dimension> Tree<D> {
                 let child = child::<D>(node, take_lane(&mut hits));
                 if child.is_item() {
                     visit(child.index());
+                    if child.has_twin() {
+                        visit(child.index() + 1);
+                    }
                 } else {
                     stack[height].1 = child;
                     height += 1;
@@ -166,6 +169,9 @@ impl<D: Dimension> Tree<D> {
         loop {
             if current.is_item() {
                 limit = probe.key(visit(current.index()));
+                if current.has_twin() && limit >= 0.0 {
+                    limit = probe.key(visit(current.index() + 1));
+                }
             } else {
                 let node = self.node(current);
                 let (keys, mut hits) = probe.test::<D, S>(simd, node, limit);
@@ -178,6 +184,9 @@ impl<D: Dimension> Tree<D> {
                         let mut other = (keys[lane], child::<D>(node, lane));
                         if other.0 < nearest.0 {
                             std::mem::swap(&mut other, &mut nearest);
+                        }
+                        if !other.1.is_item() {
+                            self.node(other.1).iter().step_by(2).for_each(prefetch);
                         }
                         let mut place = height;
                         while place > base && stack[place - 1].0 <= other.0 {

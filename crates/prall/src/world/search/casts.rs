@@ -3,7 +3,7 @@
 use super::{Filter, Least, Probe};
 use crate::body::{BodyId, BodyState, Motion};
 use crate::error::{self, Error};
-use crate::math::{Aabb, Angular, Dimension, Vector};
+use crate::math::{Aabb, Angular, Dimension, Vector, precompiled};
 use crate::query::{CastHit, Sweep, cast_within};
 use crate::tolerance::NEAR_TOUCH;
 use crate::world::World;
@@ -30,7 +30,14 @@ impl<D: Dimension> World<D> {
         time: f64,
         filter: &Filter<D>,
     ) -> Result<Option<(BodyId, CastHit<D>)>, Error> {
-        Ok(self.first_cast_hit(&sweep, time, filter, |_| true)?.take())
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      sweep: Sweep<D>,
+                      time: f64,
+                      filter: &Filter<D>|
+         -> Result<Option<(BodyId, CastHit<D>)>, Error> {
+            Ok(world.first_cast_hit(&sweep, time, filter, |_| true)?.take())
+        })
     }
 
     /// As [`cast`](Self::cast), but every body keeps its present velocity and spin. It looks at each moving one.
@@ -40,23 +47,32 @@ impl<D: Dimension> World<D> {
         time: f64,
         filter: &Filter<D>,
     ) -> Result<Option<(BodyId, CastHit<D>)>, Error> {
-        let mut first = self.first_cast_hit(&sweep, time, filter, BodyState::is_fixed)?;
-        let (bodies, start) = (&self.engine.bodies, swept_bounds(&sweep));
-        let moving = [Motion::Kinematic, Motion::Dynamic].map(|motion| self.search.members(bodies, motion));
-        for index in moving.into_iter().flatten() {
-            let body = &bodies[index];
-            let velocity = body.velocity_at(self.time());
-            let bounds = Aabb::around(body.centre(), f64::from(body.reach));
-            if Probe::Along(start, sweep.velocity - velocity).may_reach(&bounds, time.min(first.measure()))
-                && filter.admits(bodies, index)
-            {
-                let other = Sweep::new(&body.shape, body.pose()).velocity(velocity).spin(body.spin());
-                if let Some(hit) = cast_within(&sweep, &other.pivot(body.flight().pivot), time, 0.0)? {
-                    first.offer(hit.time, bodies.id(index), hit);
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      sweep: Sweep<D>,
+                      time: f64,
+                      filter: &Filter<D>|
+         -> Result<Option<(BodyId, CastHit<D>)>, Error> {
+            let mut first = world.first_cast_hit(&sweep, time, filter, BodyState::is_fixed)?;
+            let (bodies, start) = (&world.engine.bodies, swept_bounds(&sweep));
+            let moving =
+                [Motion::Kinematic, Motion::Dynamic].map(|motion| world.search.members(bodies, motion));
+            for index in moving.into_iter().flatten() {
+                let body = &bodies[index];
+                let velocity = body.velocity_at(world.time());
+                let bounds = Aabb::around(body.centre(), f64::from(body.reach));
+                if Probe::Along(start, sweep.velocity - velocity)
+                    .may_reach(&bounds, time.min(first.measure()))
+                    && filter.admits(bodies, index)
+                {
+                    let other = Sweep::new(&body.shape, body.pose()).velocity(velocity).spin(body.spin());
+                    if let Some(hit) = cast_within(&sweep, &other.pivot(body.flight().pivot), time, 0.0)? {
+                        first.offer(hit.time, bodies.id(index), hit);
+                    }
                 }
             }
-        }
-        Ok(first.take())
+            Ok(first.take())
+        })
     }
 
     /// Every body that the shape hits as it passes through them all, each with its first hit, earliest first.
@@ -66,35 +82,49 @@ impl<D: Dimension> World<D> {
         time: f64,
         filter: &Filter<D>,
     ) -> Result<Vec<(BodyId, CastHit<D>)>, Error> {
-        let mut hits = Vec::new();
-        self.sweep(
-            &sweep,
-            time,
-            filter,
-            |_| true,
-            |body, hit| {
-                hits.push((body, hit));
-                time
-            },
-        )?;
-        hits.sort_unstable_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(&b.0)));
-        Ok(hits)
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      sweep: Sweep<D>,
+                      time: f64,
+                      filter: &Filter<D>|
+         -> Result<Vec<(BodyId, CastHit<D>)>, Error> {
+            let mut hits = Vec::new();
+            world.sweep(
+                &sweep,
+                time,
+                filter,
+                |_| true,
+                |body, hit| {
+                    hits.push((body, hit));
+                    time
+                },
+            )?;
+            hits.sort_unstable_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(&b.0)));
+            Ok(hits)
+        })
     }
 
     /// Whether the shape hits anything.
     pub fn cast_any(&self, sweep: Sweep<D>, time: f64, filter: &Filter<D>) -> Result<bool, Error> {
-        let mut found = false;
-        self.sweep(
-            &sweep,
-            time,
-            filter,
-            |_| true,
-            |_, _| {
-                found = true;
-                f64::NEG_INFINITY
-            },
-        )?;
-        Ok(found)
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      sweep: Sweep<D>,
+                      time: f64,
+                      filter: &Filter<D>|
+         -> Result<bool, Error> {
+            let mut found = false;
+            world.sweep(
+                &sweep,
+                time,
+                filter,
+                |_| true,
+                |_, _| {
+                    found = true;
+                    f64::NEG_INFINITY
+                },
+            )?;
+            Ok(found)
+        })
     }
 
     fn first_cast_hit(

@@ -3,7 +3,7 @@
 use super::{Filter, Least, Probe};
 use crate::body::BodyId;
 use crate::error::{self, Error};
-use crate::math::{Dimension, IntoVector, Pose};
+use crate::math::{Dimension, IntoVector, Pose, precompiled};
 use crate::query::{Distance, Nearest, Placed, distance_within};
 use crate::shape::Shape;
 use crate::world::World;
@@ -18,20 +18,28 @@ impl<D: Dimension> World<D> {
         within: f64,
         filter: &Filter<D>,
     ) -> Result<Option<(BodyId, Distance<D>)>, Error> {
-        let own = Placed::checked(shape, pose)?;
-        if within != f64::INFINITY {
-            error::not_negative("within", within)?;
-        }
-        let mut nearest = Least(None);
-        self.search(&Probe::Around(shape.bounds(pose)), within, filter, |id, body, limit| {
-            if let Some(found) =
-                distance_within(own, Placed { shape: &body.shape, pose: &body.pose() }, limit)
-            {
-                nearest.offer(found.distance, id, found);
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      within: f64,
+                      filter: &Filter<D>|
+         -> Result<Option<(BodyId, Distance<D>)>, Error> {
+            let own = Placed::checked(shape, pose)?;
+            if within != f64::INFINITY {
+                error::not_negative("within", within)?;
             }
-            nearest.measure().clamp(0.0, limit)
-        });
-        Ok(nearest.take())
+            let mut nearest = Least(None);
+            world.search(&Probe::Around(shape.bounds(pose)), within, filter, |id, body, limit| {
+                if let Some(found) =
+                    distance_within(own, Placed { shape: &body.shape, pose: &body.pose() }, limit)
+                {
+                    nearest.offer(found.distance, id, found);
+                }
+                nearest.measure().clamp(0.0, limit)
+            });
+            Ok(nearest.take())
+        })
     }
 
     /// As [`nearest`](Self::nearest) for a point, with the answer of

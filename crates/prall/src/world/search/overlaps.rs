@@ -4,7 +4,7 @@ use super::{Filter, Probe, index};
 use crate::body::BodyId;
 use crate::broad::{PairFinder, are_matched};
 use crate::error::{self, Error};
-use crate::math::{Aabb, Dimension, IntoVector, Pose, Vector};
+use crate::math::{Aabb, Dimension, IntoVector, Pose, Vector, precompiled};
 use crate::query::{Placed, are_within, holds};
 use crate::shape::Shape;
 use crate::tolerance::{BATCH_GRAIN, SMALLEST};
@@ -14,7 +14,10 @@ impl<D: Dimension> World<D> {
     /// The bodies that have the point in or on them, by rising index.
     pub fn containing(&self, point: impl IntoVector<D>, filter: &Filter<D>) -> Result<Vec<BodyId>, Error> {
         let point = error::finite_vector("point", point.into_vector())?;
-        Ok(self.gather(Aabb::around(point, 0.0), filter, |body| holds(body, point)))
+        let (world, at) = (self, Aabb::around(point, 0.0));
+        precompiled!(|world: &World<D>, at: Aabb<D>, filter: &Filter<D>| -> Result<Vec<BodyId>, Error> {
+            Ok(world.gather(at, filter, |body| holds(body, at.min)))
+        })
     }
 
     /// The bodies that touch or overlap a shape, by rising index.
@@ -24,34 +27,54 @@ impl<D: Dimension> World<D> {
         pose: &Pose<D>,
         filter: &Filter<D>,
     ) -> Result<Vec<BodyId>, Error> {
-        let own = Placed::checked(shape, pose)?;
-        Ok(self.gather(shape.bounds(pose), filter, |body| are_within(own, body, 0.0)))
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      filter: &Filter<D>|
+         -> Result<Vec<BodyId>, Error> {
+            let own = Placed::checked(shape, pose)?;
+            Ok(world.gather(shape.bounds(pose), filter, |body| are_within(own, body, 0.0)))
+        })
     }
 
     /// Whether any body touches or overlaps a shape.
     pub fn overlaps_any(&self, shape: &Shape<D>, pose: &Pose<D>, filter: &Filter<D>) -> Result<bool, Error> {
-        let own = Placed::checked(shape, pose)?;
-        let mut found = false;
-        self.search(&Probe::Around(shape.bounds(pose)), 0.0, filter, |_, body, _| {
-            found = are_within(own, Placed { shape: &body.shape, pose: &body.pose() }, 0.0);
-            if found { f64::NEG_INFINITY } else { 0.0 }
-        });
-        Ok(found)
+        let world = self;
+        precompiled!(|world: &World<D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      filter: &Filter<D>|
+         -> Result<bool, Error> {
+            let own = Placed::checked(shape, pose)?;
+            let mut found = false;
+            world.search(&Probe::Around(shape.bounds(pose)), 0.0, filter, |_, body, _| {
+                found = are_within(own, Placed { shape: &body.shape, pose: &body.pose() }, 0.0);
+                if found { f64::NEG_INFINITY } else { 0.0 }
+            });
+            Ok(found)
+        })
     }
 
     /// The bodies whose shapes reach into a finite box, by rising index.
     pub fn in_region(&self, region: &Aabb<D>, filter: &Filter<D>) -> Result<Vec<BodyId>, Error> {
-        let (min, max) =
-            (error::finite_vector("region", region.min)?, error::finite_vector("region", region.max)?);
-        if (max - min).min_element() < 0.0 {
-            return Err(Error::invalid("region", format!("must have min ≤ max, but has {min} and {max}")));
-        }
-        let shape = Shape::cuboid(region.half_extents().max(D::Vector::splat(SMALLEST)));
-        let own = Placed { shape: &shape, pose: &Pose::at(region.centre()) };
-        Ok(self.gather(*region, filter, |body| {
-            let bounds = body.shape.bounds(body.pose);
-            (region.contains(bounds.min) && region.contains(bounds.max)) || are_within(own, body, 0.0)
-        }))
+        let world = self;
+        precompiled!(|world: &World<D>, region: &Aabb<D>, filter: &Filter<D>| -> Result<Vec<BodyId>, Error> {
+            let (min, max) =
+                (error::finite_vector("region", region.min)?, error::finite_vector("region", region.max)?);
+            if (max - min).min_element() < 0.0 {
+                return Err(Error::invalid(
+                    "region",
+                    format!("must have min ≤ max, but has {min} and {max}"),
+                ));
+            }
+            let shape = Shape::cuboid(region.half_extents().max(D::Vector::splat(SMALLEST)));
+            let own = Placed { shape: &shape, pose: &Pose::at(region.centre()) };
+            Ok(world.gather(*region, filter, |body| {
+                let bounds = body.shape.bounds(body.pose);
+                (region.contains(bounds.min) && region.contains(bounds.max)) || are_within(own, body, 0.0)
+            }))
+        })
     }
 
     /// Every pair of bodies that touch or overlap, lower index first, in rising order. It uses the world's threads.
@@ -60,27 +83,32 @@ impl<D: Dimension> World<D> {
     /// fixed, so a level's tiles do not report each other. A game that moves its objects itself makes them
     /// kinematic, teleports them, and never needs a step.
     pub fn overlapping_pairs(&self, filter: &Filter<D>) -> Result<Vec<[BodyId; 2]>, Error> {
-        let bodies = &self.engine.bodies;
-        let admitted = bodies.iter().filter(|&(index, _)| filter.admits(bodies, index));
-        let (members, boxes): (Vec<_>, Vec<_>) =
-            admitted.map(|(index, body)| (index, index::bounds(body))).unzip();
-        let mut finder = PairFinder::new();
-        let near = finder.find(&boxes)?.iter().map(|pair| pair.map(|place| members[place as usize]));
-        let near: Vec<_> = near
-            .filter(|&[a, b]| !(bodies[a].is_fixed() && bodies[b].is_fixed()) && are_matched(bodies, a, b))
-            .collect();
-        let touching = self.threads.map(&near, 4 * BATCH_GRAIN, |pair| {
-            let [a, b] = pair.map(|index| &bodies[index]);
-            are_within(
-                Placed { shape: &a.shape, pose: &a.pose() },
-                Placed { shape: &b.shape, pose: &b.pose() },
-                0.0,
-            )
-        });
-        let kept = near.iter().zip(touching).filter(|(_, touching)| *touching);
-        let mut pairs: Vec<_> = kept.map(|(pair, _)| pair.map(|index| bodies.id(index))).collect();
-        pairs.sort_unstable();
-        Ok(pairs)
+        let world = self;
+        precompiled!(|world: &World<D>, filter: &Filter<D>| -> Result<Vec<[BodyId; 2]>, Error> {
+            let bodies = &world.engine.bodies;
+            let admitted = bodies.iter().filter(|&(index, _)| filter.admits(bodies, index));
+            let (members, boxes): (Vec<_>, Vec<_>) =
+                admitted.map(|(index, body)| (index, index::bounds(body))).unzip();
+            let mut finder = PairFinder::new();
+            let near = finder.find(&boxes)?.iter().map(|pair| pair.map(|place| members[place as usize]));
+            let near: Vec<_> = near
+                .filter(|&[a, b]| {
+                    !(bodies[a].is_fixed() && bodies[b].is_fixed()) && are_matched(bodies, a, b)
+                })
+                .collect();
+            let touching = world.threads.map(&near, 4 * BATCH_GRAIN, |pair| {
+                let [a, b] = pair.map(|index| &bodies[index]);
+                are_within(
+                    Placed { shape: &a.shape, pose: &a.pose() },
+                    Placed { shape: &b.shape, pose: &b.pose() },
+                    0.0,
+                )
+            });
+            let kept = near.iter().zip(touching).filter(|(_, touching)| *touching);
+            let mut pairs: Vec<_> = kept.map(|(pair, _)| pair.map(|index| bodies.id(index))).collect();
+            pairs.sort_unstable();
+            Ok(pairs)
+        })
     }
 
     fn gather(&self, region: Aabb<D>, filter: &Filter<D>, test: impl Fn(Placed<D>) -> bool) -> Vec<BodyId> {

@@ -4,14 +4,16 @@
 //! unless the cores are apart and nearest at an edge or a corner of the difference.
 
 mod other;
+mod patch;
 mod search;
 mod witness;
 
 use self::other::{Corners, Cuboid, Frame};
+pub(super) use self::patch::face_patch;
 pub(super) use self::search::Source;
 use super::pair::Axis;
 use super::separation::Separation;
-use crate::math::Dimension;
+use crate::math::{Dimension, Pose};
 use crate::shape::Core;
 
 /// Evaluates `$body` with `$b` in the frame of the box `$a`. `None` for other kinds of core.
@@ -47,6 +49,18 @@ pub(super) fn separation<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Option<Separ
         let point_b = frame.outer(found.point_b) + frame.origin;
         Separation { distance: found.distance, normal: frame.outer(found.normal), point_a, point_b }
     })
+}
+
+/// Of a box about the origin and one at `pose`. Also gives the second one's point in its own frame.
+#[inline(always)]
+pub(crate) fn of_cuboids<D: Dimension>(
+    half: D::Vector,
+    pose: &Pose<D>,
+    other_half: D::Vector,
+) -> (Separation<D>, D::Vector) {
+    let other = Cuboid { frame: Frame::new(pose), half: other_half };
+    let found = witness::solve::<D>(half, &other);
+    (found, other.frame.inner(found.point_b - pose.position))
 }
 
 /// The best separating axis alone, or else the first whose gap is over `enough`.

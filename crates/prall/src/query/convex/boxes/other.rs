@@ -8,9 +8,10 @@ use crate::query::convex::sides::quarter_turn;
 use crate::query::convex::simplex::{Triangle, on_segment};
 
 /// A pose with its rotation as a matrix, which is faster for more than two vectors.
+#[derive(Clone, Copy)]
 pub(super) struct Frame<V> {
     pub origin: V,
-    axes: [V; 3],
+    pub axes: [V; 3],
 }
 
 impl<V: Vector> Frame<V> {
@@ -38,6 +39,11 @@ pub(super) trait Other<V: Vector> {
 
     /// For each component of a linear map, how far the core's image stays from zero.
     fn clearance(&self, map: impl Fn(V) -> V) -> V;
+    /// The clearance at right angles to an edge and to each of the frame's axes.
+    #[inline(always)]
+    fn clearance_across(&self, edge: usize) -> V {
+        self.clearance(|point| cross(self.edge(edge), point))
+    }
     /// Positive if the core reaches farther along `direction` than against it.
     fn side(&self, direction: V) -> f64;
     /// Its face with the widest gap to the box, up to sign, and that gap.
@@ -54,6 +60,11 @@ pub(super) trait Other<V: Vector> {
 }
 
 #[inline(always)]
+fn cross<V: Vector>(a: V, b: V) -> V {
+    V::from_3d(a.to_3d().cross(b.to_3d()))
+}
+
+#[inline(always)]
 pub(super) fn corner<V: Vector>(half: V, direction: V) -> V {
     V::from_fn(|axis| half[axis].copysign(direction[axis]))
 }
@@ -64,9 +75,10 @@ pub(super) fn offset_to_box<V: Vector>(half: V, point: V) -> V {
     point.max(-half).min(half) - point
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Cuboid<V> {
-    frame: Frame<V>,
-    half: V,
+    pub frame: Frame<V>,
+    pub half: V,
 }
 
 impl<V: Vector> Cuboid<V> {
@@ -74,6 +86,21 @@ impl<V: Vector> Cuboid<V> {
     pub fn new<D: Dimension<Vector = V>>(frame: &Frame<V>, outer: &Pose<D>, pose: &Pose<D>, half: V) -> Self {
         let axes = axes_of::<D>(outer.rotation.inverse().after(pose.rotation));
         Self { frame: Frame { origin: frame.inner(pose.position - outer.position), axes }, half }
+    }
+
+    /// The box about the origin with these half extents, in this one's frame.
+    #[inline(always)]
+    pub fn inverse(&self, half: V) -> Self {
+        let row = |axis: usize| V::from_fn(|own| self.frame.axes[own].to_3d()[axis]);
+        let frame = Frame { origin: -self.frame.inner(self.frame.origin), axes: [row(0), row(1), row(2)] };
+        Self { frame, half }
+    }
+
+    /// Along each of its own axes, to the box about the origin.
+    #[inline(always)]
+    pub fn face_gaps(&self, half: V) -> V {
+        let reach = V::from_fn(|axis| self.frame.axes[axis].abs().dot(half));
+        self.frame.inner(self.frame.origin).abs() - self.half - reach
     }
 }
 
@@ -87,6 +114,15 @@ impl<V: Vector> Other<V> for Cuboid<V> {
         map(self.frame.origin).abs() - spans.outer(self.half)
     }
 
+    /// The three edges share their three cross products.
+    #[inline(always)]
+    fn clearance_across(&self, edge: usize) -> V {
+        let axes = &self.frame.axes;
+        let span =
+            |other: usize| cross(axes[edge.min(other)], axes[edge.max(other)]).abs() * self.half[other];
+        cross(axes[edge], self.frame.origin).abs() - (span((edge + 1) % 3) + span((edge + 2) % 3))
+    }
+
     #[inline(always)]
     fn side(&self, direction: V) -> f64 {
         self.frame.origin.dot(direction)
@@ -94,8 +130,7 @@ impl<V: Vector> Other<V> for Cuboid<V> {
 
     #[inline(always)]
     fn best_face(&self, half: V) -> (V, f64) {
-        let reach = V::from_fn(|axis| self.frame.axes[axis].abs().dot(half));
-        let (axis, gap) = largest(self.frame.inner(self.frame.origin).abs() - self.half - reach);
+        let (axis, gap) = largest(self.face_gaps(half));
         (self.frame.axes[axis], gap)
     }
 

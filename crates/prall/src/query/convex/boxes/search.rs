@@ -34,10 +34,8 @@ pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) ->
 
     if V::AXES == 3 && gap <= enough {
         // Gaps are compared as signed squares, which saves nine square roots.
-        let mut squares = [DVec3::NEG_INFINITY; 3];
-        for (index, squares) in squares.iter_mut().enumerate().take(O::EDGES) {
-            *squares = across_edge(half.to_3d(), other, other.edge(index).to_3d());
-        }
+        let half = half.to_3d();
+        let squares = [across_edge(half, other, 0), across_edge(half, other, 1), across_edge(half, other, 2)];
         let most = |index: usize| Vector::max_element(squares[index]);
         let (edge, square) = largest(DVec3::new(most(0), most(1), most(2)));
         if square > (gap + noise) * (gap + noise).abs() {
@@ -50,14 +48,18 @@ pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) ->
     Found { axis: Axis { normal: normal * 1f64.copysign(other.side(normal)), gap }, source, noise }
 }
 
-/// The signed squares of the gaps at right angles to `edge` and to each of the box's axes.
+/// The signed squares of the gaps at right angles to an edge and to each of the box's axes.
 ///
 /// Each is measured along the very axis that was computed, so nearly parallel edges need no threshold.
 #[inline(always)]
-fn across_edge<V: Vector>(half: DVec3, other: &impl Other<V>, edge: DVec3) -> DVec3 {
+fn across_edge<V: Vector, O: Other<V>>(half: DVec3, other: &O, index: usize) -> DVec3 {
+    if index >= O::EDGES {
+        return DVec3::NEG_INFINITY;
+    }
+    let edge = other.edge(index).to_3d();
     let (first, second) = (edge.yzx(), edge.zxy());
     let reach = half.yzx() * second.abs() + half.zxy() * first.abs();
-    let gaps = other.clearance(|point| V::from_3d(edge.cross(point.to_3d()))).to_3d() - reach;
+    let gaps = other.clearance_across(index).to_3d() - reach;
     // Edges that are exactly parallel have no axis.
     let (lengths, least) = (first * first + second * second, DVec3::splat(LEAST_AXIS));
     DVec3::select(lengths.cmpgt(least), gaps * gaps.abs() / lengths, DVec3::NEG_INFINITY)

@@ -2,7 +2,9 @@ use glam::{DQuat, DVec3};
 
 use super::parts::{Parts, STYLES, is_curved};
 use super::separations::outside_by;
-use crate::math::{D2, D3, Dimension, Pose, Rotation};
+use crate::math::{Angular, D2, D3, Dimension, Pose, Rotation, Vector};
+use crate::query::convex::boxes::face_patch;
+use crate::query::convex::manifold::{ManifoldPoint, of_any_parts};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Core};
 
@@ -43,6 +45,46 @@ fn random_pairs<D: Dimension>() {
 fn random_pairs_agree_with_their_separation() {
     random_pairs::<D2>();
     random_pairs::<D3>();
+}
+
+fn stacked_boxes<D: Dimension>() {
+    let (random, up) = (&mut crate::math::random::Random(3), D::Vector::unit(1));
+    let mut taken = 0;
+    for round in 0..4000 {
+        let frame = Pose::<D> { position: random.vector(10.0), rotation: random.rotation::<D>() };
+        let [a, b] = [-1.0, 1.0].map(|side| {
+            let half_extents = random.vector::<D::Vector>(0.3) + D::Vector::splat(0.6);
+            let mut position = random.vector::<D::Vector>(0.4);
+            position[1] = side * (half_extents[1] + random.between(-0.004, 0.002));
+            let yaw = D::Spin::from_axis(DVec3::Y * random.between(-3.0, 3.0) * f64::from(round % 2));
+            let rotation = D::Rotation::from_turn(random.spin::<D>(0.003)).after(D::Rotation::from_turn(yaw));
+            Convex {
+                core: Core::Box { pose: frame * Pose { position, rotation }, half_extents },
+                radius: 0.0,
+            }
+        });
+        let keep = (round % 4 < 2).then_some(Keep { normal: frame.transform_vector(up), slack: 0.02 });
+        let Some(quick) = face_patch(&a.core, &b.core, 0.02, keep) else { continue };
+        let general = of_any_parts(&a, &b, 0.02, keep);
+        let context = || format!("\n{a:?}\n{b:?}\n{quick:?}\n{general:?}");
+        assert!((quick.normal - general.normal).length() < 1e-12, "{}", context());
+        assert_eq!(quick.points().len(), general.points().len(), "{}", context());
+        for point in quick.points() {
+            let is_same = |other: &ManifoldPoint<D>| {
+                (other.point_a - point.point_a).length() + (other.point_b - point.point_b).length() < 1e-9
+                    && other.id << 2 == point.id << 2
+            };
+            assert!(general.points().iter().any(is_same), "{}", context());
+        }
+        taken += 1;
+    }
+    assert!(taken > 2000, "{taken}");
+}
+
+#[test]
+fn the_quick_patch_of_two_boxes_is_the_general_one() {
+    stacked_boxes::<D2>();
+    stacked_boxes::<D3>();
 }
 
 fn part(core: Core<'static, D3>) -> Convex<'static, D3> {
