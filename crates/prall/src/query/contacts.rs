@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::convex::{gap_along, manifold};
 use super::pairing::{Pairing, Placed};
 use crate::error::{self, Error};
-use crate::math::{Dimension, Pose, Vector, precompiled};
+use crate::math::{Dimension, Each, Pose, Vector, precompiled};
 use crate::shape::Shape;
 use crate::tolerance::{HIDING_CONTACTS, NEAR_TOUCH};
 
@@ -95,11 +95,13 @@ fn contacts_within<D: Dimension>(a: Placed<D>, b: Placed<D>, margin: f64, contac
         if !found.points().is_empty() {
             let mut points = [ContactPoint::default(); 4];
             for (point, found) in points.iter_mut().zip(found.points()) {
-                let ends = [found.point_a, found.point_b].map(|end| pairing.frame.transform_point(end));
+                let ends = [found.point_a, found.point_b].each(|end| pairing.frame.transform_point(end));
                 let [point_a, point_b] = pairing.in_callers_order(ends);
                 *point = ContactPoint { point_a, point_b, distance: found.distance, id: found.id };
             }
             let [part_a, part_b] = pairing.sources(parts);
+            // Most pairs have one contact, and room for four would miss the allocator's fast path.
+            contacts.reserve_exact(usize::from(contacts.is_empty()));
             contacts.push(Contact {
                 normal: found.normal,
                 part_a,

@@ -7,8 +7,12 @@ use super::mass::Mass;
 use super::part::Part;
 use super::{Convex, Core, Geometry, Shape, Tree, hull, polygon, scale, surface};
 use crate::error::{self, Error};
+use crate::math::simd::prefetch;
 use crate::math::{Aabb, Dimension, Each, Inertia, Pose, Vector};
 use crate::tolerance::MOST_PARTS;
+
+/// Up to this many parts stay in a core's own cache, where fetching ahead only costs time.
+const CACHED_PARTS: u32 = 8192;
 
 /// The data that the clones of a shape share. An invalid shape has no parts.
 ///
@@ -66,6 +70,25 @@ impl<D: Dimension> Assembly<D> {
     #[inline(always)]
     pub fn read<R>(&self, index: u32, read: impl Fn(&Part<D>) -> R) -> R {
         self.parts.get(index as usize).map_or_else(|| read(&Part::Triangle(self.triangle(index))), &read)
+    }
+
+    /// [`Tree::sweep_box`] over the parts.
+    #[inline]
+    pub fn sweep(&self, start: &Aabb<D>, velocity: D::Vector, until: f64, visit: impl FnMut(u32) -> f64) {
+        let fetch = |index: u32| match (self.parts.get(index as usize), &self.geometry) {
+            (Some(part), _) => prefetch(part),
+            (None, Geometry::Mesh { vertices, triangles }) => {
+                triangles[index as usize].iter().for_each(|&corner| prefetch(&vertices[corner as usize]));
+            }
+            (None, _) => {}
+        };
+        self.tree.sweep_heralded(
+            start,
+            velocity,
+            until,
+            (self.part_count > CACHED_PARTS).then_some(&fetch),
+            visit,
+        );
     }
 
     #[inline(always)]

@@ -258,7 +258,7 @@ impl<D: Dimension> Shape<D> {
     ) {
         match &self.0 {
             Form::Shared(shared) if shared.part_count != 1 => {
-                shared.tree.sweep(origin, velocity, radius, until, visit);
+                shared.sweep(&Aabb::around(origin, radius), velocity, until, visit);
             }
             _ if until >= 0.0 => _ = visit(0),
             _ => {}
@@ -276,7 +276,7 @@ impl<D: Dimension> Shape<D> {
     ) {
         match &self.0 {
             Form::Shared(shared) if shared.part_count != 1 => {
-                shared.tree.sweep_box(start, velocity, until, visit);
+                shared.sweep(start, velocity, until, visit);
             }
             _ => _ = visit(0),
         }

@@ -28,6 +28,7 @@ pub(super) struct Cast<'a, D: Dimension> {
     /// Added to the guest's radius.
     pub skin: f64,
     pub slack: f64,
+    pub shot: Option<Shot<D>>,
     /// The thickness of the thinner shape.
     size: f64,
 }
@@ -48,7 +49,7 @@ struct Sunk<D: Dimension> {
 type SunkList<D> = SmallVec<[Sunk<D>; 4]>;
 
 impl<'a, D: Dimension> Cast<'a, D> {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: &Sweep<'a, D>, b: &Sweep<'a, D>, skin: f64) -> Self {
         let placed = [a, b].map(|side| Placed { shape: side.shape, pose: &side.pose });
         let is_reversed = placed[0].compare(&placed[1]).is_lt();
@@ -61,15 +62,9 @@ impl<'a, D: Dimension> Cast<'a, D> {
         let size = thinner.unwrap_or(reach);
         let origin = sides[0].pose.position;
         let slack = CAST_SLACK * size + 8.0 * ROUND_OFF * extent;
-        Self {
-            shapes,
-            flights: sides.map(|side| side.flight(origin)),
-            origin,
-            is_reversed,
-            skin,
-            slack,
-            size,
-        }
+        let flights = sides.each(|side| side.flight(origin));
+        let shot = shapes[1].as_ball().and_then(|radius| Shot::new(&flights, radius + skin, slack));
+        Self { shapes, flights, origin, is_reversed, skin, slack, shot, size }
     }
 
     #[inline]
@@ -105,14 +100,14 @@ impl<'a, D: Dimension> Cast<'a, D> {
         let turn =
             if self.shapes[0].part_count() > 1 { self.flights[0].spin.magnitude() * time } else { 0.0 };
         let slices = ((turn / CAST_SLICE_TURN) as usize + 1).min(CAST_SLICES);
-        let (at_start, shot) = (self.poses_at(0.0), Shot::new(self).filter(|_| known.is_empty()));
+        let (at_start, shot) = (self.poses_at(0.0), self.shot.as_ref().filter(|_| known.is_empty()));
         let mut looks = CAST_LOOKS;
         for slice in 0..slices {
             let [start, end] = [slice, slice + 1].map(|slice| time * (slice as f64 / slices as f64));
             let mut first: Option<Overlap> = None;
             let poses = if slice == 0 { at_start } else { self.poses_at(start) };
             self.for_each_pair([start, end], &poses, |parts, host, horizon| {
-                let found = if let Some(shot) = shot.as_ref().filter(|shot| shot.suits(host)) {
+                let found = if let Some(shot) = shot.filter(|shot| shot.suits(host)) {
                     shot.time_of_overlap(host, horizon)
                 } else {
                     let depth = self.allowed_depth(parts, &at_start[1], known, sunk);

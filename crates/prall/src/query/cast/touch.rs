@@ -2,6 +2,7 @@
 
 use super::CastHit;
 use super::search::{Cast, Overlap};
+use super::shot::Shot;
 use crate::math::{Dimension, Pose, Rotation, Vector};
 use crate::query::convex::{Separation, manifold, separation};
 use crate::shape::Core;
@@ -41,6 +42,11 @@ pub(super) fn describe<D: Dimension>(cast: &Cast<D>, overlap: Overlap) -> CastHi
 
 /// One step of Newton's method takes back the slack. After a graze it overshoots, and is halved.
 fn touch<D: Dimension>(cast: &Cast<D>, overlap: Overlap) -> Moment<D> {
+    let landing = |shot: &Shot<D>| shot.landing(&cast.shapes[0].part(overlap.parts[0]), overlap.time);
+    if let Some((time, separation)) = cast.shot.as_ref().and_then(landing) {
+        let [frame, pose] = cast.poses_at(time);
+        return Moment { time, frame, pose, separation };
+    }
     let [host, guest] = cast.parts(overlap.parts);
     let at = |time: f64| {
         let [frame, pose] = cast.poses_at(time);
@@ -86,10 +92,10 @@ fn middle<D: Dimension>(
     pose: &Pose<D>,
     touch: &Separation<D>,
 ) -> [D::Vector; 2] {
-    let [host, guest] = cast.parts(parts);
-    if matches!(guest.core, Core::Point(_)) {
+    if matches!(cast.shapes[1].part(parts[1]).core, Core::Point(_)) {
         return [touch.point_a, touch.point_b];
     }
+    let [host, guest] = cast.parts(parts);
     let patch = manifold(&host, &guest.placed(pose), touch.distance + cast.slack, None);
     if patch.points().len() < 2 || patch.normal.dot(touch.normal) < KEPT_NORMAL_COSINE {
         return [touch.point_a, touch.point_b];

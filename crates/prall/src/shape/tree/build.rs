@@ -10,9 +10,6 @@ const BINS: usize = 8;
 /// A split is chosen from about this many of a group's items, plus the square root of their number.
 const SAMPLES: usize = 24;
 
-/// A group up to this size is split across its longest axis, without trying the others.
-const FEW: usize = 24;
-
 /// Twins are met at most this often, as a share of the meetings of both alone. Equal boxes have a half.
 const TWIN_EXPOSURE: f64 = 0.65;
 
@@ -172,21 +169,17 @@ fn split_by_area<D: Dimension>(items: &mut [Item], spare: &mut [Item]) -> Option
         from_fn(|i| BINS as f32 / (span.max[i] - span.min[i]).max(f32::MIN_POSITIVE * BINS as f32));
     let place = |middle: f32, axis: usize| (middle - span.min[axis]) * scale[axis];
 
-    let width = |axis: usize| span.max[axis] - span.min[axis];
-    let longest = (1..D::AXES).fold(0, |best, axis| if width(axis) > width(best) { axis } else { best });
-    let axes = if items.len() <= FEW { longest..longest + 1 } else { 0..D::AXES };
-
     let mut bins = [[(Bounds::EMPTY, 0_u32); BINS]; 3];
     for bounds in sample() {
         let middle = bounds.middle();
-        for axis in axes.clone() {
+        for axis in 0..D::AXES {
             let bin = &mut bins[axis][usize::from(place(middle[axis], axis) as u8).min(BINS - 1)];
             *bin = (bin.0.union(*bounds), bin.1 + 1);
         }
     }
 
     let (mut least_cost, mut best) = (f64::INFINITY, None);
-    for (axis, bins) in axes.map(|axis| (axis, &bins[axis])) {
+    for (axis, bins) in bins[..D::AXES].iter().enumerate() {
         let mut costs = [0.0; BINS];
         let (mut left, mut right) = (bins[0], bins[BINS - 1]);
         for cut in 1..BINS {

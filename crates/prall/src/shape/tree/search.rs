@@ -12,6 +12,9 @@ use crate::tolerance::{SINGLE_LARGEST, SINGLE_PADDING};
 /// Children that wait their turn, each with its key.
 type Stack = [(f32, Child)];
 
+/// Is told of each item that has to wait, and so can fetch its data meanwhile.
+type Herald<'a> = Option<&'a dyn Fn(u32)>;
+
 /// Stands in for one over zero. Times the least padding it is beyond the whole tree, and times zero it is no NaN.
 const STEEPEST: f64 = 30.0 * SINGLE_LARGEST;
 
@@ -40,15 +43,21 @@ impl<D: Dimension> Tree<D> {
 
     /// [`sweep`](Self::sweep) for a moving box.
     #[inline]
-    pub fn sweep_box(
+    pub fn sweep_box(&self, start: &Aabb<D>, velocity: D::Vector, until: f64, visit: impl FnMut(u32) -> f64) {
+        self.sweep_heralded(start, velocity, until, None, visit);
+    }
+
+    #[inline]
+    pub fn sweep_heralded(
         &self,
         start: &Aabb<D>,
         velocity: D::Vector,
         until: f64,
+        herald: Herald,
         mut visit: impl FnMut(u32) -> f64,
     ) {
         if !self.rows.is_empty() {
-            self.search_path(start, velocity, until, &mut visit);
+            self.search_path(start, velocity, until, herald, &mut visit);
         }
     }
 
@@ -71,15 +80,20 @@ impl<D: Dimension> Tree<D> {
         start: &Aabb<D>,
         velocity: D::Vector,
         until: f64,
+        herald: Herald,
         visit: &mut dyn FnMut(u32) -> f64,
     ) {
         let path = self.path(start, velocity);
-        self.with_stack(|stack| dispatch!(simd => self.walk_in_order(simd, stack, &path, until, visit)));
+        self.with_stack(
+            |stack| dispatch!(simd => self.walk_in_order(simd, stack, &path, until, herald, visit)),
+        );
     }
 
     fn search_around(&self, region: &Aabb<D>, limit: f64, visit: &mut dyn FnMut(u32) -> f64) {
         let region = self.region(region);
-        self.with_stack(|stack| dispatch!(simd => self.walk_in_order(simd, stack, &region, limit, visit)));
+        self.with_stack(
+            |stack| dispatch!(simd => self.walk_in_order(simd, stack, &region, limit, None, visit)),
+        );
     }
 
     /// Clearing the largest stack would take longer than searching a small tree.
@@ -162,6 +176,7 @@ impl<D: Dimension> Tree<D> {
         stack: &mut Stack,
         probe: &impl Probe,
         limit: f64,
+        herald: Herald,
         visit: &mut dyn FnMut(u32) -> f64,
     ) {
         let mut height = 0;
@@ -187,6 +202,8 @@ impl<D: Dimension> Tree<D> {
                         }
                         if !other.1.is_item() {
                             self.node(other.1).iter().step_by(2).for_each(prefetch);
+                        } else if let Some(herald) = herald {
+                            herald(other.1.index());
                         }
                         let mut place = height;
                         while place > base && stack[place - 1].0 <= other.0 {

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::other::{Cuboid, Frame, Other};
 use super::search::widest;
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Each, Vector};
 use crate::query::convex::clip::{Spot, crossing_id, edge_id};
 use crate::query::convex::manifold::{Keep, Manifold, ManifoldPoint};
 use crate::query::convex::pair::largest;
@@ -16,7 +16,7 @@ use crate::shape::Core;
 use crate::tolerance::{KEPT_NORMAL_COSINE, ROUND_OFF, SAME_CORNER};
 
 /// `None` unless both cores are boxes, and a face is proved to be their contact or to keep them apart.
-#[inline]
+#[inline(always)]
 pub(in crate::query::convex) fn face_patch<D: Dimension>(
     a: &Core<D>,
     b: &Core<D>,
@@ -51,7 +51,10 @@ pub(in crate::query::convex) fn face_patch<D: Dimension>(
         return None;
     }
     let faces = Faces::new(window_half, axis, side, &inner);
-    let mut found = Found { spots: [Spot::default(); 13], count: 0, least: f64::INFINITY, margin };
+    // In space, two for each edge and the window's four corners.
+    let spots: &mut [Spot] =
+        if D::AXES == 2 { &mut [Spot::default(); 2] } else { &mut [Spot::default(); 12] };
+    let mut found = Found { spots, count: 0, least: f64::INFINITY, margin };
     if D::AXES == 2 {
         faces.clip_edge(noise, &mut found)
     } else {
@@ -64,7 +67,7 @@ pub(in crate::query::convex) fn face_patch<D: Dimension>(
     let grain = faces.grain::<D>();
     let spots = reduce(&mut found.spots[..found.count], 2 * (D::AXES - 1), grain, noise);
     let middle = outer.origin + outward * window_half.components()[axis];
-    let [u, v] = following::<D::Vector>(axis).map(|axis| outer.axes[axis]);
+    let [u, v] = following::<D::Vector>(axis).each(|axis| outer.axes[axis]);
     let mut manifold = Manifold::empty(normal);
     for spot in spots {
         let distance = if spot.heights[1] > gap { spot.heights[1] } else { gap };
@@ -84,15 +87,14 @@ fn following<V: Vector>(axis: usize) -> [usize; 2] {
 }
 
 /// The spots within the margin.
-struct Found {
-    /// Two for each edge, the window's four corners, and room for one that is dropped.
-    spots: [Spot; 13],
+struct Found<'a> {
+    spots: &'a mut [Spot],
     count: usize,
     least: f64,
     margin: f64,
 }
 
-impl Found {
+impl Found<'_> {
     /// Without a branch, since it could not be predicted.
     #[inline(always)]
     fn add_if(&mut self, is_on_both: bool, point: DVec3) {
