@@ -56,7 +56,7 @@ impl Member {
 
     /// The axis along which it leaves, and 1 or -1.
     #[inline(always)]
-    fn exit(&self) -> (usize, i64) {
+    pub fn exit(&self) -> (usize, i64) {
         (usize::from(self.exit_side / 2), 2 * i64::from(self.exit_side % 2) - 1)
     }
 
@@ -194,6 +194,18 @@ impl<D: Dimension> Grid<D> {
             move |track| {
                 let path = track.path(accelerations[usize::from(track.reach < 0.0)]);
                 track.reach.is_finite().then(|| path.position_after(time - track.time))
+            },
+        )
+    }
+
+    /// The published paths and bounding radii, from one body on. The radius is not finite where there is none.
+    #[inline(always)]
+    pub fn paths_from(&self, first: usize) -> impl Iterator<Item = (Path<D>, f64)> {
+        self.tracks[first..].iter().map(
+            #[inline(always)]
+            |track| {
+                let acceleration = if track.reach < 0.0 { self.gravity } else { D::Vector::ZERO };
+                (track.path(acceleration), f64::from(track.reach.abs()))
             },
         )
     }

@@ -3,6 +3,7 @@
 use super::grid::{Member, floor, scale, shifted};
 use super::table::{EVERYWHERE, SPARE, Table};
 use super::{Grid, NONE};
+use crate::math::simd::prefetch;
 use crate::math::{Aabb, Dimension, Each, Vector};
 
 impl<D: Dimension> Grid<D> {
@@ -50,6 +51,24 @@ impl<D: Dimension> Grid<D> {
         );
         self.work.candidates += found.len();
         found
+    }
+
+    /// Asks for the first bodies that a search will find around the body or, if it is `crossing`, ahead of it.
+    #[inline(always)]
+    pub fn fetch_neighbours(&self, index: u32, crossing: bool) {
+        let member = &self.members[index as usize];
+        let Some(table) = self.tables.get(usize::from(member.table)).filter(|table| table.is_divided())
+        else {
+            return;
+        };
+        let mut heads = [NONE; 3 * SPARE];
+        let count = if crossing {
+            let (axis, direction) = member.exit();
+            table.heads_across(shifted(member.cell, axis, 2 * direction), axis, D::AXES, &mut heads, 0)
+        } else {
+            table.heads_around(member.cell, D::AXES, &mut heads, 0)
+        };
+        heads[..count].iter().for_each(|&head| prefetch(&self.tracks[head as usize]));
     }
 
     /// Every body that could reach into `region`, and some more.

@@ -67,7 +67,7 @@ impl<D: Dimension> Engine<D> {
             if spared { work.excused.push(index) } else { self.mark(index) }
         }
         for index in work.excused.drain(..) {
-            self.grid.publish(index, &self.bodies[index], self.gravity);
+            self.publish(index);
             self.calendar.set(index, Due::alone(self.step_end, Kind::PathEnd, index), f64::INFINITY);
         }
         (self.scratch.leeways, self.scratch.candidates, self.touching) = (work, near, touching);

@@ -2,7 +2,7 @@
 //!
 //! | Part | Modules |
 //! |---|---|
-//! | The queue | `calendar`, `due`, `predict`, `forecast`, `corridor` |
+//! | The queue | `calendar`, `due`, `predict`, `forecast`, `corridor`, `fetch` |
 //! | Its events | `meet`, `bounce`, `guard`, `pass`, `collision` |
 //! | Lasting contact | `contact`, `patch`, `lasting`, `refresh`, `carry`, `island`, `solver`, `sleep`, `leeway` |
 //! | What the game knows of its world | `exclusion`, `rooms` |
@@ -18,6 +18,7 @@ mod discrete;
 mod due;
 mod edit;
 mod exclusion;
+mod fetch;
 mod forecast;
 mod guard;
 mod island;
@@ -50,7 +51,6 @@ use self::contact::{Contacts, Pair};
 use self::due::Kind;
 use crate::body::{Bodies, Flags, Motion};
 use crate::broad::{BodyIndex, Grid, Relation, relation};
-use crate::math::simd::prefetch;
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::parallel::Threads;
 use crate::response::Touch;
@@ -200,26 +200,6 @@ impl<D: Dimension> Engine<D> {
             urgency.max(acceleration / body.shape.least_thickness())
         });
         ((dt * (urgency / SAG).sqrt()).ceil() as u32).clamp(1, MOST_INNER_STEPS)
-    }
-
-    /// Asks for what the next events will need. In a large world each of these is a cache miss, and here they
-    /// overlap. What is asked for first tells what to ask for next.
-    #[inline(always)]
-    fn fetch_ahead(&self) {
-        if let Some(index) = self.calendar.upcoming(5) {
-            self.calendar.fetch(index);
-            self.grid.fetch(index);
-        }
-        if let Some(index) = self.calendar.upcoming(2) {
-            let due = self.calendar.due(index);
-            self.grid.fetch_slots(index, due.crosses_first);
-            if !due.crosses_first {
-                prefetch(&self.bodies[index]);
-                prefetch(&self.bodies[due.other]);
-                self.calendar.fetch(due.other);
-                self.grid.fetch(due.other);
-            }
-        }
     }
 
     #[inline]

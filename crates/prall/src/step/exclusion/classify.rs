@@ -1,19 +1,12 @@
 //! Which bodies a step leaves out.
 
-use super::travel;
+use super::sieve::BLOCK;
+use super::{Verdict, is_plain, travel};
 use crate::body::{BodyState, Flags};
 use crate::math::simd::prefetch;
 use crate::math::{Dimension, Vector};
 use crate::step::Engine;
 use crate::tolerance::PILE_GRACE;
-
-/// Why a body is left out.
-#[derive(Clone, Copy)]
-enum Reason {
-    OutsideView,
-    Beyond,
-    UnseenRoom,
-}
 
 impl<D: Dimension> Engine<D> {
     /// Decides, as a step begins, which bodies are excluded and which leave the grid altogether.
@@ -76,33 +69,58 @@ impl<D: Dimension> Engine<D> {
     }
 
     fn judge_all(&mut self, active: bool, sidelines: bool) {
-        let mut counts = [0; 3];
-        for index in 0..self.bodies.slots().len() as u32 {
-            if let Some(ahead) = self.bodies.slots().get(index as usize + 16) {
-                prefetch(&ahead.path);
-                prefetch(&ahead.flags);
+        let (mut counts, total) = ([0; 5], self.bodies.slots().len());
+        let sieves = active && sidelines && !self.discrete.is_chosen();
+        for first in (0..total).step_by(BLOCK) {
+            let verdicts = if sieves { self.sieve(first) } else { [Verdict::Open; BLOCK] };
+            let mut unsettled = 0_u64;
+            for (place, (&verdict, standing)) in
+                verdicts.iter().zip(&self.exclusions.standings[first..total]).enumerate()
+            {
+                unsettled |= u64::from((verdict == Verdict::Open) | (verdict != standing.settled)) << place;
             }
-            let (flags, fixed) = (self.bodies[index].flags, self.bodies[index].is_fixed());
-            if fixed || !flags.has(Flags::PRESENT) {
-                continue;
+            for (count, wanted) in counts.iter_mut().zip([Verdict::OutsideView, Verdict::Beyond]) {
+                *count += verdicts.iter().map(|&verdict| u8::from(verdict == wanted)).sum::<u8>() as u64;
             }
-            let was_excluded = self.exclusions.is_excluded(index);
-            let range = self.range_of(&self.bodies[index]);
-            let reason =
-                if active && !self.is_piled(index) { self.reason_to_exclude(index, range) } else { None };
-            let may_leave = sidelines && !self.exclusions.bubbles.iter().any(|bubble| bubble.reaches(range));
-            // An exempt body is in its own bubble, so most bodies' options need not be read.
-            let reason = reason.filter(|_| may_leave || !self.bodies[index].options().exempt);
-            if let Some(reason) = reason {
-                counts[reason as usize] += 1;
-            }
-            let (excluded, sidelined) = (reason.is_some(), reason.is_some() & may_leave);
-            if (excluded, sidelined) != (was_excluded, flags.has(Flags::SIDELINED)) {
-                self.change_standing(index, excluded, sidelined);
+            while unsettled != 0 {
+                let place = unsettled.trailing_zeros() as usize;
+                unsettled &= unsettled - 1;
+                if let Some(ahead) = self.bodies.slots().get(first + place + 16).filter(|_| !sieves) {
+                    prefetch(&ahead.path);
+                    prefetch(&ahead.flags);
+                }
+                counts[verdicts[place] as usize] -= u64::from(verdicts[place] <= Verdict::Beyond);
+                counts[self.judge_body((first + place) as u32, active, sidelines) as usize] += 1;
             }
         }
         let skipped = &mut self.log.skipped;
-        [skipped.bodies_outside_view, skipped.bodies_beyond, skipped.bodies_in_unseen_rooms] = counts;
+        [skipped.bodies_outside_view, skipped.bodies_beyond, skipped.bodies_in_unseen_rooms, _, _] = counts;
+    }
+
+    #[inline]
+    fn judge_body(&mut self, index: u32, active: bool, sidelines: bool) -> Verdict {
+        let (flags, fixed) = (self.bodies[index].flags, self.bodies[index].is_fixed());
+        if fixed || !flags.has(Flags::PRESENT) {
+            return Verdict::Counts;
+        }
+        let was_excluded = self.exclusions.is_excluded(index);
+        let range = self.range_of(&self.bodies[index]);
+        let judged = active && !self.is_piled(index);
+        let mut verdict = if judged { self.apply_rules(index, range) } else { Verdict::Counts };
+        let may_leave = sidelines && !self.exclusions.bubbles.iter().any(|bubble| bubble.reaches(range));
+        // An exempt body is in its own bubble, so most bodies' options need not be read.
+        if !may_leave && self.bodies[index].options().exempt {
+            verdict = Verdict::Counts;
+        }
+        let excluded = verdict != Verdict::Counts;
+        if (excluded, excluded & may_leave) != (was_excluded, flags.has(Flags::SIDELINED)) {
+            self.change_standing(index, excluded, excluded & may_leave);
+        }
+        let body = &self.bodies[index];
+        let settles =
+            judged && may_leave && !self.discrete.is_chosen() && body.is_dynamic() && is_plain(body);
+        self.exclusions.standings[index as usize].settled = if settles { verdict } else { Verdict::Open };
+        verdict
     }
 
     /// Whether the body lies against another moving one, or did a moment ago. Left out, it would sink in.
@@ -123,17 +141,16 @@ impl<D: Dimension> Engine<D> {
     }
 
     #[inline]
-    fn reason_to_exclude(&mut self, index: u32, (centre, radius): (D::Vector, f64)) -> Option<Reason> {
+    fn apply_rules(&mut self, index: u32, (centre, radius): (D::Vector, f64)) -> Verdict {
         let (rules, cones) = (&self.exclusions.rules, &self.exclusions.cones);
-        let limit = rules.beyond + radius;
         if rules.outside_view && !cones.iter().any(|cone| cone.sees(centre, radius)) {
-            Some(Reason::OutsideView)
-        } else if cones.iter().all(|cone| (centre - cone.eye).length_squared() > limit * limit) {
-            Some(Reason::Beyond)
+            Verdict::OutsideView
+        } else if !cones.iter().any(|cone| cone.is_within(centre, rules.beyond + radius)) {
+            Verdict::Beyond
         } else if rules.unseen_rooms && self.rooms.hides(index, centre, radius, &self.exclusions.sight) {
-            Some(Reason::UnseenRoom)
+            Verdict::UnseenRoom
         } else {
-            None
+            Verdict::Counts
         }
     }
 
@@ -154,7 +171,8 @@ impl<D: Dimension> Engine<D> {
     }
 
     pub(super) fn change_standing(&mut self, index: u32, excluded: bool, sidelined: bool) {
-        self.exclusions.standings[index as usize].excluded = excluded;
+        let standing = &mut self.exclusions.standings[index as usize];
+        (standing.excluded, standing.settled) = (excluded, Verdict::Open);
         let body = &mut self.bodies[index];
         body.flags.set(Flags::EXCLUDED, excluded || is_limited(body));
         body.flags.set(Flags::SIDELINED, sidelined);

@@ -7,6 +7,7 @@ mod bubble;
 mod classify;
 mod rules;
 mod screen;
+mod sieve;
 mod viewer;
 
 pub use rules::{Exclusion, Skipped};
@@ -14,6 +15,7 @@ pub(crate) use viewer::Cone;
 pub use viewer::{Viewer, ViewerId};
 
 use super::rooms::Sight;
+use crate::body::BodyState;
 use crate::broad::Sectors;
 use crate::math::{Dimension, Vector};
 use crate::query::path::Path;
@@ -47,6 +49,26 @@ pub(crate) struct Standing {
     pub excluded: bool,
     /// The steps for which the body still counts because it lay against another moving body.
     pub grace: u8,
+    /// Of a plain body that needs no attention while this verdict stays. It only saves work.
+    settled: Verdict,
+}
+
+/// What the rules say of a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd)]
+enum Verdict {
+    OutsideView,
+    Beyond,
+    UnseenRoom,
+    Counts,
+    /// Its record must tell.
+    #[default]
+    Open,
+}
+
+/// Whether its path is all that the rules need to know of a body.
+#[inline(always)]
+fn is_plain<D: Dimension>(body: &BodyState<D>) -> bool {
+    body.support.is_none() && body.options.is_none()
 }
 
 impl<D: Dimension> Exclusions<D> {
@@ -59,6 +81,14 @@ impl<D: Dimension> Exclusions<D> {
         self.standings[index as usize] = Standing::default();
     }
 
+    /// For a body whose path is published, since it may no longer be plain.
+    #[inline(always)]
+    pub fn notice(&mut self, index: u32, body: &BodyState<D>) {
+        if !is_plain(body) {
+            self.standings[index as usize].settled = Verdict::Open;
+        }
+    }
+
     #[inline]
     pub fn is_excluded(&self, index: u32) -> bool {
         self.standings[index as usize].excluded
@@ -66,7 +96,7 @@ impl<D: Dimension> Exclusions<D> {
 }
 
 /// A bound on the length of the path's first `span`.
-#[inline]
+#[inline(always)]
 fn travel<D: Dimension>(path: &Path<D>, span: f64) -> f64 {
     let bend: f64 = (0..D::AXES).map(|axis| path.acceleration[axis].abs()).sum();
     (path.velocity.length() + 0.5 * bend * span) * span

@@ -111,7 +111,12 @@ impl<D: Dimension> Cone<D> {
         Self { carrier, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn is_within(&self, centre: D::Vector, distance: f64) -> bool {
+        (centre - self.eye).length_squared() <= distance * distance
+    }
+
+    #[inline(always)]
     pub fn sees(&self, centre: D::Vector, radius: f64) -> bool {
         let offset = centre - self.eye;
         let (along, squared) = (offset.dot(self.axis), offset.length_squared());

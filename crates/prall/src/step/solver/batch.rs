@@ -227,9 +227,8 @@ impl<'a, D: Dimension> Batch<'a, D> {
         let mut total = 0.0;
         for lane in 0..usize::from(self.head.lanes).min(4) {
             let contact = &mut contacts[self.head.contacts[lane]];
-            for point in 0..self.points.len().min(4) {
-                let kept = &mut contact.points[point];
-                (kept.force, kept.gap) = (forces[point].0[lane], self.points[point].gap.0[lane]);
+            for ((kept, point), force) in contact.points.iter_mut().zip(&*self.points).zip(&forces) {
+                (kept.force, kept.gap) = (force.0[lane], point.gap.0[lane]);
             }
             friction.write_lane(lane, &mut contact.friction);
             torque.write_lane(lane, &mut contact.torque);

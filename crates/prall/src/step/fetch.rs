@@ -1,0 +1,42 @@
+//! Asking for what the next events will need. In a large world each of these is a cache miss, and here they overlap.
+
+use super::Engine;
+use crate::math::Dimension;
+use crate::math::simd::prefetch;
+
+/// Up to here the grid stays in the outer cache, and a search waits less than asking ahead would take.
+const CACHED_BODIES: usize = 30_000;
+
+impl<D: Dimension> Engine<D> {
+    /// What is asked for in one stage tells what to ask for in the next.
+    #[inline(always)]
+    pub(super) fn fetch_ahead(&self) {
+        let upcoming =
+            |after: usize| self.calendar.upcoming(after).map(|index| (index, self.calendar.due(index)));
+        if let Some(index) = self.calendar.upcoming(6) {
+            self.calendar.fetch(index);
+            self.grid.fetch(index);
+        }
+        if let Some((index, due)) = upcoming(3) {
+            self.grid.fetch_slots(index, due.crosses_first);
+            if !due.crosses_first {
+                prefetch(&self.bodies[index]);
+                prefetch(&self.bodies[due.other]);
+                self.calendar.fetch(due.other);
+                self.grid.fetch(due.other);
+            }
+        }
+        if self.grid.listed() <= CACHED_BODIES {
+            return;
+        }
+        if let Some((_, due)) = upcoming(2).filter(|(_, due)| !due.crosses_first) {
+            self.grid.fetch_slots(due.other, false);
+        }
+        if let Some((index, due)) = upcoming(1) {
+            self.grid.fetch_neighbours(index, due.crosses_first);
+            if !due.crosses_first {
+                self.grid.fetch_neighbours(due.other, false);
+            }
+        }
+    }
+}
