@@ -17,6 +17,9 @@ pub(crate) struct Support<D: Dimension> {
     pub spin: D::Spin,
     /// How long the body has been slow enough to sleep.
     pub calm: f64,
+    /// The energy per mass that the body has lost in lasting contact, and that contacts may give back as they lift it
+    /// out of its sag. Infinite once it was put into an overlap, since nothing has paid for that.
+    pub credit: f64,
     /// How far its surface can move before it may meet a wall, or another body with leeway.
     pub leeway: f64,
     /// The solver's last choice for this body's island.
@@ -32,7 +35,7 @@ pub(crate) struct Support<D: Dimension> {
     pub route: Route<D>,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, leeway, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, leeway, substeps, deflections });
 
 /// A moving body's entry for one of its contacts.
 #[derive(Clone, Copy, Debug)]

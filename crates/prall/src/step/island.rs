@@ -1,4 +1,4 @@
-//! Islands of bodies that rest on one another: their paths for the step, and their energy.
+//! Islands of bodies that rest on one another: finding them, and their paths for the step.
 
 use super::Engine;
 use super::contact::Role;
@@ -50,17 +50,8 @@ struct Outcome {
     /// Zero for a body that rests on nothing.
     substeps: u8,
     may_sleep: bool,
-}
-
-/// An island's energy before and after the solver, and what scaling it down needs.
-#[derive(Clone, Copy, Default)]
-struct Balance<D: Dimension> {
-    before: f64,
-    after: f64,
-    /// The work of gravity and of the user's forces.
-    descent: f64,
-    mass: f64,
-    momentum: D::Vector,
+    /// Unless something may do work on the island.
+    credit: Option<f64>,
 }
 
 impl<D: Dimension> Engine<D> {
@@ -152,12 +143,10 @@ impl<D: Dimension> Engine<D> {
 
         let balance = (!island.driven).then(|| self.balance(team, members, solver));
         let spring_work = solver.store(f64::from(substeps) / self.step, &mut self.contacts);
-        if let Some(balance) = balance {
-            balance.enforce(spring_work, island.anchored, solver.island_mut());
-        }
+        let credit = balance.map(|balance| balance.enforce(spring_work, island.anchored, solver.island_mut()));
 
         let may_sleep = !(self.never_sleep || island.driven || island.restless);
-        islands.outcomes.resize(island.span[1], Outcome { substeps, may_sleep });
+        islands.outcomes.resize(island.span[1], Outcome { substeps, may_sleep, credit });
         island.rough = strain.rough;
         islands.drowsy.extend(may_sleep.then_some(island));
     }
@@ -210,35 +199,17 @@ impl<D: Dimension> Engine<D> {
             acceleration,
             weight: body.mass * acceleration.length(),
             energy: body.energy_of(velocity.linear, body.rotation, velocity.angular),
+            credit: body.support.as_ref().map_or(0.0, |support| support.credit),
             inverse_inertia,
         };
         velocity
-    }
-
-    fn balance(&self, team: Team, members: &[u32], solver: &mut Solver<D>) -> Balance<D> {
-        let measure = |place: usize, solved: &SolverBody<D>, traits: &Traits<D>| {
-            let Motion { linear, angular } = solved.velocity;
-            if traits.inverse_mass == 0.0 {
-                return Balance::default();
-            }
-            let mass = 1.0 / traits.inverse_mass;
-            let after = if traits.inverse_moment > 0.0 {
-                0.5 * (mass * linear.length_squared() + angular.inner(angular) / traits.inverse_moment)
-            } else {
-                let body = &self.bodies[members[place]];
-                body.energy_of(linear, body.rotation, angular)
-            };
-            let descent = mass * traits.acceleration.dot(solved.travel.linear);
-            Balance { before: traits.energy, after, descent, mass, momentum: linear * mass }
-        };
-        solver.sum(team, measure, Balance::with)
     }
 
     fn follow_solver(&mut self, team: Team, islands: &Islands, solver: &Solver<D>) {
         let (per_step, step_end) = (1.0 / self.step, self.step_end);
         team.for_listed(self.bodies.slots_mut(), &self.touching, STEP_GRAIN, |index, body| {
             let place = islands.places[index as usize] as usize;
-            let Outcome { substeps, may_sleep } = islands.outcomes[place];
+            let Outcome { substeps, may_sleep, credit } = islands.outcomes[place];
             if substeps > 0 {
                 let SolverBody { velocity, travel, .. } = solver.body(place);
                 (body.path.velocity, body.spin) = (velocity.linear, velocity.angular);
@@ -246,6 +217,7 @@ impl<D: Dimension> Engine<D> {
                 (body.path.velocity, body.spin) = (travel.linear * per_step, travel.angular * per_step);
                 body.on_course = true;
                 let support = body.support_mut();
+                support.credit = credit.unwrap_or(support.credit);
                 (support.substeps, support.calm) = (substeps, if may_sleep { support.calm } else { 0.0 });
             }
         });
@@ -268,38 +240,6 @@ impl<D: Dimension> Engine<D> {
             stays
         });
         self.touching = touching;
-    }
-}
-
-impl<D: Dimension> Balance<D> {
-    #[inline(always)]
-    fn with(self, other: Self) -> Self {
-        Self {
-            before: self.before + other.before,
-            after: self.after + other.after,
-            descent: self.descent + other.descent,
-            mass: self.mass + other.mass,
-            momentum: self.momentum + other.momentum,
-        }
-    }
-
-    /// Scales the solved velocities so that the island's energy cannot rise. An island that rests on nothing
-    /// is scaled about its centre of mass, which keeps its momentum.
-    fn enforce(self, spring_work: f64, anchored: bool, bodies: &mut [SolverBody<D>]) {
-        let Self { before, after, descent, mass, momentum } = self;
-        // Contacts may lift a body back out of its sag, but never speed it up. Their force is known only for
-        // the last substep, hence the margin.
-        let budget = before + if descent < 0.0 { (descent + 2.0 * spring_work).min(0.0) } else { descent };
-        if after <= budget {
-            return;
-        }
-        let drift = if anchored { D::Vector::ZERO } else { momentum / mass };
-        let kept = 0.5 * mass * drift.length_squared();
-        let scale = if budget > kept { ((budget - kept) / (after - kept)).sqrt() } else { 0.0 };
-        for SolverBody { velocity, .. } in bodies {
-            velocity.linear = drift + (velocity.linear - drift) * scale;
-            velocity.angular = velocity.angular * scale;
-        }
     }
 }
 

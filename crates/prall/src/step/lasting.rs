@@ -6,7 +6,7 @@ use super::{Engine, Event};
 use crate::body::Flags;
 use crate::broad::{Relation, relation};
 use crate::math::{Dimension, Each, Vector};
-use crate::tolerance::{CONTACT_GAP, CORE, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SLOW, TOUCH};
+use crate::tolerance::{CONTACT_GAP, CORE, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, SLOW, TOUCH};
 
 impl<D: Dimension> Engine<D> {
     #[inline]
@@ -33,7 +33,9 @@ impl<D: Dimension> Engine<D> {
             if contact.role == Role::Resting && press > 0.0 {
                 let closing = (body.path.velocity - other.velocity_at(self.now)).dot(inward);
                 if closing * self.step > -SLOW * contact.size {
-                    acceleration -= inward * press;
+                    // What rises must be down again by the step's end, or it would gain the height for nothing.
+                    let fall = if closing < 0.0 { -2.0 * closing / (self.step_end - self.now) } else { 0.0 };
+                    acceleration -= inward * (press - fall).max(0.0);
                 }
             }
         }
@@ -142,6 +144,11 @@ impl<D: Dimension> Engine<D> {
             return self.let_pass(patch.pair);
         }
         let contact = self.record(patch, Role::Loose);
+        for index in patch.pair.bodies {
+            if patch.gap < -SEAM * patch.size && self.bodies[index].is_dynamic() {
+                self.bodies[index].support_mut().credit = f64::INFINITY;
+            }
+        }
         if patch.gap < -CORE * patch.size {
             // It may get no deeper into a wall. Among moving bodies it must be free to find a way out.
             let walled = self.bodies[patch.pair.bodies[1]].is_fixed();

@@ -4,10 +4,11 @@
 //! |---|---|
 //! | The queue | `calendar`, `due`, `predict`, `forecast`, `corridor`, `fetch` |
 //! | Its events | `meet`, `bounce`, `guard`, `pass`, `collision` |
-//! | Lasting contact | `contact`, `patch`, `lasting`, `refresh`, `carry`, `island`, `solver`, `sleep`, `leeway` |
+//! | Lasting contact | `contact`, `patch`, `lasting`, `refresh`, `carry`, `island`, `solver`, `balance`, `sleep`, `leeway` |
 //! | What the game knows of its world | `exclusion`, `rooms` |
 //! | Between steps | `edit`, `report` |
 
+mod balance;
 mod bounce;
 mod calendar;
 mod carry;

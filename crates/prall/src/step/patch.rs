@@ -31,12 +31,15 @@ impl<D: Dimension> Patch<D> {
 
     /// Whether `other` is an edge, vertex or side that lies on or behind this nearer patch's tangent plane.
     fn hides(&self, other: &Self) -> bool {
-        let Some(anchor) = self.manifold.points().first() else { return false };
-        let noise = ROUND_OFF * anchor.point_b.length();
+        let Some(first) = self.manifold.points().first() else { return false };
+        let noise = ROUND_OFF * first.point_b.length();
+        // The normal may be that of a flat side that rocks a little, so the plane goes through the nearest point.
         let behind = |point: D::Vector| {
-            (point - anchor.point_b).dot(self.manifold.normal) >= -SEAM * other.size - noise
+            let offsets = self.manifold.points().iter().map(|anchor| point - anchor.point_b);
+            let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            offset.is_some_and(|offset| offset.dot(self.manifold.normal) >= -SEAM * other.size - noise)
         };
-        // Under a flat side that rocks a little, each tile's normal is a little different, and all are real.
+        // Under such a side, each tile's normal is a little different, and all are real.
         let same = if other.manifold.points().len() > 1 { SAME_FACE } else { SAME_NORMAL };
         self.gap <= other.gap + TOUCH * other.size + noise
             && self.manifold.normal.dot(other.manifold.normal) < same

@@ -42,6 +42,7 @@ records! {
         spent: bool,
         on_course: bool,
         calm: f64,
+        credit: f64,
         substeps: u8,
         excluded: bool,
         grace: u8,
@@ -167,6 +168,7 @@ impl<D: Dimension> Engine<D> {
             spent: self.tally(index) == SPENT,
             on_course: body.on_course,
             calm: support.map_or(0.0, |support| support.calm),
+            credit: support.map_or(0.0, |support| support.credit),
             substeps: support.map_or(0, |support| support.substeps),
             excluded: standing.excluded,
             grace: standing.grace,
@@ -210,7 +212,7 @@ impl<D: Dimension> Engine<D> {
         let in_range =
             within(&position, LARGEST * LARGEST) && rates.iter().all(|rate| within(rate, 1e3 * LARGEST));
         require(
-            in_range && (0.0..=self.now).contains(&time) && last_impact <= self.now && inner.calm >= 0.0,
+            in_range && (0.0..=self.now).contains(&time) && last_impact <= self.now && inner.calm >= 0.0 && inner.credit >= 0.0,
             "a path is out of range",
         )?;
 
@@ -224,11 +226,12 @@ impl<D: Dimension> Engine<D> {
         (body.tally, body.tallied_in) = (if inner.spent { SPENT } else { 0 }, self.tick);
         if body.flags.has(Flags::CHORD | Flags::TOUCHING | Flags::ASLEEP)
             || inner.calm > 0.0
+            || inner.credit > 0.0
             || inner.substeps > 0
         {
             let support = body.support_mut();
             (support.velocity, support.spin) = (D::Vector::from_3d(rates[3]), D::Spin::from_axis(rates[4]));
-            (support.calm, support.substeps) = (inner.calm, inner.substeps);
+            (support.calm, support.credit, support.substeps) = (inner.calm, inner.credit, inner.substeps);
         }
         require(self.discrete.is_chosen() || path_is_sound(body, self.now), "a path does not fit its body")?;
         require(flags_are_sound(body), "a state does not fit its body")?;

@@ -37,6 +37,7 @@ pub(in crate::step) struct Traits<D: Dimension> {
     pub weight: f64,
     /// At the step's start.
     pub energy: f64,
+    pub credit: f64,
     pub inverse_inertia: D::Inertia,
 }
 
@@ -50,6 +51,7 @@ impl<D: Dimension> Traits<D> {
         acceleration: D::Vector::ZERO,
         weight: 0.0,
         energy: 0.0,
+        credit: 0.0,
         inverse_inertia: D::Inertia::NONE,
     };
 }
