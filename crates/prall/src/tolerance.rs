@@ -254,6 +254,9 @@ pub const SAME_NORMAL: f64 = 1.0 - 5e-15;
 /// The same for two patches under one flat side: within 2°.
 pub const SAME_FACE: f64 = 0.9994;
 
+/// A side that is tilted by less than this (0.25°) has only sagged, and lies flat on its ground.
+pub const LYING_FLAT: f64 = 0.99999;
+
 /// A one-way surface that faces its direction at least this well (45°) blocks however a body arrives.
 pub const ONE_WAY_FACING: f64 = 0.7;
 

@@ -33,11 +33,17 @@ impl<D: Dimension> Engine<D> {
                 body.energy_of(linear, body.rotation, angular)
             };
             let descent = mass * traits.acceleration.dot(solved.travel.linear);
-            Balance { before: traits.energy, after, descent, credit: mass * traits.credit, mass, momentum: linear * mass }
+            Balance {
+                before: traits.energy,
+                after,
+                descent,
+                credit: mass * traits.credit,
+                mass,
+                momentum: linear * mass,
+            }
         };
         solver.sum(team, measure, Balance::with)
     }
-
 }
 
 impl<D: Dimension> Balance<D> {

@@ -143,7 +143,8 @@ impl<D: Dimension> Engine<D> {
 
         let balance = (!island.driven).then(|| self.balance(team, members, solver));
         let spring_work = solver.store(f64::from(substeps) / self.step, &mut self.contacts);
-        let credit = balance.map(|balance| balance.enforce(spring_work, island.anchored, solver.island_mut()));
+        let credit =
+            balance.map(|balance| balance.enforce(spring_work, island.anchored, solver.island_mut()));
 
         let may_sleep = !(self.never_sleep || island.driven || island.restless);
         islands.outcomes.resize(island.span[1], Outcome { substeps, may_sleep, credit });

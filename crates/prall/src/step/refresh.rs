@@ -8,8 +8,8 @@ use super::patch::{Patch, has_seams, placed_parts};
 use crate::body::{Flags, Material};
 use crate::math::{Dimension, Each, Vector};
 use crate::parallel::Team;
-use crate::query::convex::Keep;
-use crate::tolerance::{CONTACT_GAP, CORE, LIVELY, SLOW, STEP_GRAIN, TEAM_BODIES};
+use crate::query::convex::{Keep, face_normal};
+use crate::tolerance::{CONTACT_GAP, CORE, LIVELY, LYING_FLAT, SLOW, STEP_GRAIN, TEAM_BODIES};
 
 #[derive(Debug, Default)]
 pub(super) struct Workspace<D: Dimension> {
@@ -121,6 +121,11 @@ impl<D: Dimension> Engine<D> {
         let mut patch = Patch::new(pair, &parts, size, reach + sway, keep);
         if patch.gap > reach {
             patch.gap = f64::INFINITY;
+        } else if patch.manifold.points().len() > 1 && has_seams(&self.bodies[pair.bodies[1]]) {
+            // A tile's end under a sagging side has that side's normal, and would be a slope to it.
+            let normal = patch.manifold.normal;
+            let face = face_normal(&parts[1].core, -normal).filter(|face| -face.dot(normal) > LYING_FLAT);
+            patch.manifold.normal = face.map_or(normal, |face| -face);
         }
         patch
     }

@@ -212,7 +212,11 @@ impl<D: Dimension> Engine<D> {
         let in_range =
             within(&position, LARGEST * LARGEST) && rates.iter().all(|rate| within(rate, 1e3 * LARGEST));
         require(
-            in_range && (0.0..=self.now).contains(&time) && last_impact <= self.now && inner.calm >= 0.0 && inner.credit >= 0.0,
+            in_range
+                && (0.0..=self.now).contains(&time)
+                && last_impact <= self.now
+                && inner.calm >= 0.0
+                && inner.credit >= 0.0,
             "a path is out of range",
         )?;
 

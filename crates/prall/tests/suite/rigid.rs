@@ -10,6 +10,9 @@ use crate::kit::*;
 in_both_dimensions!(
     a_cube_lands_flat_and_leaves_flat,
     a_box_slides_over_seams,
+    a_slow_box_keeps_its_velocity_over_seams,
+    sliding_through_a_trough_never_adds_energy,
+    a_box_that_is_tipped_gently_gains_no_energy,
     a_stack_of_ten_stands_and_sleeps,
     a_pyramid_stands,
     friction_holds_on_a_gentle_slope_only,
@@ -48,6 +51,50 @@ fn a_box_slides_over_seams<D: Dimension>() {
         run(&mut world, 1.4);
         assert_near(world[id].position(), xy::<D>(148.0, 4.0), 0.05);
     }
+}
+
+fn a_slow_box_keeps_its_velocity_over_seams<D: Dimension>() {
+    let mut random = Random(3);
+    for case in 0..12 {
+        let mut world = falling::<D>();
+        let (tile, speed) = [(1.0, 0.3), (random.between(0.3, 2.5), random.between(0.1, 1.0))][case.min(1)];
+        let points: Vec<_> = (-5..20).map(|end| [tile * f64::from(end), 0.0]).collect();
+        add(&mut world, Body::fixed(wall(&points)));
+        let id = add(&mut world, cube(0.5, 0.0, 0.5).velocity(xy::<D>(speed, 0.0)));
+        run(&mut world, 4.0);
+        assert_close(world[id].velocity()[0], speed, 1e-3 * speed);
+    }
+}
+
+fn greatest_gain<D: Dimension>(world: &mut World<D>, steps: usize) -> f64 {
+    let energy = world.energy();
+    (0..steps).fold(f64::MIN, |most, _| {
+        world.step(DT).unwrap();
+        most.max(world.energy() / energy - 1.0)
+    })
+}
+
+fn sliding_through_a_trough_never_adds_energy<D: Dimension>() {
+    for (bend, speed) in [(0.0, 9.0), (0.0002, 9.0), (0.01, 2.0), (0.01, 9.0)] {
+        for bodies in [vec![ball(0.5, 0.0, 0.5)], vec![cube(0.5, 0.0, 0.5), cube(0.5, 0.0, 1.5)]] {
+            let mut world = falling::<D>();
+            let side = |x: f64| [x, bend * (x.abs() - 2.0).max(0.0).powi(2)];
+            add(&mut world, Body::fixed(wall(&(-40..=40).map(f64::from).map(side).collect::<Vec<_>>())));
+            bodies.into_iter().for_each(|body| _ = add(&mut world, body.velocity(xy::<D>(speed, 0.0))));
+            let gain = greatest_gain(&mut world, 240);
+            assert!(gain < 1e-13, "{gain} at bend {bend} and speed {speed}");
+        }
+    }
+}
+
+/// Its centre rises, while the edge that has met the sill stays on the floor.
+fn a_box_that_is_tipped_gently_gains_no_energy<D: Dimension>() {
+    let mut world = falling::<D>();
+    add(&mut world, floor());
+    add(&mut world, Body::fixed(wall(&[[1.0, 0.0], [1.0, 0.01]])));
+    add(&mut world, cube(0.5, 0.399, 0.5).velocity(xy::<D>(0.3, 0.0)));
+    let gain = greatest_gain(&mut world, 60);
+    assert!(gain < 1e-13, "{gain}");
 }
 
 fn a_stack_of_ten_stands_and_sleeps<D: Dimension>() {

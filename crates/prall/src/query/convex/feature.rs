@@ -225,7 +225,7 @@ impl Feature {
 
 /// The outward normal of the face that points most nearly along `direction`, if the core has faces.
 #[inline]
-pub(super) fn face_normal<D: Dimension>(core: &Core<D>, direction: D::Vector) -> Option<D::Vector> {
+pub(crate) fn face_normal<D: Dimension>(core: &Core<D>, direction: D::Vector) -> Option<D::Vector> {
     let either_way = |normal: D::Vector| if normal.dot(direction) < 0.0 { -normal } else { normal };
     match core {
         Core::Segment([a, b]) if D::AXES == 2 => quarter_turn(*b - *a).try_normalize().map(either_way),

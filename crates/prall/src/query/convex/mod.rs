@@ -25,5 +25,6 @@ mod tests;
 pub(crate) use axes::{for_each_axis, gap_along};
 pub(crate) use boxes::of_cuboids;
 pub(crate) use closed::nearest_point;
+pub(crate) use feature::face_normal;
 pub(crate) use manifold::{Keep, Manifold, manifold};
 pub(crate) use separation::{Separation, are_within, separation};
