@@ -185,26 +185,14 @@ impl<D: Dimension> Grid<D> {
         }
     }
 
-    /// The position of each body's origin, where a published path gives it.
-    #[inline(always)]
-    pub fn positions(&self, time: f64) -> impl Iterator<Item = Option<D::Vector>> + Clone {
-        let accelerations = [D::Vector::ZERO, self.gravity];
-        self.tracks.iter().map(
-            #[inline(always)]
-            move |track| {
-                let path = track.path(accelerations[usize::from(track.reach < 0.0)]);
-                track.reach.is_finite().then(|| path.position_after(time - track.time))
-            },
-        )
-    }
-
     /// The published paths and bounding radii, from one body on. The radius is not finite where there is none.
     #[inline(always)]
     pub fn paths_from(&self, first: usize) -> impl Iterator<Item = (Path<D>, f64)> {
+        let accelerations = [D::Vector::ZERO, self.gravity];
         self.tracks[first..].iter().map(
             #[inline(always)]
-            |track| {
-                let acceleration = if track.reach < 0.0 { self.gravity } else { D::Vector::ZERO };
+            move |track| {
+                let acceleration = accelerations[usize::from(track.reach.is_sign_negative())];
                 (track.path(acceleration), f64::from(track.reach.abs()))
             },
         )

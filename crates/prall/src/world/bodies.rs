@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::World;
-use crate::body::{Body, BodyId, BodyState, Flags, Motion};
+use crate::body::{Body, BodyId, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 
@@ -30,16 +30,6 @@ impl<D: Dimension> World<D> {
     /// Every body, by rising [index](BodyId::index).
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &BodyState<D>)> + Clone {
         self.engine.bodies.iter().map(|(index, body)| (BodyId { index, generation: body.generation }, body))
-    }
-
-    /// The position of every body, in the order of [`bodies`](Self::bodies). The fastest way to read them all.
-    pub fn positions(&self) -> impl Iterator<Item = D::Vector> + Clone {
-        let (time, published) = (self.time(), !self.engine.discrete.is_chosen());
-        let known = self.engine.grid.positions(time).zip(self.engine.bodies.slots());
-        known.filter_map(
-            #[inline(always)]
-            move |(known, body)| known.filter(|_| published).or_else(|| position_from_record(body, time)),
-        )
     }
 
     /// The number of bodies.
@@ -196,11 +186,6 @@ impl<D: Dimension> World<D> {
             )),
         }
     }
-}
-
-#[inline(never)]
-fn position_from_record<D: Dimension>(body: &BodyState<D>, time: f64) -> Option<D::Vector> {
-    body.flags.has(Flags::PRESENT).then(|| body.position_at(time))
 }
 
 impl<D: Dimension> Index<BodyId> for World<D> {

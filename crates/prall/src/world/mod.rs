@@ -3,6 +3,7 @@
 mod bodies;
 mod method;
 mod mover;
+mod positions;
 mod rooms;
 mod search;
 mod sectors;
