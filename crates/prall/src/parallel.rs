@@ -112,33 +112,34 @@ impl Team {
         );
     }
 
-    /// Does `work` on the `listed` items, whose indices rise.
+    /// Does `work` on the `listed` items, whose indices rise, with each one's place in that list.
     pub fn for_listed<T: Send>(
         self,
         items: &mut [T],
         listed: &[u32],
         grain: usize,
-        work: impl Fn(u32, &mut T) + Sync,
+        work: impl Fn(usize, &mut T) + Sync,
     ) {
-        self.for_listed_from(0, items, listed, grain, &work);
+        self.for_listed_from((0, items), (0, listed), grain, &work);
     }
 
+    /// Both slices come with the place of their first.
     fn for_listed_from<T: Send>(
         self,
-        first: u32,
-        items: &mut [T],
-        listed: &[u32],
+        (first, items): (u32, &mut [T]),
+        (done, listed): (usize, &[u32]),
         grain: usize,
-        work: &(impl Fn(u32, &mut T) + Sync),
+        work: &(impl Fn(usize, &mut T) + Sync),
     ) {
         if !self.shared || listed.len() < 2 * grain {
-            return listed.iter().for_each(|&index| work(index, &mut items[(index - first) as usize]));
+            let places = listed.iter().zip(done..);
+            return places.for_each(|(&index, place)| work(place, &mut items[(index - first) as usize]));
         }
         let (lower, upper) = listed.split_at(listed.len() / 2);
         let (early, late) = items.split_at_mut((upper[0] - first) as usize);
         self.join(
-            || self.for_listed_from(first, early, lower, grain, work),
-            || self.for_listed_from(upper[0], late, upper, grain, work),
+            || self.for_listed_from((first, early), (done, lower), grain, work),
+            || self.for_listed_from((upper[0], late), (done + lower.len(), upper), grain, work),
         );
     }
 }

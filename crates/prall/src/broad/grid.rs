@@ -10,13 +10,14 @@ use super::clearance::Clearance;
 use super::table::{Cell, EVERYWHERE, Table};
 use super::track::{Course, Track};
 use super::tuning::Work;
-use crate::body::BodyState;
+use crate::body::{Bodies, BodyState};
 use crate::math::simd::prefetch;
 use crate::math::{Dimension, Each, Vector, larger, smaller};
+use crate::parallel::Team;
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
-use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLES};
+use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLES, STEP_GRAIN};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
@@ -162,6 +163,13 @@ impl<D: Dimension> Grid<D> {
     pub fn publish(&mut self, index: u32, body: &BodyState<D>, gravity: D::Vector) {
         self.gravity = gravity;
         self.tracks[index as usize].follow(body, gravity);
+    }
+
+    /// The indices rise.
+    pub fn publish_all(&mut self, team: Team, indices: &[u32], bodies: &Bodies<D>, gravity: D::Vector) {
+        self.gravity = gravity;
+        let follow = |place: usize, track: &mut Track<D>| track.follow(&bodies[indices[place]], gravity);
+        team.for_listed(&mut self.tracks, indices, STEP_GRAIN, follow);
     }
 
     /// Hides the body from those searches, until it has done its own.

@@ -9,9 +9,14 @@ use crate::math::{Aabb, Dimension, Each, Vector};
 impl<D: Dimension> Grid<D> {
     /// Every body that this one could touch while both stay in their cells, and some more. It may find itself.
     pub fn neighbours<'a>(&mut self, index: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
-        let found = self.around(index, found, |_| true);
+        let found = self.all_neighbours(index, found);
         self.count_search(found.len());
         found
+    }
+
+    /// The same, without counting it as work.
+    pub fn all_neighbours<'a>(&self, index: u32, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+        self.around(index, found, |_| true)
     }
 
     /// Those of its [`neighbours`](Self::neighbours), apart from itself, whose paths are published.

@@ -13,11 +13,11 @@ use crate::tolerance::CELL_MARGIN;
 const FEW: [usize; 2] = [14, 35];
 /// The candidates per search to aim at: at least, before anything is counted, and at most. Below the least,
 /// most of them come from cells that share a slot.
-const CROWDING: [[f64; 3]; 2] = [[3.0, 6.0, 32.0], [5.5, 7.0, 48.0]];
+const CROWDING: [[f64; 3]; 2] = [[2.2, 3.5, 32.0], [4.5, 6.0, 48.0]];
 /// The cost varies little within this factor of the aim, and a new size means predicting everything anew.
-const BAND: f64 = 1.5;
+const BAND: f64 = 1.3;
 /// A crossing costs as much as this many candidates.
-const CROSSING: usize = 12;
+const CROSSING: usize = 5;
 /// A review costs about as much as a few candidates per body. It comes after this many.
 const WORK_PER_REVIEW: usize = 400;
 /// The origin, in cells. Games put many bodies at a coordinate of zero, which should not be a cell's border.

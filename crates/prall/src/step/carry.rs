@@ -1,9 +1,11 @@
 //! Bringing a resting contact to the next step without a search for its points.
 
-use super::contact::{Contact, ContactPoint, Role};
+use super::contact::{Contact, Role};
 use crate::body::{Bodies, BodyState};
-use crate::math::{Dimension, Vector, smaller};
-use crate::tolerance::{CONTACT_GAP, CORE, STALE_POINTS};
+use crate::math::{Dimension, Pose, Vector, smaller};
+use crate::query::convex::separation;
+use crate::shape::Convex;
+use crate::tolerance::{CONTACT_GAP, CORE, SAME_NORMAL, STALE_POINTS};
 
 impl<D: Dimension> Contact<D> {
     /// Says whether that could be done. If not, the drift is infinite. The bodies still have the last step's paths.
@@ -11,12 +13,14 @@ impl<D: Dimension> Contact<D> {
     pub(super) fn carry_over(&mut self, bodies: &Bodies<D>, now: f64) -> bool {
         let (a, b) = (&bodies[self.pair.bodies[0]], &bodies[self.pair.bodies[1]]);
         let carried = self.role == Role::Resting
+            && self.drift < f64::INFINITY
             && self.core == CORE * self.size
             && match (a.shape.as_ball(), b.shape.as_ball()) {
                 // A fixed ball may be a seam.
                 (Some(own), Some(other)) if !b.is_fixed() => {
                     self.measure_balls(b.centre_at(now) - a.centre_at(now), [own, other])
                 }
+                (Some(radius), None) if b.is_fixed() => self.follow_face(a.centre_at(now), radius, b),
                 _ => self.keep_points(a, b, now),
             }
             && self.gap <= CONTACT_GAP * self.size;
@@ -31,15 +35,27 @@ impl<D: Dimension> Contact<D> {
     #[inline(always)]
     fn measure_balls(&mut self, offset: D::Vector, radii: [f64; 2]) -> bool {
         let distance = offset.length();
-        (self.gap, self.drift) = (distance - (radii[0] + radii[1]), 0.0);
-        if self.gap < -self.core {
-            return false;
+        self.set_ball_point(radii[0], offset * (1.0 / distance), distance - (radii[0] + radii[1]))
+    }
+
+    /// While its normal stays, a ball is on the same face, and has met no seam.
+    #[inline]
+    fn follow_face(&mut self, centre: D::Vector, radius: f64, ground: &BodyState<D>) -> bool {
+        let pose = Pose { position: ground.path.position, rotation: ground.rotation };
+        let nearest =
+            separation(&Convex::ball(centre, radius), &ground.shape.part(self.pair.parts[1]).placed(&pose));
+        nearest.normal.dot(self.normal) >= SAME_NORMAL
+            && self.set_ball_point(radius, nearest.normal, nearest.distance)
+    }
+
+    #[inline(always)]
+    fn set_ball_point(&mut self, radius: f64, normal: D::Vector, gap: f64) -> bool {
+        let fits = self.point_count == 1 && gap >= -self.core;
+        if fits {
+            (self.normal, self.gap, self.drift) = (normal, gap, 0.0);
+            (self.points[0].gap, self.points[0].arm) = (gap, normal * (radius + 0.5 * gap));
         }
-        self.normal = offset * (1.0 / distance);
-        let force = if self.point_count == 1 { self.points[0].force } else { 0.0 };
-        let arm = self.normal * (radii[0] + 0.5 * self.gap);
-        (self.point_count, self.points[0]) = (1, ContactPoint { id: 0, gap: self.gap, arm, force });
-        true
+        fits
     }
 
     /// A patch that has hardly moved keeps its points, with the gaps that the solver expected. It must be flat:

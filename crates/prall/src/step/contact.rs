@@ -81,6 +81,8 @@ pub(crate) struct Contact<D: Dimension> {
     /// Whether it has been at rest, and so has had its `Begin` event.
     pub lasting: bool,
     pub point_count: u8,
+    /// Whether nothing can push the ground.
+    pub is_anchored: bool,
     /// See [`Pair::size`].
     pub size: f64,
     /// How far the two have moved against each other since their points were found. Infinite if that is unknown.
@@ -190,7 +192,8 @@ impl<D: Dimension> Contacts<D> {
     }
 
     pub fn insert(&mut self, bodies: &mut Bodies<D>, contact: Contact<D>) -> u32 {
-        let contact = Contact { size: contact.pair.size(bodies), ..contact };
+        let is_anchored = !bodies[contact.pair.bodies[1]].is_dynamic();
+        let contact = Contact { is_anchored, size: contact.pair.size(bodies), ..contact };
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(index as usize) {
             Some(slot) => *slot = contact,

@@ -126,7 +126,7 @@ impl<D: Dimension> Engine<D> {
         for index in 0..self.bodies.slots().len() as u32 {
             if self.bodies[index].flags.has(Flags::PRESENT) {
                 self.mark_moving(index);
-                self.limit_leeway(index, 0.0);
+                self.end_leeway(index);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Islands of bodies that rest on one another: finding them, and their paths for the step.
 
+use std::hint::select_unpredictable;
+
 use super::Engine;
 use super::contact::Role;
 use super::solver::{Edge, Motion, Solver, SolverBody, Traits};
@@ -98,33 +100,31 @@ impl<D: Dimension> Engine<D> {
             island.restless |= body.flags.has(Flags::DRIVEN);
             island.substeps = island.substeps.max(support.substeps);
             for link in &support.links {
-                let mut other_place = places[link.other as usize];
-                // The other has seen to this contact.
-                if (first..place).contains(&other_place) {
-                    continue;
-                }
-                let (contact, other) = (&self.contacts[link.contact], &self.bodies[link.other]);
+                let contact = &self.contacts[link.contact];
                 if contact.role != Role::Resting {
+                    let other = &self.bodies[link.other];
                     island.restless |= contact.role == Role::Loose
                         || (contact.role == Role::Muted && !other.is_fixed() && !is_parked(other));
                     continue;
                 }
-                if other_place == NONE {
-                    other_place = members.len() as u32;
-                    members.push(link.other);
-                    if other.is_dynamic() {
-                        places[link.other as usize] = other_place;
-                    } else {
-                        island.anchored = true;
-                        island.driven |= !is_parked(other);
-                    }
+                // Without branches: whether the other body is new, waiting or done with is a coin toss.
+                let (known, count) = (places[link.other as usize], members.len());
+                let other = known.min(count as u32);
+                members.push(link.other);
+                members.truncate(count + usize::from(known == NONE));
+                if contact.is_anchored {
+                    island.anchored = true;
+                    island.driven |= !is_parked(&self.bodies[link.other]);
+                } else {
+                    places[link.other as usize] = other;
                 }
-                let other = other_place - first;
+                let (ends, count) = ([own, other - first], edges.len());
                 edges.push(Edge {
-                    places: if contact.pair.bodies[0] == index { [own, other] } else { [other, own] },
+                    places: select_unpredictable(contact.pair.bodies[0] == index, ends, [ends[1], ends[0]]),
                     contact: link.contact,
                     has_many_points: contact.point_count > 1,
                 });
+                edges.truncate(count + usize::from(other >= place));
             }
         }
         Island { span: [first as usize, members.len()], ..island }
@@ -208,8 +208,8 @@ impl<D: Dimension> Engine<D> {
 
     fn follow_solver(&mut self, team: Team, islands: &Islands, solver: &Solver<D>) {
         let (per_step, step_end) = (1.0 / self.step, self.step_end);
-        team.for_listed(self.bodies.slots_mut(), &self.touching, STEP_GRAIN, |index, body| {
-            let place = islands.places[index as usize] as usize;
+        team.for_listed(self.bodies.slots_mut(), &self.touching, STEP_GRAIN, |listed, body| {
+            let place = islands.places[self.touching[listed] as usize] as usize;
             let Outcome { substeps, may_sleep, credit } = islands.outcomes[place];
             if substeps > 0 {
                 let SolverBody { velocity, travel, .. } = solver.body(place);

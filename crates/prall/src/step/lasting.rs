@@ -13,6 +13,7 @@ impl<D: Dimension> Engine<D> {
     pub(super) fn list_touching(&mut self, index: u32) {
         if self.bodies[index].flags.raise(Flags::TOUCHING) {
             self.touching.push(index);
+            self.exclusions.unsettle(index);
         }
     }
 
@@ -65,7 +66,7 @@ impl<D: Dimension> Engine<D> {
 
     pub(super) fn set_role(&mut self, index: u32, role: Role) {
         let Contact { pair, lasting, .. } = self.contacts[index];
-        self.end_leeway(pair);
+        pair.bodies.into_iter().for_each(|body| self.end_leeway(body));
         if role == Role::Resting && !lasting && !self.lasts(pair) {
             let [a, b] = self.ids_in_order(pair);
             self.log.events.push(Event::Begin { time: self.now, a, b });
@@ -76,7 +77,7 @@ impl<D: Dimension> Engine<D> {
 
     pub(super) fn drop_contact(&mut self, index: u32) {
         let Contact { pair, role, lasting, .. } = self.contacts[index];
-        self.end_leeway(pair);
+        pair.bodies.into_iter().for_each(|body| self.end_leeway(body));
         self.contacts.remove(&mut self.bodies, index);
         if role == Role::Sensing {
             let [sensor, body] = self.sensor_first(pair);

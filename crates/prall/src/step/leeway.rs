@@ -4,6 +4,8 @@
 //! meets no wall. The leeways of two bodies add up to no more than the gap between them, or between their cores
 //! if they rest on each other, so those two do not meet either. It only saves work, and changes no result.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::Engine;
 use super::contact::{Pair, WHOLE};
 use super::due::{Due, Kind};
@@ -17,99 +19,101 @@ use crate::tolerance::{CORE, GRAZE, LEEWAY, LEEWAY_RETRY, LEEWAY_STEPS, ROUND_OF
 
 #[derive(Debug, Default)]
 pub(super) struct Workspace {
-    /// What each neighbour of one body may keep.
-    shares: Vec<(u32, f64)>,
-    /// For each listed body, whether it asks for new leeway.
-    asks: Vec<bool>,
-    excused: Vec<u32>,
+    /// For each listed body, what is left after this chord, and whether it is spared its search.
+    verdicts: Vec<(f64, bool)>,
+    spared: Vec<u32>,
+    /// Room for the searches of each thread.
+    buffers: Mutex<Vec<Vec<u32>>>,
 }
 
 impl<D: Dimension> Engine<D> {
-    /// After a change in how the two meet.
-    pub(super) fn end_leeway(&mut self, pair: Pair) {
-        pair.bodies.into_iter().for_each(|index| self.limit_leeway(index, 0.0));
-    }
-
+    /// After a change in how or where the body meets others.
     #[inline]
-    pub(super) fn limit_leeway(&mut self, index: u32, limit: f64) {
+    pub(super) fn end_leeway(&mut self, index: u32) {
         if let Some(support) = &mut self.bodies[index].support {
-            support.leeway = smaller(support.leeway, limit);
+            support.leeway = 0.0;
         }
     }
 
     /// Queues the listed bodies that need no search, and marks the others for one.
     pub(super) fn excuse_calm_bodies(&mut self, team: Team) {
         let mut work = std::mem::take(&mut self.scratch.leeways);
-        let touching = std::mem::take(&mut self.touching);
-        work.asks.resize(touching.len(), false);
-        team.split(&mut work.asks, STEP_GRAIN, |first, asks| {
-            asks.iter_mut()
-                .zip(&touching[first..])
-                .for_each(|(asks, &index)| *asks = self.asks_for_leeway(index));
-        });
-        for (&index, &asks) in touching.iter().zip(&work.asks) {
+        let Workspace { verdicts, spared, buffers } = &mut work;
+        let mut in_grid = 0;
+        for &index in &self.touching {
             self.grid.withdraw(index);
-            if asks {
-                self.grant_leeway(index, &mut work.shares);
+            in_grid += usize::from(self.exclusions.are_idle() || self.grid.is_listed(index));
+        }
+        // A body that flies on has not seen these chords, and will not look again.
+        let any_flies_on = self.grid.listed() > in_grid;
+
+        verdicts.resize(self.touching.len(), (0.0, false));
+        team.split(verdicts, STEP_GRAIN, |first, verdicts| {
+            let buffers = || buffers.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut near = buffers().pop().unwrap_or_default();
+            for (verdict, &index) in verdicts.iter_mut().zip(&self.touching[first..]) {
+                let (body, leeway) = (&self.bodies[index], self.leeway_after_chord(index, &mut near));
+                let is_spared = leeway > 0.0
+                    && !(body.flags.has(Flags::CHANGED) || body.options().exempt)
+                    && (!any_flies_on || self.grid.published_neighbours(index, &mut near).is_empty())
+                    && self.next_portal(index, self.step_end).is_none();
+                *verdict = (leeway, is_spared);
+            }
+            buffers().push(near);
+        });
+        team.for_listed(self.bodies.slots_mut(), &self.touching, STEP_GRAIN, |place, body| {
+            body.support_mut().leeway = verdicts[place].0;
+        });
+
+        spared.clear();
+        for (place, &(_, is_spared)) in verdicts.iter().enumerate() {
+            let index = self.touching[place];
+            if is_spared {
+                spared.push(index);
+                self.calendar.set(index, Due::alone(self.step_end, Kind::PathEnd, index), f64::INFINITY);
+            } else {
+                self.mark(index);
             }
         }
-
-        // A body that flies on has not seen these chords, and will not look again.
-        let any_flies_on =
-            self.grid.listed() > touching.len() || touching.iter().any(|&index| !self.grid.is_listed(index));
-        let mut near = std::mem::take(&mut self.scratch.candidates);
-        for &index in &touching {
-            let spared = use_leeway(&mut self.bodies[index], self.step)
-                && !self.bodies[index].flags.has(Flags::CHANGED)
-                && !self.bodies[index].options().exempt
-                && (!any_flies_on || self.grid.published_neighbours(index, &mut near).is_empty())
-                && self.next_portal(index, self.step_end).is_none();
-            if spared { work.excused.push(index) } else { self.mark(index) }
-        }
-        for index in work.excused.drain(..) {
-            self.publish(index);
-            self.calendar.set(index, Due::alone(self.step_end, Kind::PathEnd, index), f64::INFINITY);
-        }
-        (self.scratch.leeways, self.scratch.candidates, self.touching) = (work, near, touching);
+        self.grid.publish_all(team, spared, &self.bodies, self.gravity);
+        self.scratch.leeways = work;
     }
 
-    /// Whether the body is about to run out of it, and is calm enough to use more.
+    /// A body that is about to run out asks for more, if it is calm enough to use it.
     #[inline(always)]
-    fn asks_for_leeway(&self, index: u32) -> bool {
+    fn leeway_after_chord(&self, index: u32, near: &mut Vec<u32>) -> f64 {
         let body = &self.bodies[index];
-        self.tick.wrapping_add(index).is_multiple_of(LEEWAY_RETRY) && may_have_leeway(body) && {
-            let (travel, leeway) =
-                (travel(body, self.step), body.support.as_ref().map_or(0.0, |it| it.leeway));
-            leeway <= f64::from(LEEWAY_RETRY) * travel
-                && LEEWAY_STEPS * travel < LEEWAY * body.shape.least_thickness()
+        if !body.on_course || body.flags.has(Flags::EXCLUDED | Flags::SIDELINED) {
+            return 0.0;
         }
+        let (travel, mut leeway) = (travel(body, self.step), leeway_of(body));
+        if leeway <= f64::from(LEEWAY_RETRY) * travel
+            && self.tick.wrapping_add(index).is_multiple_of(LEEWAY_RETRY)
+        {
+            leeway = self.new_leeway(index, LEEWAY_STEPS * travel, near).unwrap_or(leeway);
+        }
+        larger(leeway - travel, 0.0)
     }
 
-    /// Gives the body half of its least gap, if that lasts a while, and leaves its neighbours the other halves.
-    fn grant_leeway(&mut self, index: u32, shares: &mut Vec<(u32, f64)>) {
+    /// It is at most half of each gap, since the other body may be asking too. None unless it is above `least`.
+    #[inline(never)]
+    fn new_leeway(&self, index: u32, least: f64, near: &mut Vec<u32>) -> Option<f64> {
         let body = &self.bodies[index];
-        let (most, least) = (LEEWAY * body.shape.least_thickness(), LEEWAY_STEPS * travel(body, self.step));
+        let most = LEEWAY * body.shape.least_thickness();
         let mut leeway = smaller(0.5 * self.grid.room_in_cell(index, body.path.position), most);
         if leeway <= least || !body.links().iter().all(|link| self.contacts[link.contact].is_guarded()) {
-            return;
+            return None;
         }
-        shares.clear();
-        let mut near = std::mem::take(&mut self.scratch.candidates);
-        let others = self.grid.neighbours(index, &mut near);
         let mut ask = |other: u32| {
             if leeway > least && other != index {
-                let half = 0.5 * self.approach_allowed(index, other, 2.0 * most);
-                leeway = smaller(half, leeway);
-                shares.push((other, half));
+                let taken = leeway_of(&self.bodies[other]);
+                let gap = self.approach_allowed(index, other, most + larger(most, taken));
+                leeway = smaller(gap - larger(0.5 * gap, taken), leeway);
             }
         };
-        others.iter().copied().for_each(&mut ask);
+        self.grid.all_neighbours(index, near).iter().copied().for_each(&mut ask);
         self.fixed.for_each_in(&self.bodies, &self.bounds(index).grown(2.0 * most), ask);
-        self.scratch.candidates = near;
-        if leeway > least {
-            shares.iter().for_each(|&(other, half)| self.limit_leeway(other, half));
-            self.bodies[index].support_mut().leeway = leeway;
-        }
+        (leeway > least).then_some(leeway)
     }
 
     /// A lower bound on how far two bodies can approach before the queue has an event for them. It is tight only
@@ -123,7 +127,7 @@ impl<D: Dimension> Engine<D> {
             return apart;
         }
         if relation(&self.bodies, index, other) == Relation::Ignore {
-            return f64::INFINITY;
+            return limit;
         }
         // A contact's gap may be that of a kept face, so it counts only by half.
         let guarded = |parts: Option<[u32; 2]>| {
@@ -151,8 +155,8 @@ impl<D: Dimension> Engine<D> {
 }
 
 #[inline(always)]
-fn may_have_leeway<D: Dimension>(body: &BodyState<D>) -> bool {
-    body.on_course && !body.flags.has(Flags::EXCLUDED | Flags::SIDELINED)
+fn leeway_of<D: Dimension>(body: &BodyState<D>) -> f64 {
+    body.support.as_ref().filter(|_| body.on_course).map_or(0.0, |support| support.leeway)
 }
 
 /// The most that a point of the surface moves on this chord, with a margin for round-off and for the tolerances
@@ -161,13 +165,4 @@ fn may_have_leeway<D: Dimension>(body: &BodyState<D>) -> bool {
 fn travel<D: Dimension>(body: &BodyState<D>, step: f64) -> f64 {
     let noise = ROUND_OFF * body.path.position.abs().max_element() + GRAZE * f64::from(body.reach);
     (body.path.velocity.length() + body.chord_swing()) * step + 4.0 * noise
-}
-
-/// Pays for the chord, and says whether there was enough.
-#[inline(always)]
-fn use_leeway<D: Dimension>(body: &mut BodyState<D>, step: f64) -> bool {
-    let cost = if may_have_leeway(body) { travel(body, step) } else { f64::INFINITY };
-    let leeway = &mut body.support_mut().leeway;
-    *leeway = larger(*leeway - cost, 0.0);
-    *leeway > 0.0
 }

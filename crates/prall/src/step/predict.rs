@@ -87,14 +87,9 @@ impl<D: Dimension> Engine<D> {
         forecast.portals();
         let Forecast { due, tests, repeats, .. } = forecast;
         self.log.skipped.repeated_pairs += repeats;
-        self.publish(index);
+        self.grid.publish(index, body, self.gravity);
+        self.exclusions.notice(index, body);
         self.queue(index, due, exit_time, tests);
-    }
-
-    #[inline(always)]
-    pub(super) fn publish(&mut self, index: u32) {
-        self.grid.publish(index, &self.bodies[index], self.gravity);
-        self.exclusions.notice(index, &self.bodies[index]);
     }
 
     /// The body leaves its cell. Its event stands unless a new neighbour has an earlier one.

@@ -287,7 +287,6 @@ impl<D: Dimension> Engine<D> {
             role,
             lasting,
             point_count,
-            size: 0.0,
             drift,
             core,
             gap,
@@ -296,6 +295,7 @@ impl<D: Dimension> Engine<D> {
             friction,
             torque,
             points,
+            ..Contact::default()
         })?;
 
         // The solver takes an island whole.
@@ -336,6 +336,7 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         role,
         lasting,
         point_count: _,
+        is_anchored: _,
         size: _,
         drift,
         core,

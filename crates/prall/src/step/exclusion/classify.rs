@@ -171,8 +171,8 @@ impl<D: Dimension> Engine<D> {
     }
 
     pub(super) fn change_standing(&mut self, index: u32, excluded: bool, sidelined: bool) {
-        let standing = &mut self.exclusions.standings[index as usize];
-        (standing.excluded, standing.settled) = (excluded, Verdict::Open);
+        self.exclusions.standings[index as usize].excluded = excluded;
+        self.exclusions.unsettle(index);
         let body = &mut self.bodies[index];
         body.flags.set(Flags::EXCLUDED, excluded || is_limited(body));
         body.flags.set(Flags::SIDELINED, sidelined);

@@ -85,8 +85,19 @@ impl<D: Dimension> Exclusions<D> {
     #[inline(always)]
     pub fn notice(&mut self, index: u32, body: &BodyState<D>) {
         if !is_plain(body) {
-            self.standings[index as usize].settled = Verdict::Open;
+            self.unsettle(index);
         }
+    }
+
+    #[inline]
+    pub fn unsettle(&mut self, index: u32) {
+        self.standings[index as usize].settled = Verdict::Open;
+    }
+
+    /// If so, every moving body is in the grid.
+    #[inline]
+    pub fn are_idle(&self) -> bool {
+        self.idle
     }
 
     #[inline]
