@@ -336,7 +336,7 @@ pub const PUSH_OUT: f64 = 0.1;
 pub const STALE_POINTS: f64 = 1e-3;
 
 /// An island is halved until its regions have at most this many bodies. Smaller ones would spend their time on seams.
-pub const REGION_BODIES: usize = 1024;
+pub const REGION_BODIES: usize = 1536;
 
 /// The fewest resting bodies that repay waking other threads, and the fewest bodies or contacts for one to take.
 pub const TEAM_BODIES: usize = 1024;

@@ -1,7 +1,5 @@
 //! Islands of bodies that rest on one another: finding them, and their paths for the step.
 
-use std::hint::select_unpredictable;
-
 use super::Engine;
 use super::contact::Role;
 use super::solver::{Edge, Motion, Solver, SolverBody, Traits};
@@ -100,31 +98,33 @@ impl<D: Dimension> Engine<D> {
             island.restless |= body.flags.has(Flags::DRIVEN);
             island.substeps = island.substeps.max(support.substeps);
             for link in &support.links {
-                let contact = &self.contacts[link.contact];
-                if contact.role != Role::Resting {
-                    let other = &self.bodies[link.other];
-                    island.restless |= contact.role == Role::Loose
-                        || (contact.role == Role::Muted && !other.is_fixed() && !is_parked(other));
+                let mut other = places[link.other as usize];
+                // The other has seen to this contact.
+                if (first..place).contains(&other) {
                     continue;
                 }
-                // Without branches: whether the other body is new, waiting or done with is a coin toss.
-                let (known, count) = (places[link.other as usize], members.len());
-                let other = known.min(count as u32);
-                members.push(link.other);
-                members.truncate(count + usize::from(known == NONE));
-                if contact.is_anchored {
-                    island.anchored = true;
-                    island.driven |= !is_parked(&self.bodies[link.other]);
-                } else {
-                    places[link.other as usize] = other;
+                let (contact, ground) = (&self.contacts[link.contact], || &self.bodies[link.other]);
+                if contact.role != Role::Resting {
+                    island.restless |= contact.role == Role::Loose
+                        || (contact.role == Role::Muted && !ground().is_fixed() && !is_parked(ground()));
+                    continue;
                 }
-                let (ends, count) = ([own, other - first], edges.len());
+                if other == NONE {
+                    other = members.len() as u32;
+                    members.push(link.other);
+                    if contact.is_anchored {
+                        island.anchored = true;
+                        island.driven |= !is_parked(ground());
+                    } else {
+                        places[link.other as usize] = other;
+                    }
+                }
+                let other = other - first;
                 edges.push(Edge {
-                    places: select_unpredictable(contact.pair.bodies[0] == index, ends, [ends[1], ends[0]]),
+                    places: if contact.pair.bodies[0] == index { [own, other] } else { [other, own] },
                     contact: link.contact,
                     has_many_points: contact.point_count > 1,
                 });
-                edges.truncate(count + usize::from(other >= place));
             }
         }
         Island { span: [first as usize, members.len()], ..island }
