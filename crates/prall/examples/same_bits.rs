@@ -6,7 +6,7 @@ use prall::glam::dvec3;
 use prall::{Body, Error, Pose, Shape, World3};
 
 /// It changes with any change to the engine's arithmetic, so it holds within one release.
-pub const PINNED: u64 = 0x8bf2_2938_beb3_ce8a;
+pub const PINNED: u64 = 0xe35f_0666_8966_962d;
 
 /// The state hash after three seconds.
 pub fn final_hash(threads: usize) -> Result<u64, Error> {
