@@ -69,7 +69,7 @@ struct Lanes<'a, S: Simd, D: Dimension> {
 
 impl<D: Dimension> Part<'_, D> {
     /// The strain lacks the weight.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn assemble<S: Simd>(&mut self, simd: S, contacts: &Contacts<D>) -> Strain {
         let Region { edges, runs, rows, .. } = &mut *self.region;
         rows.clear();
@@ -91,7 +91,7 @@ impl<D: Dimension> Part<'_, D> {
 
 impl<D: Dimension> Rows<D> {
     /// Gives the stress and the approach.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_batch<S: Simd>(
         &mut self,
         simd: S,
@@ -149,7 +149,7 @@ impl<D: Dimension> Rows<D> {
 
 impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
     /// From the subject's pivot. A contact with fewer points gives its first.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn arm(self, point: usize) -> Vectors<S, D> {
         vectors!(self.response.simd, lane => {
             let contact = self.contacts[lane];
@@ -158,7 +158,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
     }
 
     /// Gives the arm to the middle of the points that touch, or nearly do, and the sum of their forces.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_points(self, points: &mut Vec<Point>, levers: &mut Vec<Lever<D>>) -> (Vectors<S, D>, f64x4<S>) {
         let Self { response: response @ Response { simd, head, .. }, contacts, .. } = self;
         let (zero, first, skew) =
@@ -193,7 +193,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
     }
 
     /// Says which of the two it has added.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add_friction(
         self,
         middle: Vectors<S, D>,
@@ -246,7 +246,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
     }
 
     /// A heavy body that has only just arrived shows in no force yet.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn greatest_load(self, mut load: f64x4<S>) -> f64x4<S> {
         let response @ Response { simd, head, .. } = self.response;
         for side in [0, 1] {
@@ -262,7 +262,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
 }
 
 /// Of the inverse inertias.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn columns<S: Simd, D: Dimension>(simd: S, traits: [&Traits<D>; 4]) -> [Packed<D::Spin>; 3] {
     let tensors = each_lane!(lane => traits[lane].inverse_inertia.to_tensor());
     [
@@ -273,7 +273,7 @@ fn columns<S: Simd, D: Dimension>(simd: S, traits: [&Traits<D>; 4]) -> [Packed<D
 }
 
 /// The directions across a normal. In 2D only the first counts.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn tangents<D: Dimension>(normal: D::Vector) -> [D::Vector; 2] {
     let normal = normal.to_3d();
     let [first, second] =

@@ -20,19 +20,19 @@ pub(super) struct Softness {
 }
 
 impl<'a, D: Dimension> Batch<'a, D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn response<S: Simd>(&self, simd: S) -> Response<'a, S, D> {
         Response { simd, head: self.head, tensors: self.tensors }
     }
 
     /// Those of subject and ground at a point.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn levers_at<S: Simd>(&self, simd: S, point: usize) -> [Spins<S, D>; 2] {
         let own = Wide::load(simd, &self.levers[point + 1]);
         [own, own + Wide::load(simd, &self.levers[0])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn load<S: Simd>(&self, simd: S) -> f64x4<S> {
         let mut load = f64x4::splat(simd, 0.0);
         for point in &*self.points {
@@ -42,14 +42,14 @@ impl<'a, D: Dimension> Batch<'a, D> {
     }
 
     /// Applies the last step's forces for one substep, with at most `limit` of impulse along the normal.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn warm_start<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], substep: f64, limit: f64) {
         let factor = share_within(self.load(simd) * substep, f64x4::splat(simd, limit)) * substep;
         self.apply_and_scale(simd, bodies, Field::Velocity, [factor; 2]);
     }
 
     /// Applies a multiple of all impulses to the bodies, and keeps another.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn apply_and_scale<S: Simd>(
         &mut self,
         simd: S,
@@ -83,7 +83,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
 
     /// Keeps each point from closing, and pushes overlaps apart. Bodies that `have_moved` in this substep already
     /// get the way that the push adds.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn push<S: Simd>(
         &mut self,
         simd: S,
@@ -98,7 +98,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn push_as<S: Simd, const TURNS: bool>(
         &mut self,
         simd: S,
@@ -124,7 +124,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
 
     /// After the bodies have moved: takes the speed of the push out again, and lets friction act. The next substep
     /// will repeat at most `limit` of the impulse along the normal.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], softness: &Softness, limit: f64) {
         let load = if self.head.has_levers {
             self.relax_as::<S, true>(simd, bodies, softness)
@@ -138,7 +138,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn relax_as<S: Simd, const TURNS: bool>(
         &mut self,
         simd: S,
@@ -168,7 +168,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
     }
 
     /// Gives the load.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn keep_apart<S: Simd, const TURNS: bool, const SOFT: bool>(
         &mut self,
         simd: S,
@@ -206,7 +206,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
     }
 
     /// See [`Solver::store`](super::Solver::store).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn store<S: Simd>(&self, simd: S, per_substep: f64, contacts: &mut Contacts<D>) -> f64 {
         let (zero, per_substep) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, per_substep));
         let (mut forces, mut work) = ([Four::default(); 4], zero);
@@ -239,12 +239,12 @@ impl<'a, D: Dimension> Batch<'a, D> {
 }
 
 impl<D: Dimension> Slide<D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn arms<S: Simd>(&self, simd: S) -> [Vectors<S, D>; 2] {
         [Wide::load(simd, &self.arms[0]), Wide::load(simd, &self.arms[1])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn resist<S: Simd>(&mut self, response: Response<S, D>, pairs: &mut Pairs<S, D>, load: f64x4<S>) {
         let (simd, arms) = (response.simd, self.arms(response.simd));
         let swings = swing::<S, D>(pairs.angular[1], arms[1]) - swing::<S, D>(pairs.angular[0], arms[0]);
@@ -264,13 +264,13 @@ impl<D: Dimension> Slide<D> {
 }
 
 impl<D: Dimension> Brake<D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn impulse<S: Simd>(&self, response: Response<S, D>) -> Spins<S, D> {
         let roll = Wide::load(response.simd, &self.roll);
         if D::AXES == 2 { roll } else { roll + response.normal().cast() * self.twist.load(response.simd) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn resist<S: Simd>(
         &mut self,
         response: Response<S, D>,
@@ -302,23 +302,23 @@ impl<D: Dimension> Brake<D> {
 }
 
 /// What the spins add to a point's speed, or the turns to its gap.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn turning<S: Simd, D: Dimension>([a, b]: [Spins<S, D>; 2], pairs: &Pairs<S, D>) -> f64x4<S> {
     b.dot(pairs.angular[1]) - a.dot(pairs.angular[0])
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn clamp<S: Simd>(value: f64x4<S>, limit: f64x4<S>) -> f64x4<S> {
     smaller(larger(value, -limit), limit)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn shortened<S: Simd, T: Packable>(vector: Wide<S, T>, limit: f64x4<S>) -> Wide<S, T> {
     vector * share_within(vector.dot(vector).sqrt(), limit)
 }
 
 /// The factor that brings a length within `limit`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn share_within<S: Simd>(length: f64x4<S>, limit: f64x4<S>) -> f64x4<S> {
     length.simd_gt(limit).select(limit / length, f64x4::splat(limit.simd, 1.0))
 }

@@ -103,7 +103,7 @@ pub(super) struct Pairs<S: Simd, D: Dimension> {
 }
 
 impl<S: Simd, D: Dimension> Pairs<S, D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gather(simd: S, bodies: &mut [SolverBody<D>], [a, b]: &Places, field: Field) -> Self {
         let a = each_lane!(lane => *field.of(&mut bodies[a[lane] as usize]));
         let b = each_lane!(lane => *field.of(&mut bodies[b[lane] as usize]));
@@ -120,13 +120,13 @@ impl<S: Simd, D: Dimension> Pairs<S, D> {
     }
 
     /// Without `TURNS` it leaves the spins alone.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn scatter<const TURNS: bool>(&self, bodies: &mut [SolverBody<D>], places: &Places, field: Field) {
         self.scatter_side::<TURNS>(0, bodies, &places[0], field);
         self.scatter_side::<TURNS>(1, bodies, &places[1], field);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn scatter_side<const TURNS: bool>(
         &self,
         side: usize,
@@ -144,7 +144,7 @@ impl<S: Simd, D: Dimension> Pairs<S, D> {
     }
 
     /// Of the ground's pivot against the subject's.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn relative(&self) -> Vectors<S, D> {
         self.linear[1] - self.linear[0]
     }
