@@ -18,6 +18,9 @@ const CROWDING: [[f64; 3]; 2] = [[2.2, 3.5, 32.0], [4.5, 6.0, 48.0]];
 const BAND: f64 = 1.3;
 /// A crossing costs as much as this many candidates.
 const CROSSING: usize = 5;
+/// And this many, where a crowd searches among so few bodies that those never leave the cache.
+const CROSSING_AMONG_FEW: usize = 30;
+const CACHED: usize = 1024;
 /// A review costs about as much as a few candidates per body. It comes after this many.
 const WORK_PER_REVIEW: usize = 400;
 /// The origin, in cells. Games put many bodies at a coordinate of zero, which should not be a cell's border.
@@ -45,16 +48,17 @@ impl<D: Dimension> Grid<D> {
         let Work { searches, crossings, candidates } = self.work;
         let grown = self.listed > 2 * self.listed_at_review;
         if !grown
-            && candidates + CROSSING * (searches + crossings) < WORK_PER_REVIEW * (self.listed + SAMPLES)
+            && candidates + CROSSING * searches + self.crossing_cost() * crossings < WORK_PER_REVIEW * (self.listed + SAMPLES)
         {
             return false;
         }
         self.reshape();
         let [least, first, most] = CROWDING[D::AXES - 2];
         let mut aim = first;
-        if !grown && self.size[0] > 0.0 {
+        let is_measured = !grown || crossings > self.listed;
+        if is_measured && self.size[0] > 0.0 {
             // Cells s times as wide cost crossings / s + candidates · s^axes, which is least at this s^(axes + 1).
-            let power = (CROSSING * crossings) as f64 / (D::AXES * (candidates + 1)) as f64;
+            let power = (self.crossing_cost() * crossings) as f64 / (D::AXES * (candidates + 1)) as f64;
             let volume = libm::pow(power, D::AXES as f64 / (D::AXES + 1) as f64);
             aim = (self.crowding(first, found) * volume).clamp(least, most);
         }
@@ -72,6 +76,12 @@ impl<D: Dimension> Grid<D> {
     pub fn count_search(&mut self, candidates: usize) {
         self.work.searches += 1;
         self.work.candidates += candidates;
+    }
+
+    fn crossing_cost(&self) -> usize {
+        let searched = |own| self.tables.iter().filter(|table| table.matters_to(own)).map(|table| table.count as usize).sum();
+        let most_members = self.tables.iter().max_by_key(|table| table.count);
+        if most_members.map_or(0, searched) < CACHED && self.listed > 4 * CACHED { CROSSING_AMONG_FEW } else { CROSSING }
     }
 
     fn listed_indices(&self) -> impl Iterator<Item = u32> + Clone + use<'_, D> {
