@@ -37,10 +37,10 @@ impl Strain {
     }
 
     /// A contact of frequency ω sinks by acceleration / ω², and a substep allows only so high an ω.
-    /// The number falls slowly from `before`, or a pile would breathe.
+    /// The number falls slowly from `before`, and keeps a margin, or a pile would breathe.
     pub fn substeps_needed(&self, step: f64, before: u8) -> u8 {
         let needed = ((self.stress / LOADED_OVERLAP).sqrt() * step / CONTACT_PHASE).ceil() as u8;
-        let eased = if needed < before / 2 { before - 1 } else { before };
+        let eased = if needed < before.saturating_sub(1 + before / 8) { before - 1 } else { before };
         needed.max(eased).clamp(*SUBSTEPS.start(), *SUBSTEPS.end())
     }
 }
