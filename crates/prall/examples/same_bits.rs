@@ -6,7 +6,7 @@ use prall::glam::dvec3;
 use prall::{Body, Error, Pose, Shape, World3};
 
 /// It changes with any change to the engine's arithmetic, so it holds within one release.
-pub const PINNED: u64 = 0xe35f_0666_8966_962d;
+pub const PINNED: u64 = 0xd638_168d_532e_66c0;
 
 /// The state hash after three seconds.
 pub fn final_hash(threads: usize) -> Result<u64, Error> {

@@ -48,7 +48,8 @@ impl<D: Dimension> Grid<D> {
         let Work { searches, crossings, candidates } = self.work;
         let grown = self.listed > 2 * self.listed_at_review;
         if !grown
-            && candidates + CROSSING * searches + self.crossing_cost() * crossings < WORK_PER_REVIEW * (self.listed + SAMPLES)
+            && candidates + CROSSING * searches + self.crossing_cost() * crossings
+                < WORK_PER_REVIEW * (self.listed + SAMPLES)
         {
             return false;
         }
@@ -79,9 +80,15 @@ impl<D: Dimension> Grid<D> {
     }
 
     fn crossing_cost(&self) -> usize {
-        let searched = |own| self.tables.iter().filter(|table| table.matters_to(own)).map(|table| table.count as usize).sum();
+        let searched = |own| {
+            self.tables.iter().filter(|table| table.matters_to(own)).map(|table| table.count as usize).sum()
+        };
         let most_members = self.tables.iter().max_by_key(|table| table.count);
-        if most_members.map_or(0, searched) < CACHED && self.listed > 4 * CACHED { CROSSING_AMONG_FEW } else { CROSSING }
+        if most_members.map_or(0, searched) < CACHED && self.listed > 4 * CACHED {
+            CROSSING_AMONG_FEW
+        } else {
+            CROSSING
+        }
     }
 
     fn listed_indices(&self) -> impl Iterator<Item = u32> + Clone + use<'_, D> {

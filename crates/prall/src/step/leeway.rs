@@ -38,7 +38,7 @@ impl<D: Dimension> Engine<D> {
     /// Queues the listed bodies that need no search, and marks the others for one.
     pub(super) fn excuse_calm_bodies(&mut self, team: Team) {
         let mut work = std::mem::take(&mut self.scratch.leeways);
-        let Workspace { verdicts, spared, buffers } = &mut work;
+        let (verdicts, spared, shared) = (&mut work.verdicts, &mut work.spared, &work.buffers);
         let mut in_grid = 0;
         for &index in &self.touching {
             self.grid.withdraw(index);
@@ -49,7 +49,7 @@ impl<D: Dimension> Engine<D> {
 
         verdicts.resize(self.touching.len(), (0.0, false));
         team.split(verdicts, STEP_GRAIN, |first, verdicts| {
-            let buffers = || buffers.lock().unwrap_or_else(PoisonError::into_inner);
+            let buffers = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             let mut near = buffers().pop().unwrap_or_default();
             for (verdict, &index) in verdicts.iter_mut().zip(&self.touching[first..]) {
                 let (body, leeway) = (&self.bodies[index], self.leeway_after_chord(index, &mut near));
