@@ -346,8 +346,8 @@ pub const STEP_GRAIN: usize = 256;
 pub const LEEWAY: f64 = 0.05;
 
 /// It is worth measuring if it may last this many steps. A body without any tries once in `LEEWAY_RETRY` steps.
-pub const LEEWAY_STEPS: f64 = 6.0;
-pub const LEEWAY_RETRY: u32 = 8;
+pub const LEEWAY_STEPS: f64 = 4.0;
+pub const LEEWAY_RETRY: u32 = 4;
 
 /// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
 /// it down, so it must be all but still.
