@@ -65,7 +65,7 @@ fn sliding_over_seams_is_free() {
 
 #[test]
 fn a_mesh_answers_as_its_triangles_do_alone() {
-    let wave = |seed: u32, pace: f64| (f64::from(seed) * pace).sin();
+    let wave = |seed: u32, pace: f64| libm::sin(f64::from(seed) * pace);
     let point = |seed: u32| DVec3::new(wave(seed, 1.7), wave(seed, 2.9), wave(seed, 4.3));
     let vertices: Vec<_> =
         (0..49).map(|at| DVec3::new(f64::from(at % 7), 0.4 * wave(at, 2.3), f64::from(at / 7))).collect();

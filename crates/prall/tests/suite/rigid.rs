@@ -78,7 +78,7 @@ fn sliding_through_a_trough_never_adds_energy<D: Dimension>() {
     for (bend, speed) in [(0.0, 9.0), (0.0002, 9.0), (0.01, 2.0), (0.01, 9.0)] {
         for bodies in [vec![ball(0.5, 0.0, 0.5)], vec![cube(0.5, 0.0, 0.5), cube(0.5, 0.0, 1.5)]] {
             let mut world = falling::<D>();
-            let side = |x: f64| [x, bend * (x.abs() - 2.0).max(0.0).powi(2)];
+            let side = |x: f64| [x, bend * libm::pow((x.abs() - 2.0).max(0.0), 2.0)];
             add(&mut world, Body::fixed(wall(&(-40..=40).map(f64::from).map(side).collect::<Vec<_>>())));
             bodies.into_iter().for_each(|body| _ = add(&mut world, body.velocity(xy::<D>(speed, 0.0))));
             let gain = greatest_gain(&mut world, 240);
