@@ -3,13 +3,20 @@
 use std::ops::Index;
 
 use super::World;
-use crate::body::{Body, BodyId, BodyState, Motion};
+use crate::body::{Body, BodyId, BodyState, Motion, Options};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 
 impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
+        let Options { ignores, target, aimed_by, .. } = body.options;
+        [ignores, target, aimed_by].into_iter().try_for_each(|other| self.check_named(other))?;
+        self.add_naming_anything(body)
+    }
+
+    /// The bodies that its options name need not exist: in a snapshot they may be gone, or yet to come.
+    pub(super) fn add_naming_anything(&mut self, body: Body<D>) -> Result<BodyId, Error> {
         let index = self.engine.add(body)?;
         self.search.note(&self.engine.bodies, index);
         Ok(self.engine.bodies.id(index))
@@ -142,12 +149,19 @@ impl<D: Dimension> World<D> {
 
     /// Changes the body that this one never meets. See [`Body::ignores`].
     pub fn set_ignores(&mut self, id: BodyId, other: Option<BodyId>) -> Result<(), Error> {
+        self.check_named(other)?;
         self.refilter(id, |body| body.options_mut().ignores = other)
     }
 
     /// Changes the only moving body that this one meets. See [`Body::target`].
     pub fn set_target(&mut self, id: BodyId, other: Option<BodyId>) -> Result<(), Error> {
+        self.check_named(other)?;
         self.refilter(id, |body| body.options_mut().target = other)
+    }
+
+    /// Refuses an option that names a body which is not in the world.
+    pub(super) fn check_named(&self, other: Option<BodyId>) -> Result<(), Error> {
+        other.map_or(Ok(()), |other| self.engine.bodies.find(other).map(drop))
     }
 
     pub(super) fn refilter(

@@ -61,6 +61,7 @@ impl<D: Dimension> World<D> {
 
     /// Changes the shooter whose view limits what this body meets. See [`Body::aimed_by`](crate::Body::aimed_by).
     pub fn set_aimed_by(&mut self, id: BodyId, shooter: Option<BodyId>) -> Result<(), Error> {
+        self.check_named(shooter)?;
         self.refilter(id, |body| body.options_mut().aimed_by = shooter)
     }
 

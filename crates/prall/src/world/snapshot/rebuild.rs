@@ -44,7 +44,7 @@ impl<D: Dimension> World<D> {
                 self.engine.add_empty_slot(slot.generation)?;
                 continue;
             };
-            let index = self.add(rebuild_body(body, shapes)?)?.index;
+            let index = self.add_naming_anything(rebuild_body(body, shapes)?)?.index;
             self.engine.bodies[index].generation = slot.generation;
             let id = self.engine.bodies.id(index);
             match body.drive.as_deref() {

@@ -1,4 +1,4 @@
-use prall::{Body, D2, D3, Dimension, Event, Pose, Shape, Vector, World, World2};
+use prall::{Body, D2, D3, Dimension, Error, Event, Pose, Shape, Vector, World, World2};
 
 use super::{ball, run, struck, xy};
 
@@ -33,6 +33,24 @@ fn a_bullet_ignores_its_shooter_until_told_otherwise() {
     assert!(run(&mut world, 1).is_empty());
     world.set_ignores(bullet, None).unwrap();
     assert_eq!(struck(&run(&mut world, 2)), [[wall, bullet], [shooter, bullet]]);
+}
+
+#[test]
+fn an_option_cannot_name_a_removed_body_but_outlives_one() {
+    let mut world = World2::new();
+    let shooter = world.add(ball(1.0, [0.0; 2], [0.0; 2])).unwrap();
+    let bullet = world.add(ball(0.1, [0.0; 2], [600.0, 0.0]).ignores(shooter)).unwrap();
+    world.remove(shooter).unwrap();
+    let before = world.snapshot();
+
+    for name in [Body::ignores, Body::target, Body::aimed_by] {
+        assert_eq!(world.add(name(ball(0.1, [5.0; 2], [0.0; 2]), shooter)), Err(Error::StaleHandle));
+    }
+    for set in [World::set_ignores, World::set_target, World::set_aimed_by] {
+        assert_eq!(set(&mut world, bullet, Some(shooter)), Err(Error::StaleHandle));
+    }
+    assert_eq!(world.snapshot(), before);
+    assert_eq!(World2::restore(&before).unwrap().snapshot(), before);
 }
 
 #[test]
