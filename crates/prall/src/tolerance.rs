@@ -227,6 +227,9 @@ pub const PARTING_SAMPLES: usize = 64;
 /// of its wobble, and its energy and angular momentum not at all.
 pub const TUMBLE_ANGLE: f64 = 0.4;
 
+/// Within that angle, the rate at which it turns differs from its spin by less than this share.
+pub const TUMBLE_SLIP: f64 = 0.1;
+
 /// The same for steady spin, where it only bounds the searches.
 pub const STEADY_ANGLE: f64 = 1.0;
 
@@ -315,6 +318,9 @@ pub const MOST_INNER_STEPS: u32 = 32;
 /// The solver takes enough substeps for the most loaded contact to sink by about this share of r.
 pub const LOADED_OVERLAP: f64 = 0.05;
 pub const SUBSTEPS: std::ops::RangeInclusive<u8> = 4..=64;
+
+/// An island of fewer bodies keeps up to twice the substeps that it needs: they cost it little, and it sinks less.
+pub const THRIFTY_BODIES: usize = 256;
 
 /// A contact's angular frequency × the substep: a quarter of an oscillation, above which stacks jitter.
 pub const CONTACT_PHASE: f64 = std::f64::consts::FRAC_PI_2;

@@ -50,7 +50,7 @@ mod tests {
     use super::*;
     use crate::math::D3;
     use crate::math::random::Random;
-    use crate::tolerance::TUMBLE_ANGLE;
+    use crate::tolerance::{TUMBLE_ANGLE, TUMBLE_SLIP};
 
     #[test]
     fn keeps_energy_and_angular_momentum_at_every_moment() {
@@ -63,6 +63,20 @@ mod tests {
                 tumble(&shape, before.0, before.1, random.between(0.0, TUMBLE_ANGLE) / before.1.length());
             assert!(momentum(after).distance(momentum(before)) < 1e-12 * momentum(before).length());
             assert!((momentum(after).dot(after.1) / momentum(before).dot(before.1) - 1.0).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn turns_nearly_at_the_rate_of_its_spin() {
+        let mut random = Random(2);
+        for _ in 0..2000 {
+            let shape = Shape::<D3>::cuboid([1.0, random.between(0.001, 1.0), random.between(0.001, 1.0)]);
+            let start = random.spin::<D3>(10.0);
+            let (delay, tick) = (TUMBLE_ANGLE / start.length(), 1e-6 / start.length());
+            let [before, after] =
+                [delay - tick, delay].map(|delay| tumble(&shape, DQuat::IDENTITY, start, delay));
+            let rate = (after.0 * before.0.inverse()).to_turn() / tick;
+            assert!(rate.distance(after.1) < 0.5 * TUMBLE_SLIP * start.length());
         }
     }
 }

@@ -138,7 +138,7 @@ impl<D: Dimension> Engine<D> {
         };
         let strain =
             solver.load(team, (island.span[0]..island.span[1], &islands.edges), &self.contacts, describe);
-        let substeps = strain.substeps_needed(self.step, island.substeps);
+        let substeps = strain.substeps_needed(self.step, island.substeps, members.len());
         solver.run(team, self.step, substeps, &strain, island.driven);
 
         let balance = (!island.driven).then(|| self.balance(team, members, solver));

@@ -7,6 +7,8 @@ mod advance;
 mod parting;
 mod roots;
 mod round;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use parting::first_parting;
 pub(crate) use roots::fall_time;

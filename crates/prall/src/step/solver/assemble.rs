@@ -12,7 +12,7 @@ use crate::math::wide::{Four, Packed, Vectors, Wide, cross, each_lane, larger};
 use crate::math::{Angular, Dimension, Inertia, Vector};
 use crate::response::collision_plane;
 use crate::step::contact::{Contact, Contacts};
-use crate::tolerance::{CONTACT_GAP, CONTACT_PHASE, LOADED_OVERLAP, SUBSTEPS};
+use crate::tolerance::{CONTACT_GAP, CONTACT_PHASE, LOADED_OVERLAP, SUBSTEPS, THRIFTY_BODIES};
 
 /// What an island asks of its contacts.
 #[derive(Clone, Copy, Default)]
@@ -38,9 +38,10 @@ impl Strain {
 
     /// A contact of frequency ω sinks by acceleration / ω², and a substep allows only so high an ω.
     /// The number falls slowly from `before`, and keeps a margin, or a pile would breathe.
-    pub fn substeps_needed(&self, step: f64, before: u8) -> u8 {
+    pub fn substeps_needed(&self, step: f64, before: u8, bodies: usize) -> u8 {
         let needed = ((self.stress / LOADED_OVERLAP).sqrt() * step / CONTACT_PHASE).ceil() as u8;
-        let eased = if needed < before.saturating_sub(1 + before / 8) { before - 1 } else { before };
+        let margin = if bodies < THRIFTY_BODIES { before.div_ceil(2) } else { 1 + before / 8 };
+        let eased = if needed < before.saturating_sub(margin) { before - 1 } else { before };
         needed.max(eased).clamp(*SUBSTEPS.start(), *SUBSTEPS.end())
     }
 }
