@@ -14,7 +14,7 @@ pub const UNIT_BALL: Form = Form::Ball { radius: 0.5 };
 
 pub fn cases(size: Size) -> Vec<Case> {
     let mut cases = Vec::new();
-    for (name, count, turns, steps) in [("gas-10k", 10_000, 9, 30), ("gas-100k", 100_000, 7, 8)] {
+    for (name, count, turns, steps) in [("gas-10k", 10_000, 15, 30), ("gas-100k", 100_000, 7, 8)] {
         let count = size.of(count);
         cases.extend([2, 3].map(|dimension| {
             Case::new(Group::Gas, name, format!("{} balls, speed 5", grouped(count)), dimension)

@@ -27,7 +27,7 @@ pub fn cases<D: Space>(size: Size) -> Vec<Case> {
     let count = size.of(50_000);
     let case = |name, place: &str, method: Method| {
         Case::new(Group::Rules, name, format!("{} balls{place}, {method}", grouped(count)), D::AXES)
-            .plan(1, 5, 8)
+            .plan(1, 11, 8)
     };
     [("rules-predict", "rooms-predict", Method::Predict), ("rules-correct", "rooms-correct", Method::Correct)]
         .into_iter()

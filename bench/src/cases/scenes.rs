@@ -25,7 +25,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
         Case::new(Group::Scenes, name, format!("{} {what}", grouped(count)), dimension)
     };
     let mut cases = Vec::new();
-    for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 7, 15), ("fast-gas-100k", 100_000, 5, 3)] {
+    for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 11, 15), ("fast-gas-100k", 100_000, 5, 3)] {
         let count = size.of(count);
         cases.extend([(2, 5.0), (3, 3.0)].map(|(dimension, lead)| {
             case(name, count, "balls, speed 60", dimension)
@@ -56,6 +56,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let count = size.of(2_000);
     cases.extend([2, 3].map(|dimension| {
         case("tumbling", count, "tumbling boxes", dimension)
+            .plan(1, 21, 30)
             .lead(1.5)
             .against_peers(move || tumbling(dimension, count))
     }));
@@ -71,7 +72,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let count = size.of(5_000);
     cases.extend([2, 3].map(|dimension| {
         case("pile", count, "balls in a pile", dimension)
-            .plan(SETTLING, 7, 15)
+            .plan(SETTLING, 15, 15)
             .lead(1.2)
             .provided(Proviso::NoDeeper)
             .against_peers(move || pile(dimension, count))
@@ -80,7 +81,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let count = size.of(2_000);
     cases.extend([2, 3].map(|dimension| {
         case("pyramid", count, "boxes in a pyramid", dimension)
-            .plan(4, 7, 15)
+            .plan(4, 21, 15)
             .lead(1.0)
             .against_peers(move || pyramid(dimension, count))
     }));

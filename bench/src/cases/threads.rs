@@ -24,7 +24,7 @@ pub fn cases(size: Size) -> Vec<Case> {
         let count = size.of(count);
         [2, 3].map(|dimension| {
             Case::new(Group::Threads, name, format!("{} {what}", grouped(count)), dimension)
-                .plan(warm_up, 7, 15)
+                .plan(warm_up, 21, 15)
                 .provided(Proviso::SameBits)
                 .between(move || {
                     let scene = Rc::new(scene(dimension, count));
