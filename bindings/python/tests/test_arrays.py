@@ -89,6 +89,10 @@ def test_fixed_and_kinematic_bodies_can_be_edited_in_bulk(world, v):
 def test_added_bodies_can_name_others(world, places):
     shooter = world.add(BALL)
     assert len(world.add_many(BALL.replace(ignores=shooter, aimed_by=shooter, target=shooter), places)) == 5
+    world.remove(shooter)
+    with pytest.raises(prall.StaleHandle):
+        world.add_many(BALL.replace(ignores=shooter), places)
+    assert len(world) == 5
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf, 1e300])

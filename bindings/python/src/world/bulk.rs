@@ -116,9 +116,12 @@ impl World {
                 Ok(body.at(at.get(row)))
             };
 
+            // All rows name the same bodies, so the world itself refuses a stale one at the first row.
             let mut trial = prall::World::new();
+            let stand_in = trial.add(Body::dynamic(prall::Shape::ball(1.0)))?;
             for row in 0..count {
-                trial.add(describe(row)?).and_then(|id| trial.remove(id)).map_err(in_row(row))?;
+                let body = describe(row)?.ignores(stand_in).target(stand_in).aimed_by(stand_in);
+                trial.add(body).and_then(|id| trial.remove(id)).map_err(in_row(row))?;
             }
             let ids = (0..count).map(|row| world.add(describe(row)?).map_err(in_row(row)));
             Ok(handle_array(body.py(), ids.collect::<Result<Vec<_>>>()?))
