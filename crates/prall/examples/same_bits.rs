@@ -6,7 +6,7 @@ use prall::glam::dvec3;
 use prall::{Body, Error, Pose, Shape, World3};
 
 /// It changes with any change to the engine's arithmetic, so it holds within one release.
-pub const PINNED: u64 = 0xfd99_8931_3ed5_95ee;
+pub const PINNED: u64 = 0xe487_61e3_b618_e323;
 
 /// The state hash after three seconds.
 pub fn final_hash(threads: usize) -> Result<u64, Error> {

@@ -231,7 +231,7 @@ pub const TUMBLE_ANGLE: f64 = 0.4;
 pub const TUMBLE_SLIP: f64 = 0.1;
 
 /// The same for steady spin, where it only bounds the searches.
-pub const STEADY_ANGLE: f64 = 1.0;
+pub const STEADY_ANGLE: f64 = 1.4;
 
 /// Damping rate × the length of a segment. The position then errs by its square over 12.
 pub const DAMPING_SEGMENT: f64 = 0.02;

@@ -1,6 +1,6 @@
 //! Rotation and inertia in space.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::sealed::Sealed;
 use super::{Angular, Dimension, Inertia, Rotation};
@@ -30,17 +30,36 @@ impl Dimension for D3 {
     }
 }
 
+/// sin(x)/x and cos(x) from x² ≤ 1, without a root or a division. The terms left out are below 1e-18.
+#[inline(always)]
+fn sinc_and_cos(square: f64) -> [f64; 2] {
+    const TAYLOR: [DVec2; 10] = {
+        let (mut terms, mut order) = ([DVec2::ONE; 10], 1);
+        while order < terms.len() {
+            let (last, power) = (terms[order - 1].x, 2.0 * order as f64);
+            terms[order] = DVec2::new(-last / (power * (power + 1.0)), -last / power);
+            order += 1;
+        }
+        terms
+    };
+    // Two terms at a time, which halves the wait.
+    let pair = |first: usize| TAYLOR[first] + TAYLOR[first + 1] * square;
+    [6, 4, 2, 0].into_iter().fold(pair(8), |sum, first| sum * (square * square) + pair(first)).to_array()
+}
+
 impl Rotation<D3> for DQuat {
     const IDENTITY: Self = Self::IDENTITY;
 
     #[inline]
     fn from_turn(angle: DVec3) -> Self {
-        let magnitude = angle.length();
-        if magnitude == 0.0 {
-            return Self::IDENTITY;
-        }
-        let (sin, cos) = libm::sincos(0.5 * magnitude);
-        Self::from_vec4((angle * (sin / magnitude)).extend(cos))
+        let square = 0.25 * angle.length_squared();
+        let [sinc, cos] = if square <= 1.0 {
+            sinc_and_cos(square)
+        } else {
+            let (sin, cos) = libm::sincos(square.sqrt());
+            [sin / square.sqrt(), cos]
+        };
+        Self::from_vec4((angle * (0.5 * sinc)).extend(cos))
     }
 
     fn to_turn(self) -> DVec3 {
@@ -157,5 +176,16 @@ impl Inertia<D3> for DMat3 {
     #[inline]
     fn from_tensor(tensor: DMat3) -> Self {
         tensor
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_series_agree_with_libm() {
+        for angle in (1..=1000).map(|step| f64::from(step) / 1000.0) {
+            let ([sinc, cos], exact) = (super::sinc_and_cos(angle * angle), libm::sincos(angle));
+            assert!((sinc - exact.0 / angle).abs().max((cos - exact.1).abs()) <= f64::EPSILON, "{angle}");
+        }
     }
 }

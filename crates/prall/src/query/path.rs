@@ -3,6 +3,7 @@
 use super::tumble::tumble;
 use crate::math::{Angular, Dimension, Pose, Rotation, Vector};
 use crate::shape::Shape;
+use crate::tolerance::ROUND_OFF;
 
 /// A parabola, on its own clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +54,16 @@ impl<D: Dimension> Path<D> {
         f64::from_bits(time.to_bits() - u64::from(time - self.time > delay))
     }
 
+    /// A delay after which a straight path stays farther than `radius` from the origin. Infinite for any other.
+    #[inline]
+    pub fn leaves_for_good(&self, radius: f64) -> f64 {
+        let (outward, speed) = (self.position.dot(self.velocity), self.velocity.length_squared());
+        let distance = self.position.length_squared() * (1.0 - 4.0 * ROUND_OFF);
+        let square = outward * outward + speed * (radius * radius - distance);
+        let is_known = self.acceleration == D::Vector::ZERO && square > 0.0;
+        if is_known { (square.sqrt() - outward) / speed } else { f64::INFINITY }
+    }
+
     /// The highest speed between the base time and `delay` after it.
     pub fn top_speed(&self, delay: f64) -> f64 {
         self.velocity.length_squared().max(self.velocity_after(delay).length_squared()).sqrt()
@@ -99,7 +110,8 @@ impl<D: Dimension> Flight<'_, D> {
     /// The shape's pose when its pivot is at `position`.
     #[inline]
     pub fn pose_with(&self, position: D::Vector, rotation: D::Rotation) -> Pose<D> {
-        Pose { position: position - rotation.rotate(self.pivot), rotation }
+        let arm = if self.pivot == D::Vector::ZERO { self.pivot } else { rotation.rotate(self.pivot) };
+        Pose { position: position - arm, rotation }
     }
 
     #[inline]

@@ -51,6 +51,9 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Core::Point(point) => Core::Point(place(point)),
             Core::Segment([a, b]) => Core::Segment([place(a), place(b)]),
             Core::Triangle([a, b, c]) => Core::Triangle([place(a), place(b), place(c)]),
+            Core::Box { pose, half_extents } if pose == Pose::IDENTITY => {
+                Core::Box { pose: *outer, half_extents }
+            }
             Core::Box { pose, half_extents } => Core::Box { pose: *outer * pose, half_extents },
             Core::Cylinder { pose, radius, half_length } => {
                 Core::Cylinder { pose: *outer * pose, radius, half_length }
@@ -102,6 +105,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Core::Point(point) => (*point - centre).length(),
             Core::Segment(ends) => longest(ends, centre),
             Core::Triangle(corners) => longest(corners, centre),
+            Core::Box { pose, half_extents } if pose.position == centre => half_extents.length(),
             Core::Box { pose, half_extents } => {
                 (pose.inverse_transform_point(centre).abs() + *half_extents).length()
             }
@@ -138,6 +142,18 @@ impl<D: Dimension> Core<'_, D> {
             Self::Hull { pose, polytope } => {
                 pose.transform_point(polytope.support(pose.rotation.unrotate(direction)))
             }
+        }
+    }
+
+    /// `direction` times the way from `origin` to the support point.
+    #[inline(always)]
+    pub fn reach(&self, origin: D::Vector, direction: D::Vector) -> f64 {
+        match self {
+            Self::Box { pose, half_extents } => {
+                direction.dot(pose.position - origin)
+                    + half_extents.dot(pose.rotation.unrotate(direction).abs())
+            }
+            _ => direction.dot(self.support(direction) - origin),
         }
     }
 }

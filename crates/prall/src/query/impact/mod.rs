@@ -4,6 +4,7 @@
 //! zero and shrinking. An answer depends on the two paths alone. The horizon only saves work.
 
 mod advance;
+mod gap;
 mod parting;
 mod roots;
 mod round;

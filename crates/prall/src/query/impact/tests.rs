@@ -15,8 +15,9 @@ fn shape<D: Dimension>(random: &mut Random, kind: usize) -> Shape<D> {
 
 /// It turns by as much in one unit of time as a segment may.
 fn flight<'a, D: Dimension>(random: &mut Random, shape: &'a Shape<D>, tumbles: bool) -> Flight<'a, D> {
-    let [position, velocity, acceleration] = [0.8, 0.5, 0.5].map(|reach| random.vector::<D::Vector>(reach));
+    let [position, velocity, acceleration] = [0.8, 1.0, 0.5].map(|reach| random.vector::<D::Vector>(reach));
     let (spin, angle) = (random.spin::<D>(1.0), if tumbles { TUMBLE_ANGLE } else { STEADY_ANGLE });
+    let acceleration = if random.below(4) == 0 { acceleration } else { D::Vector::ZERO };
     Flight {
         path: Path { time: 0.0, position, velocity, acceleration },
         rotation: random.rotation::<D>(),
