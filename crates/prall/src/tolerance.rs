@@ -227,11 +227,11 @@ pub const PARTING_SAMPLES: usize = 64;
 /// of its wobble, and its energy and angular momentum not at all.
 pub const TUMBLE_ANGLE: f64 = 0.4;
 
-/// Within that angle, the rate at which it turns differs from its spin by less than this share.
-pub const TUMBLE_SLIP: f64 = 0.1;
-
 /// The same for steady spin, where it only bounds the searches.
 pub const STEADY_ANGLE: f64 = 1.4;
+
+/// Within `TUMBLE_ANGLE`, the rate at which a body turns differs from its spin by less than this share.
+pub const TUMBLE_SLIP: f64 = 0.1;
 
 /// Damping rate × the length of a segment. The position then errs by its square over 12.
 pub const DAMPING_SEGMENT: f64 = 0.02;

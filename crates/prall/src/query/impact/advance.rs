@@ -18,13 +18,13 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     let extent = arms.iter().filter(|arm| arm.is_finite()).sum::<f64>() + path.position.length();
     let precision = ADVANCE_PRECISION * search.size + ROUND_OFF * extent;
     let graze = precision + GRAZE * search.size;
-    let reach = arms[0] + arms[1] + a.part.radius + b.part.radius + 2.0 * graze;
+    let margin = 2.0 * graze;
+    let reach = arms[0] + arms[1] + a.part.radius + b.part.radius + margin;
     let end = (search.end - search.start).min(path.leaves_for_good(reach));
     let horizon = search.horizon.next_up() - search.start;
 
     let (depth, bend, limit) = (search.depth, path.acceleration.length(), end.min(horizon));
-    let mut pair =
-        Pair { a, b, path, depth, swing: 0.0, bend, turning: [None; 2], limit, margin: 2.0 * graze };
+    let mut pair = Pair { a, b, path, depth, swing: 0.0, bend, turning: [None; 2], limit, margin };
     let mut fastest_turn = 0.0_f64;
     for (place, side) in [(0, a), (1, b)] {
         let (arm, other_arm) = (arms[place], arms[1 - place]);
