@@ -17,7 +17,9 @@ pub enum Error {
         /// The rest of the sentence: `"must be positive, but is -0.5"`.
         reason: String,
     },
-    /// The handle's body was removed, or belongs to another world.
+    /// The handle names nothing in this world, as after its body was removed.
+    ///
+    /// A handle does not know its world. In another one it may name an unrelated body, without this error.
     StaleHandle,
 }
 

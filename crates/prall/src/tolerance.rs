@@ -1,4 +1,5 @@
-//! Every tolerance and limit of the engine, each with its reason.
+//! The tolerances and limits that shape the physics, each with its reason. A number that only tunes one algorithm,
+//! or guards its round-off, stays beside it.
 //!
 //! None is a fixed length or speed: they are shares of a body's size or of the step, so units do not matter.
 
