@@ -63,8 +63,10 @@ extern crate self as prall;
 mod same_bits;
 
 #[test]
-fn one_scene_has_the_pinned_hash_at_any_thread_count_and_vector_width() {
+fn the_scenes_have_their_pinned_hashes_at_any_thread_count_and_vector_width() {
     same_bits::main().unwrap();
-    assert_eq!(same_bits::final_hash(2), Ok(same_bits::PINNED));
-    assert_eq!(math::simd::with_baseline(|| same_bits::final_hash(1)), Ok(same_bits::PINNED));
+    for (name, scene, pinned) in same_bits::PINNED {
+        assert_eq!(scene(2), Ok(pinned), "{name}");
+        assert_eq!(math::simd::with_baseline(|| scene(1)), Ok(pinned), "{name}");
+    }
 }
