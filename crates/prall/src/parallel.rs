@@ -73,7 +73,7 @@ pub(crate) struct Team {
 }
 
 impl Team {
-    const ALONE: Self = Self { shared: false };
+    pub const ALONE: Self = Self { shared: false };
 
     #[inline]
     pub fn join<A: Send, B: Send>(

@@ -78,7 +78,7 @@ pub const EPA_CURVED_ITERATIONS: usize = 120;
 /// would bend the normal of a true impact of two edges.
 pub const FACE_TIE: f64 = 1e-10;
 
-/// A lasting contact keeps to faces within 10° of its last normal.
+/// A persistent contact keeps to faces within 10° of its last normal.
 pub const KEPT_NORMAL_COSINE: f64 = 0.985;
 
 /// A face or edge whose outline along the normal is under this share of its size is seen edge-on. Heights on it
@@ -255,7 +255,7 @@ pub const SEAM: f64 = 1e-4;
 /// Two unit normals with at least this dot product are the same, to within 1e-7 radians.
 pub const SAME_NORMAL: f64 = 1.0 - 5e-15;
 
-/// The same for two patches under one flat side: within 2°.
+/// The same for two manifolds under one flat side: within 2°.
 pub const SAME_FACE: f64 = 0.9994;
 
 /// A side that is tilted by less than this (0.25°) has only sagged, and lies flat on its ground.
@@ -338,7 +338,7 @@ pub const BLOW: f64 = 0.5;
 /// Overlap is undone by at most this share of r per step.
 pub const PUSH_OUT: f64 = 0.1;
 
-/// A flat patch keeps its points until its bodies have moved this share of r against each other. Its gaps then
+/// A flat manifold keeps its points until its bodies have moved this share of r against each other. Its gaps then
 /// err by the square of that.
 pub const STALE_POINTS: f64 = 1e-3;
 
@@ -349,12 +349,12 @@ pub const REGION_BODIES: usize = 1536;
 pub const TEAM_BODIES: usize = 1024;
 pub const STEP_GRAIN: usize = 256;
 
-/// A body's leeway is at most this share of its thickness, since a wider one would have more neighbours to measure.
-pub const LEEWAY: f64 = 0.05;
+/// A body's safety distance is at most this share of its thickness, since a wider one would have more neighbours to measure.
+pub const SAFETY_DISTANCE: f64 = 0.05;
 
-/// It is worth measuring if it may last this many steps. A body without any tries once in `LEEWAY_RETRY` steps.
-pub const LEEWAY_STEPS: f64 = 4.0;
-pub const LEEWAY_RETRY: u32 = 4;
+/// It is worth measuring if it may last this many steps. A body without any tries once in `SAFETY_DISTANCE_RETRY` steps.
+pub const SAFETY_DISTANCE_STEPS: f64 = 4.0;
+pub const SAFETY_DISTANCE_RETRY: u32 = 4;
 
 /// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
 /// it down, so it must be all but still.

@@ -16,11 +16,7 @@ impl Flags {
     pub const SENSOR: Self = Self(1 << 4);
     /// The spin wanders along this path.
     pub const TUMBLING: Self = Self(1 << 5);
-    /// The path is a straight chord to the step's end, and the true motion is in [`Support`](super::Support).
-    pub const CHORD: Self = Self(1 << 6);
-    pub const ASLEEP: Self = Self(1 << 7);
-    /// The chord stands still, and stops whatever reaches it.
-    pub const HELD: Self = Self(1 << 8);
+
     /// The body reached the work limit in this step or the last.
     pub const STALLED: Self = Self(1 << 9);
     /// Listed for the contact solver.

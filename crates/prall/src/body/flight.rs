@@ -1,9 +1,9 @@
 //! How a body moves along its path, and how a new path begins.
 
-use super::{BodyState, Flags};
+use super::{BodyState, Flags, Mode};
 use crate::math::{Angular, Dimension, Each, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Flight;
-use crate::response::Mover;
+use crate::response::Rigid;
 use crate::tolerance::{DAMPING_SEGMENT, ROUND_OFF, SEGMENTS_PER_STEP, STEADY_ANGLE, TUMBLE_ANGLE};
 
 impl<D: Dimension> BodyState<D> {
@@ -40,7 +40,7 @@ impl<D: Dimension> BodyState<D> {
     #[inline]
     pub(crate) fn velocity_at(&self, time: f64) -> D::Vector {
         match &self.support {
-            Some(support) if self.flags.has(Flags::CHORD) => support.velocity,
+            Some(support) if self.on_chord() => support.velocity,
             _ => self.path.velocity_after(time - self.path.time),
         }
     }
@@ -54,7 +54,7 @@ impl<D: Dimension> BodyState<D> {
             if still { (self.rotation, self.spin) } else { self.flight().turn_after(delay) };
         let damping = self.options().spin_damping;
         match &self.support {
-            Some(support) if self.flags.has(Flags::CHORD) => {
+            Some(support) if self.on_chord() => {
                 // A spin that turns with the body keeps its energy, whatever the inertia.
                 let carried = D::AXES == 3 && !still && !self.flags.has(Flags::ROUND);
                 let turn = rotation.after(self.rotation.inverse());
@@ -67,10 +67,10 @@ impl<D: Dimension> BodyState<D> {
 
     /// The body's true motion, for impulses to act on.
     #[inline]
-    pub(crate) fn mover_at(&self, time: f64) -> Mover<D> {
+    pub(crate) fn rigid_at(&self, time: f64) -> Rigid<D> {
         let (rotation, spin) = self.turn_at(time);
         let inverse_inertia = self.inverse_inertia(rotation);
-        Mover { velocity: self.velocity_at(time), spin, inverse_mass: 1.0 / self.mass, inverse_inertia }
+        Rigid { velocity: self.velocity_at(time), spin, inverse_mass: 1.0 / self.mass, inverse_inertia }
     }
 
     /// Whether spin moves the surface along this path.
@@ -120,15 +120,17 @@ impl<D: Dimension> BodyState<D> {
     /// Moves the base time along the path, and so makes every event of this body stale.
     #[inline]
     pub(crate) fn rebase(&mut self, time: f64) {
-        (self.stamp, self.on_course) = (self.stamp.wrapping_add(1), false);
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.on_course() {
+            self.mode = Mode::STEERED;
+        }
         if time == self.path.time {
             return;
         }
         if self.spin != D::Spin::NONE {
             let (rotation, spin) = self.turn_at(time);
             self.rotation = rotation.normalized();
-            *(if self.flags.has(Flags::CHORD) { &mut self.support_mut().spin } else { &mut self.spin }) =
-                spin;
+            *(if self.on_chord() { &mut self.support_mut().spin } else { &mut self.spin }) = spin;
         }
         self.path = self.path.at(time);
     }
@@ -137,11 +139,11 @@ impl<D: Dimension> BodyState<D> {
     #[inline]
     pub(crate) fn take_off(&mut self, time: f64, gravity: D::Vector) {
         self.rebase(time);
-        if self.flags.has(Flags::CHORD) {
+        if self.on_chord() {
             self.bend_chord(D::Vector::ZERO, D::Spin::NONE, gravity);
             let support = self.support_mut();
             (self.path.velocity, self.spin) = (support.velocity, support.spin);
-            self.flags.set(Flags::CHORD | Flags::HELD, false);
+            self.mode = Mode::Flying;
         }
     }
 
@@ -218,7 +220,8 @@ impl<D: Dimension> BodyState<D> {
     /// Makes the path a chord from the base time to `until`, and sets the true motion aside.
     #[inline]
     pub(crate) fn begin_chord(&mut self, until: f64) {
-        if self.flags.raise(Flags::CHORD) {
+        if !self.on_chord() {
+            self.mode = Mode::STEERED;
             let motion = (self.path.velocity, self.spin);
             let support = self.support_mut();
             (support.velocity, support.spin, support.deflections) = (motion.0, motion.1, 0);

@@ -37,25 +37,25 @@ impl Material {
             Combine::Product => a.restitution * b.restitution,
             Combine::Max => a.restitution.max(b.restitution),
         };
-        let grip = Grip::of(a).with(Grip::of(b));
+        let coefficient = Friction::of(a).with(Friction::of(b));
         Self {
             restitution,
-            friction: grip.sliding,
-            rolling_friction: grip.rolling,
-            twist_friction: grip.twisting,
+            friction: coefficient.sliding,
+            rolling_friction: coefficient.rolling,
+            twist_friction: coefficient.twisting,
         }
     }
 }
 
 /// A body's coefficients of friction.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Grip {
+pub(crate) struct Friction {
     pub sliding: f64,
     pub rolling: f64,
     pub twisting: f64,
 }
 
-impl Grip {
+impl Friction {
     #[inline(always)]
     pub fn of<D: Dimension>(body: &BodyState<D>) -> Self {
         let options = body.options();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::builder::check_motion;
 use super::store::Clock;
-use super::{Body, Flags, Link, Motion, Options, Support};
+use super::{Body, Flags, Link, Mode, Motion, Options, Support};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Path;
@@ -21,8 +21,7 @@ pub struct BodyState<D: Dimension> {
     pub(crate) reach: f32,
     pub(crate) flags: Flags,
     pub(crate) motion: Motion,
-    /// Whether the path is still the chord that the solver proposed.
-    pub(crate) on_course: bool,
+    pub(crate) mode: Mode,
 
     pub(super) clock: Arc<Clock>,
     pub(crate) shape: Shape<D>,
@@ -152,7 +151,7 @@ impl<D: Dimension> BodyState<D> {
 
     /// Whether the body has come to rest and costs nothing until something wakes it.
     pub fn is_asleep(&self) -> bool {
-        self.flags.has(Flags::ASLEEP)
+        self.mode == Mode::Asleep
     }
 
     /// The side from which the body blocks, in its own frame, if it blocks from only one.
@@ -181,7 +180,7 @@ impl<D: Dimension> BodyState<D> {
             reach: (reach as f32).next_up().next_up(),
             flags,
             motion: body.motion,
-            on_course: false,
+            mode: Mode::Flying,
             clock,
             shape: body.shape,
             until: f64::INFINITY,
@@ -226,7 +225,7 @@ impl<D: Dimension> BodyState<D> {
             reach,
             flags,
             motion,
-            on_course,
+            mode,
             until,
             layers,
             hits,
@@ -252,6 +251,23 @@ impl<D: Dimension> BodyState<D> {
     #[inline(always)]
     pub(crate) fn is_dynamic(&self) -> bool {
         self.motion == Motion::Dynamic
+    }
+
+    #[inline(always)]
+    pub(crate) fn on_chord(&self) -> bool {
+        matches!(self.mode, Mode::Chord { .. } | Mode::Held)
+    }
+
+    /// Whether the path is still the chord that the solver proposed.
+    #[inline(always)]
+    pub(crate) fn on_course(&self) -> bool {
+        self.mode == Mode::PROPOSED
+    }
+
+    /// Whether the solver looks after the body, awake or asleep.
+    #[inline(always)]
+    pub(crate) fn is_supported(&self) -> bool {
+        self.flags.has(Flags::TOUCHING) || self.is_asleep()
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Body, BodyState, Flags, Motion};
+use super::{Body, BodyState, Flags, Mode, Motion};
 use crate::error::Error;
 use crate::math::Dimension;
 use crate::math::simd::prefetch;
@@ -151,7 +151,7 @@ impl<D: Dimension> Bodies<D> {
     pub fn remove(&mut self, index: u32) {
         self.kinematic_count -= usize::from(self[index].motion == Motion::Kinematic);
         let body = &mut self[index];
-        body.flags = Flags::default();
+        (body.flags, body.mode) = (Flags::default(), Mode::Flying);
         body.stamp = body.stamp.wrapping_add(1);
         body.generation = body.generation.wrapping_add(1);
         (body.shape, body.options, body.support) = (Shape::ball(1.0), None, None);

@@ -17,11 +17,11 @@ pub(crate) struct Support<D: Dimension> {
     pub spin: D::Spin,
     /// How long the body has been slow enough to sleep.
     pub calm: f64,
-    /// The energy per mass that the body has lost in lasting contact, and that contacts may give back as they lift it
+    /// The energy per mass that the body has lost in persistent contact, and that contacts may give back as they lift it
     /// out of its sag. Infinite once it was put into an overlap, since nothing has paid for that.
     pub credit: f64,
-    /// How far its surface can move before it may meet a wall, or another body with leeway.
-    pub leeway: f64,
+    /// How far its surface can move before it may meet a wall, or another body with safety distance.
+    pub safety_distance: f64,
     /// The solver's last choice for this body's island.
     pub substeps: u8,
     /// How often cores have deflected this chord.
@@ -35,7 +35,7 @@ pub(crate) struct Support<D: Dimension> {
     pub route: Route<D>,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, leeway, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, safety_distance, substeps, deflections });
 
 /// A moving body's entry for one of its contacts.
 #[derive(Clone, Copy, Debug)]

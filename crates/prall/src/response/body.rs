@@ -4,7 +4,7 @@ use crate::math::{Angular, Dimension, Inertia, Vector};
 
 /// Velocity and spin, and how impulses change them. Both inverses are zero for what nothing can push.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mover<D: Dimension> {
+pub(crate) struct Rigid<D: Dimension> {
     pub velocity: D::Vector,
     pub spin: D::Spin,
     pub inverse_mass: f64,
@@ -12,7 +12,7 @@ pub(crate) struct Mover<D: Dimension> {
     pub inverse_inertia: D::Inertia,
 }
 
-impl<D: Dimension> Mover<D> {
+impl<D: Dimension> Rigid<D> {
     /// Of the point at `arm` from the centre of mass.
     #[inline(always)]
     pub fn velocity_at(&self, arm: D::Vector) -> D::Vector {
@@ -32,7 +32,7 @@ impl<D: Dimension> Mover<D> {
 
     /// The speed along `direction` that a unit impulse along it gives the point at `arm`.
     #[inline(always)]
-    pub fn mobility(&self, arm: D::Vector, direction: D::Vector) -> f64 {
+    pub fn inverse_effective_mass(&self, arm: D::Vector, direction: D::Vector) -> f64 {
         let lever = D::cross(arm, direction);
         self.inverse_mass + lever.inner(self.inverse_inertia.times(lever))
     }

@@ -5,7 +5,7 @@
 mod body;
 mod patch;
 
-pub(crate) use body::Mover;
+pub(crate) use body::Rigid;
 pub(crate) use patch::{Touch, resolve};
 
 use glam::DVec3;
@@ -64,10 +64,14 @@ pub fn collide<V: Vector>([mass_a, mass_b]: [f64; 2], [a, b]: [V; 2], axis: V, r
 }
 
 /// The impulse that turns a closing speed into `restitution` times that speed apart.
-/// `mobility` is the change of that speed per unit of impulse: 1/ma + 1/mb for a central hit.
+/// `inverse_effective_mass` is the change of that speed per unit of impulse: 1/ma + 1/mb for a central hit.
 #[inline(always)]
-pub fn impulse(closing_speed: f64, mobility: f64, restitution: f64) -> f64 {
-    if mobility > 0.0 { (1.0 + restitution) * closing_speed / mobility } else { 0.0 }
+pub fn impulse(closing_speed: f64, inverse_effective_mass: f64, restitution: f64) -> f64 {
+    if inverse_effective_mass > 0.0 {
+        (1.0 + restitution) * closing_speed / inverse_effective_mass
+    } else {
+        0.0
+    }
 }
 
 /// Two unit vectors that span the collision plane. With the normal first, the three are right-handed.

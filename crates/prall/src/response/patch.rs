@@ -1,6 +1,6 @@
 //! An impact of two rigid bodies at several points at once, with friction.
 
-use super::{Mover, impulse, split};
+use super::{Rigid, impulse, split};
 use crate::math::{Angular, Dimension, Each, Vector};
 use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUND_OFF};
 
@@ -24,20 +24,20 @@ impl<D: Dimension> Touch<D> {
 
     /// Of the second body's point against the first's.
     #[inline]
-    pub fn velocity(&self, [a, b]: &[Mover<D>; 2]) -> D::Vector {
+    pub fn velocity(&self, [a, b]: &[Rigid<D>; 2]) -> D::Vector {
         b.velocity_at(self.arms[1]) - a.velocity_at(self.arms[0])
     }
 
     #[inline]
-    pub fn closing_speed(&self, movers: &[Mover<D>; 2]) -> f64 {
+    pub fn closing_speed(&self, movers: &[Rigid<D>; 2]) -> f64 {
         -self.velocity(movers).dot(self.normal)
     }
 
-    pub fn mobility(&self, [a, b]: &[Mover<D>; 2], direction: D::Vector) -> f64 {
-        a.mobility(self.arms[0], direction) + b.mobility(self.arms[1], direction)
+    pub fn inverse_effective_mass(&self, [a, b]: &[Rigid<D>; 2], direction: D::Vector) -> f64 {
+        a.inverse_effective_mass(self.arms[0], direction) + b.inverse_effective_mass(self.arms[1], direction)
     }
 
-    pub fn apply(&self, [a, b]: &mut [Mover<D>; 2], impulse: D::Vector) {
+    pub fn apply(&self, [a, b]: &mut [Rigid<D>; 2], impulse: D::Vector) {
         a.push(-impulse, self.arms[0]);
         b.push(impulse, self.arms[1]);
     }
@@ -49,14 +49,17 @@ impl<D: Dimension> Touch<D> {
 /// Coulomb's cone. Expansion gives the normal ones again, times the restitution (Poisson's rule), and
 /// friction goes on acting with what is left of its cone.
 pub(crate) fn resolve<D: Dimension>(
-    movers: &mut [Mover<D>; 2],
+    movers: &mut [Rigid<D>; 2],
     touches: &mut [Touch<D>],
     restitution: f64,
     friction: f64,
 ) {
     if let ([touch], 0.0) = (&mut *touches, friction) {
-        touch.impulse =
-            impulse(touch.closing_speed(movers).max(0.0), touch.mobility(movers, touch.normal), restitution);
+        touch.impulse = impulse(
+            touch.closing_speed(movers).max(0.0),
+            touch.inverse_effective_mass(movers, touch.normal),
+            restitution,
+        );
         return touch.apply(movers, touch.normal * touch.impulse);
     }
     let before = *movers;
@@ -95,29 +98,30 @@ pub(crate) fn resolve<D: Dimension>(
 }
 
 /// One Gauss-Seidel sweep along the normals. Gives the largest change of speed.
-fn compress<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>]) -> f64 {
+fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>]) -> f64 {
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
-        let mobility = touch.mobility(movers, touch.normal);
-        let change = impulse(touch.closing_speed(movers), mobility, 0.0).max(-touch.impulse);
+        let inverse_effective_mass = touch.inverse_effective_mass(movers, touch.normal);
+        let change = impulse(touch.closing_speed(movers), inverse_effective_mass, 0.0).max(-touch.impulse);
         touch.impulse += change;
         touch.apply(movers, touch.normal * change);
-        largest.max(change.abs() * mobility)
+        largest.max(change.abs() * inverse_effective_mass)
     })
 }
 
 /// One sweep across them.
-fn rub<D: Dimension>(movers: &mut [Mover<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
+fn rub<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
     if friction == 0.0 {
         return 0.0;
     }
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
         let slip = split(touch.velocity(movers), touch.normal).1;
-        let mobility = touch.mobility(movers, slip.try_normalize().unwrap_or(touch.normal));
-        let wanted = touch.friction - slip / mobility;
+        let inverse_effective_mass =
+            touch.inverse_effective_mass(movers, slip.try_normalize().unwrap_or(touch.normal));
+        let wanted = touch.friction - slip / inverse_effective_mass;
         let (limit, size) = (friction * touch.impulse, wanted.length());
         let change = if size > limit { wanted * (limit / size) } else { wanted } - touch.friction;
         touch.friction += change;
         touch.apply(movers, change);
-        largest.max(change.length() * mobility)
+        largest.max(change.length() * inverse_effective_mass)
     })
 }

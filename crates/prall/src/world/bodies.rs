@@ -18,30 +18,34 @@ impl<D: Dimension> World<D> {
     /// The bodies that its options name need not exist: in a snapshot they may be gone, or yet to come.
     pub(super) fn add_naming_anything(&mut self, body: Body<D>) -> Result<BodyId, Error> {
         let index = self.engine.add(body)?;
-        self.search.note(&self.engine.bodies, index);
-        Ok(self.engine.bodies.id(index))
+        self.search.note(&self.engine.state().bodies, index);
+        Ok(self.engine.state().bodies.id(index))
     }
 
     /// Removes a body, and wakes what rested on it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        self.engine.remove(self.engine.bodies.find(id)?);
+        self.engine.remove(self.engine.state().bodies.find(id)?);
         Ok(())
     }
 
     /// The body, unless it was removed.
     #[inline]
     pub fn get(&self, id: BodyId) -> Option<&BodyState<D>> {
-        self.engine.bodies.get(id)
+        self.engine.state().bodies.get(id)
     }
 
     /// Every body, by rising [index](BodyId::index).
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &BodyState<D>)> + Clone {
-        self.engine.bodies.iter().map(|(index, body)| (BodyId { index, generation: body.generation }, body))
+        self.engine
+            .state()
+            .bodies
+            .iter()
+            .map(|(index, body)| (BodyId { index, generation: body.generation }, body))
     }
 
     /// The number of bodies.
     pub fn len(&self) -> usize {
-        self.engine.bodies.count()
+        self.engine.state().bodies.count()
     }
 
     /// Whether there are no bodies.
@@ -51,40 +55,36 @@ impl<D: Dimension> World<D> {
 
     /// Puts any body somewhere else at once, past whatever is between. It keeps its velocity.
     pub fn teleport(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
-        self.engine.teleport(self.engine.bodies.find(id)?, &pose.checked()?);
-        self.search.note(&self.engine.bodies, id.index);
+        self.engine.teleport(self.engine.state().bodies.find(id)?, &pose.checked()?);
+        self.search.note(&self.engine.state().bodies, id.index);
         Ok(())
     }
 
     /// Drives a kinematic body steadily to `pose` during the next step. It stops there.
     pub fn move_to(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         let (index, pose) = (self.find_as(id, Motion::Kinematic)?, pose.checked()?);
-        self.engine.drive(index);
-        let support = self.engine.bodies[index].support_mut();
-        support.goal = Some(pose);
-        support.route.clear();
+        self.engine.move_to(index, pose);
         Ok(())
     }
 
     /// Sets the velocity of a moving body's origin.
     #[inline]
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl IntoVector<D>) -> Result<(), Error> {
-        let index = self.engine.bodies.find(id)?;
-        self.set_motion(index, velocity.into_vector(), self.engine.bodies[index].spin())
+        let index = self.engine.state().bodies.find(id)?;
+        self.set_motion(index, velocity.into_vector(), self.engine.state().bodies[index].spin())
     }
 
     /// Sets a moving body's spin. The velocity of its origin stays.
     pub fn set_spin(&mut self, id: BodyId, spin: impl IntoSpin<D>) -> Result<(), Error> {
-        let index = self.engine.bodies.find(id)?;
-        self.set_motion(index, self.engine.bodies[index].velocity(), spin.into_spin())
+        let index = self.engine.state().bodies.find(id)?;
+        self.set_motion(index, self.engine.state().bodies[index].velocity(), spin.into_spin())
     }
 
     #[inline]
     fn set_motion(&mut self, index: u32, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
-        self.engine.bodies[index].check_motion(velocity, spin)?;
-        if !self.engine.bodies[index].is_fixed() {
-            self.engine.disturb(index);
-            self.engine.bodies[index].set_motion(velocity, spin);
+        self.engine.state().bodies[index].check_motion(velocity, spin)?;
+        if !self.engine.state().bodies[index].is_fixed() {
+            self.engine.set_motion(index, velocity, spin);
         }
         Ok(())
     }
@@ -102,9 +102,9 @@ impl<D: Dimension> World<D> {
         point: impl IntoVector<D>,
     ) -> Result<(), Error> {
         let index = self.find_as(id, Motion::Dynamic)?;
-        let body = &self.engine.bodies[index];
+        let body = &self.engine.state().bodies[index];
         let arm = error::finite_vector("point", point.into_vector())? - body.centre();
-        let mut mover = body.mover_at(self.time());
+        let mut mover = body.rigid_at(self.time());
         mover.push(error::finite_vector("impulse", impulse.into_vector())?, arm);
         self.set_motion(index, mover.velocity_at(body.position() - body.centre()), mover.spin)
     }
@@ -122,7 +122,8 @@ impl<D: Dimension> World<D> {
         point: impl IntoVector<D>,
     ) -> Result<(), Error> {
         let (index, force) = (self.find_as(id, Motion::Dynamic)?, force.into_vector());
-        let arm = error::finite_vector("point", point.into_vector())? - self.engine.bodies[index].centre();
+        let arm =
+            error::finite_vector("point", point.into_vector())? - self.engine.state().bodies[index].centre();
         self.add_load(index, force, D::cross(arm, force))
     }
 
@@ -132,13 +133,10 @@ impl<D: Dimension> World<D> {
     }
 
     fn add_load(&mut self, index: u32, force: D::Vector, torque: D::Spin) -> Result<(), Error> {
-        let mass = self.engine.bodies[index].mass;
+        let mass = self.engine.state().bodies[index].mass;
         error::finite_vector("force", error::finite_vector("force", force)? / mass)?;
         error::finite_vector("torque", error::finite_vector("torque", torque.to_axis())? / mass)?;
-        self.engine.drive(index);
-        let support = self.engine.bodies[index].support_mut();
-        support.force += force;
-        support.torque += torque;
+        self.engine.add_load(index, force, torque);
         Ok(())
     }
 
@@ -161,7 +159,7 @@ impl<D: Dimension> World<D> {
 
     /// Refuses an option that names a body which is not in the world.
     pub(super) fn check_named(&self, other: Option<BodyId>) -> Result<(), Error> {
-        other.map_or(Ok(()), |other| self.engine.bodies.find(other).map(drop))
+        other.map_or(Ok(()), |other| self.engine.state().bodies.find(other).map(drop))
     }
 
     pub(super) fn refilter(
@@ -169,16 +167,15 @@ impl<D: Dimension> World<D> {
         id: BodyId,
         change: impl FnOnce(&mut BodyState<D>),
     ) -> Result<(), Error> {
-        let index = self.engine.bodies.find(id)?;
-        change(&mut self.engine.bodies[index]);
-        self.engine.refilter(index);
+        let index = self.engine.state().bodies.find(id)?;
+        self.engine.refilter(index, change);
         Ok(())
     }
 
     /// Changes the game's own number for a body.
     pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
-        let index = self.engine.bodies.find(id)?;
-        self.engine.bodies[index].user_data = user_data;
+        let index = self.engine.state().bodies.find(id)?;
+        self.engine.set_user_data(index, user_data);
         Ok(())
     }
 
@@ -187,8 +184,8 @@ impl<D: Dimension> World<D> {
         let links = self.get(id).map_or(&[][..], BodyState::links);
         let lasting = links
             .chunk_by(|a, b| a.other == b.other)
-            .filter(|links| links.iter().any(|link| self.engine.contacts[link.contact].lasting));
-        lasting.map(|links| self.engine.bodies.id(links[0].other))
+            .filter(|links| links.iter().any(|link| self.engine.state().contacts[link.contact].persistent));
+        lasting.map(|links| self.engine.state().bodies.id(links[0].other))
     }
 
     pub(super) fn find_as(&self, id: BodyId, motion: Motion) -> Result<u32, Error> {

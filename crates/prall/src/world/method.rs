@@ -8,7 +8,7 @@ use crate::step::Method;
 impl<D: Dimension> World<D> {
     /// How steps keep bodies out of each other.
     pub fn method(&self) -> Method {
-        self.engine.discrete.method
+        self.engine.state().method
     }
 
     /// Chooses the method, between any two steps. Default [`Method::Predict`].
@@ -32,14 +32,13 @@ impl<D: Dimension> World<D> {
 
     /// The stiffness of [`Method::Spring`], if one was stated.
     pub fn stiffness(&self) -> Option<f64> {
-        self.engine.discrete.stiffness
+        self.engine.stiffness()
     }
 
     /// Sets the force per unit of depth under [`Method::Spring`], which is positive. The default, `None`,
     /// chooses it from the bodies' masses, sizes and speeds.
     pub fn set_stiffness(&mut self, stiffness: Option<f64>) -> Result<(), Error> {
-        self.engine.discrete.stiffness =
-            stiffness.map(|value| error::positive("stiffness", value)).transpose()?;
+        self.engine.set_stiffness(stiffness.map(|value| error::positive("stiffness", value)).transpose()?);
         Ok(())
     }
 }

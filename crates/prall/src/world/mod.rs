@@ -49,35 +49,29 @@ impl<D: Dimension> World<D> {
 
     /// The sum of all steps so far.
     pub fn time(&self) -> f64 {
-        self.engine.bodies.time()
+        self.engine.state().bodies.time()
     }
 
     /// The acceleration of every dynamic body.
     pub fn gravity(&self) -> D::Vector {
-        self.engine.gravity
+        self.engine.state().gravity
     }
 
     /// Sets the acceleration of every dynamic body, and wakes them. Default zero.
     pub fn set_gravity(&mut self, gravity: impl IntoVector<D>) -> Result<(), Error> {
         let gravity = error::finite_vector("gravity", gravity.into_vector())?;
-        if gravity != self.engine.gravity {
-            self.engine.interrupt_all();
-            self.engine.gravity = gravity;
-        }
+        self.engine.set_gravity(gravity);
         Ok(())
     }
 
     /// Whether bodies at rest may sleep.
     pub fn may_sleep(&self) -> bool {
-        !self.engine.never_sleep
+        !self.engine.state().never_sleep
     }
 
     /// Sets whether bodies at rest may sleep. Default true.
     pub fn set_sleep(&mut self, allowed: bool) {
-        if !allowed && !self.engine.never_sleep {
-            self.engine.interrupt_all();
-        }
-        self.engine.never_sleep = !allowed;
+        self.engine.set_sleep(allowed);
     }
 
     /// The most threads that the world uses. The default, 0, means all cores. It never changes a result.
@@ -126,9 +120,7 @@ impl<D: Dimension> World<D> {
             ));
         }
         self.search.invalidate();
-        self.engine.step(dt, &self.threads, handler);
-        std::mem::swap(&mut self.report, &mut self.engine.log);
-        self.engine.log.clear();
+        self.engine.step(dt, &self.threads, handler, &mut self.report);
         Ok(&self.report)
     }
 
@@ -139,7 +131,8 @@ impl<D: Dimension> World<D> {
 
     /// The kinetic, rotational and potential energy of the dynamic bodies. The last is zero at the origin.
     pub fn energy(&self) -> f64 {
-        let dynamic = self.engine.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        let dynamic =
+            self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
         dynamic.fold(0.0, |sum, body| {
             let weight = self.gravity() * (body.mass * body.options().gravity_scale);
             sum + body.kinetic_energy() - weight.dot(body.centre())
@@ -148,7 +141,8 @@ impl<D: Dimension> World<D> {
 
     /// The momentum of the dynamic bodies.
     pub fn momentum(&self) -> D::Vector {
-        let dynamic = self.engine.bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        let dynamic =
+            self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
         dynamic.fold(D::Vector::ZERO, |sum, body| sum + body.velocity_at(self.time()) * body.mass)
     }
 }

@@ -29,18 +29,20 @@ impl<D: Dimension> Positions<'_, D> {
     #[inline(never)]
     fn refill(&mut self) -> bool {
         let (engine, time, first) = (&self.world.engine, self.world.time(), self.slot);
-        let slots = &engine.bodies.slots()[first..];
+        let slots = &engine.state().bodies.slots()[first..];
         let slots = &slots[..slots.len().min(BLOCK)];
-        let mut all_published = !engine.discrete.is_chosen();
-        dispatch!(_simd => for (position, (path, reach)) in self.block.iter_mut().zip(engine.grid.paths_from(first)) {
+        let mut all_published = !engine.state().method.is_discrete();
+        dispatch!(_simd => for (position, (path, reach)) in self.block.iter_mut().zip(engine.state().grid.paths_from(first)) {
             *position = path.position_after(time - path.time);
             all_published &= reach < f64::INFINITY;
         });
         (self.slot, self.ready) = (first + slots.len(), 0..slots.len());
         if !all_published {
             self.ready.end = 0;
-            for (place, (body, (_, reach))) in slots.iter().zip(engine.grid.paths_from(first)).enumerate() {
-                let is_known = reach.is_finite() && !engine.discrete.is_chosen();
+            for (place, (body, (_, reach))) in
+                slots.iter().zip(engine.state().grid.paths_from(first)).enumerate()
+            {
+                let is_known = reach.is_finite() && !engine.state().method.is_discrete();
                 if is_known || body.flags.has(Flags::PRESENT) {
                     self.block[self.ready.end] =
                         if is_known { self.block[place] } else { body.position_at(time) };

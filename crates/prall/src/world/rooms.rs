@@ -1,7 +1,5 @@
 //! Building rooms and portals, and asking what is in them.
 
-use std::sync::Arc;
-
 use super::World;
 use super::sectors::bounding_radius;
 use crate::body::{Body, BodyId};
@@ -29,8 +27,7 @@ impl<D: Dimension> World<D> {
     /// ```
     pub fn add_room(&mut self, shape: Shape<D>, pose: Pose<D>) -> Result<RoomId, Error> {
         let room = Room::new(shape, pose)?;
-        self.engine.rooms.outdated = true;
-        Ok(Arc::make_mut(&mut self.engine.rooms.layout).add_room(room))
+        Ok(self.engine.culling_mut().add_room(room))
     }
 
     /// Adds an open portal: the two ends of a segment in 2D, the corners of a flat polygon in 3D. Its sides
@@ -40,12 +37,9 @@ impl<D: Dimension> World<D> {
         between: [RoomId; 2],
         points: impl IntoIterator<Item = impl IntoVector<D>>,
     ) -> Result<PortalId, Error> {
-        let rooms = &mut self.engine.rooms;
         let points = points.into_iter().map(IntoVector::into_vector).collect();
-        let portal = Portal::new(between, points, &rooms.layout.rooms)?;
-        rooms.outdated = true;
-        rooms.walls.push(None);
-        Ok(Arc::make_mut(&mut rooms.layout).add_portal(portal))
+        let portal = Portal::new(between, points, &self.engine.culling().rooms().layout.rooms)?;
+        Ok(self.engine.culling_mut().add_portal(portal))
     }
 
     /// Closes a portal or opens it. A closed one cannot be seen through, and is a [wall](Self::portal_wall).
@@ -55,7 +49,7 @@ impl<D: Dimension> World<D> {
             Some(wall) if !closed => self.remove(wall)?,
             None if closed => {
                 let wall = self.add(Body::fixed(portal.wall().clone()).layers(u64::MAX))?;
-                self.engine.rooms.walls[id.index()] = Some(wall);
+                self.engine.culling_mut().set_portal_wall(id, Some(wall));
             }
             _ => {}
         }
@@ -64,43 +58,44 @@ impl<D: Dimension> World<D> {
 
     /// The fixed body, on every layer, that fills a closed portal. An open one has none.
     pub fn portal_wall(&self, id: PortalId) -> Option<BodyId> {
-        self.engine.rooms.wall(id.index(), &self.engine.bodies)
+        self.engine.culling().rooms().wall(id.index(), &self.engine.state().bodies)
     }
 
     /// The room, if it is one of this world.
     pub fn room(&self, id: RoomId) -> Option<&Room<D>> {
-        self.engine.rooms.layout.rooms.get(id.index())
+        self.engine.culling().rooms().layout.rooms.get(id.index())
     }
 
     /// The portal, if it is one of this world.
     pub fn portal(&self, id: PortalId) -> Option<&Portal<D>> {
-        self.engine.rooms.layout.portals.get(id.index())
+        self.engine.culling().rooms().layout.portals.get(id.index())
     }
 
     /// Every room, oldest first.
     pub fn rooms(&self) -> impl Iterator<Item = (RoomId, &Room<D>)> + Clone {
-        (0..).map(RoomId).zip(&self.engine.rooms.layout.rooms)
+        (0..).map(RoomId).zip(&self.engine.culling().rooms().layout.rooms)
     }
 
     /// Every portal, oldest first.
     pub fn portals(&self) -> impl Iterator<Item = (PortalId, &Portal<D>)> + Clone {
-        (0..).map(PortalId).zip(&self.engine.rooms.layout.portals)
+        (0..).map(PortalId).zip(&self.engine.culling().rooms().layout.portals)
     }
 
     /// The room that holds a point. In a doorway the portal's side decides; where rooms overlap, the smallest.
     pub fn room_at(&self, point: impl IntoVector<D>) -> Option<RoomId> {
-        self.engine.rooms.layout.room_at(point.into_vector(), None)
+        self.engine.culling().rooms().layout.room_at(point.into_vector(), None)
     }
 
     /// The room of the body's [centre](crate::BodyState::centre), if it is in one.
     pub fn room_of(&self, id: BodyId) -> Option<RoomId> {
-        self.engine.rooms.room_of(id.index, self.get(id)?.centre())
+        self.engine.culling().rooms().room_of(id.index, self.get(id)?.centre())
     }
 
     /// The body's room, and that behind each open portal that its bounding sphere reaches; oldest first.
     pub fn rooms_of(&self, id: BodyId) -> Vec<RoomId> {
         let Some(body) = self.get(id) else { return Vec::new() };
-        let (centre, radius, layout) = (body.centre(), bounding_radius(body), &self.engine.rooms.layout);
+        let (centre, radius, layout) =
+            (body.centre(), bounding_radius(body), &self.engine.culling().rooms().layout);
         let mut rooms = Vec::from_iter(self.room_of(id));
         layout.for_each_portal_near(centre, radius, |id, portal| {
             if self.portal_wall(id).is_none() && portal.is_within(centre, radius) {
@@ -123,8 +118,8 @@ impl<D: Dimension> World<D> {
     pub fn rooms_seen(&self, viewer: ViewerId) -> Result<Vec<RoomId>, Error> {
         let viewer = self.viewer(viewer).ok_or(Error::StaleHandle)?;
         let mut sight = Sight::default();
-        let cone = viewer.in_world(&self.engine.bodies).map(|viewer| viewer.cone());
-        sight.look(&self.engine.rooms, &self.engine.bodies, cone.as_slice());
+        let cone = viewer.in_world(&self.engine.state().bodies).map(|viewer| viewer.cone());
+        sight.look(self.engine.culling().rooms(), &self.engine.state().bodies, cone.as_slice());
         sight.seen.sort_unstable();
         Ok(sight.seen)
     }

@@ -14,15 +14,12 @@ impl<D: Dimension> World<D> {
     /// States the sectors in which moving bodies find their neighbours, or with `None`, the default, leaves
     /// them to the world. They change the cost of a step and never its result. Bodies outside still collide.
     pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
-        if std::mem::replace(&mut self.engine.exclusions.sectors, sectors) != sectors {
-            self.engine.grid.state(sectors.as_ref().map(Sectors::cells), &self.engine.bodies);
-            self.engine.queue_lost = true;
-        }
+        self.engine.set_sectors(sectors);
     }
 
     /// The stated sectors, if any.
     pub fn stated_sectors(&self) -> Option<Sectors<D>> {
-        self.engine.exclusions.sectors
+        self.engine.culling().exclusions().sectors
     }
 
     /// The stated sectors, or else a grid fitted around the bodies as they are now.

@@ -1,85 +1,90 @@
 //! Paths that last a whole step, so that a body can be looked at anywhere in it.
 
+use super::passing::drop_parted;
 use crate::body::{BodyState, Flags};
 use crate::math::{Angular, Dimension, Rotation, Vector};
 use crate::query::path::Path;
 use crate::query::tumble::tumble;
-use crate::step::Engine;
+use crate::step::culling::Culling;
+use crate::step::state::State;
 use crate::tolerance::{SEGMENTS_PER_STEP, TUMBLE_ANGLE};
 
-impl<D: Dimension> Engine<D> {
-    /// Whether the slot holds a body that moves.
-    #[inline]
-    pub(super) fn is_astir(&self, index: u32) -> bool {
-        let body = &self.bodies[index];
-        body.flags.has(Flags::PRESENT) && !body.is_fixed() && !body.flags.has(Flags::ASLEEP)
-    }
+/// Whether the slot holds a body that moves.
+#[inline]
+pub(super) fn is_astir<D: Dimension>(state: &State<D>, index: u32) -> bool {
+    let body = &state.bodies[index];
+    body.flags.has(Flags::PRESENT) && !body.is_fixed() && !body.is_asleep()
+}
 
-    #[inline]
-    pub(super) fn slot_numbers(&self) -> std::ops::Range<u32> {
-        0..self.bodies.slots().len() as u32
-    }
+#[inline]
+pub(super) fn slot_numbers<D: Dimension>(state: &State<D>) -> std::ops::Range<u32> {
+    0..state.bodies.slots().len() as u32
+}
 
-    /// Begins the step's free flight, unless the solver has given the body a chord.
-    #[inline]
-    pub(super) fn begin_flight(&mut self, index: u32) {
-        let body = &mut self.bodies[index];
-        if body.flags.has(Flags::CHORD) {
-            return;
-        }
-        body.rebase(self.now);
-        if body.turns() && body.spin.magnitude() * self.step > TUMBLE_ANGLE && body.wobbles() {
-            wander(body, self.step);
-        }
-        self.relaunch(index);
+/// Begins the step's free flight, unless the solver has given the body a chord.
+#[inline]
+pub(super) fn begin_flight<D: Dimension>(state: &mut State<D>, index: u32) {
+    let body = &mut state.bodies[index];
+    if body.on_chord() {
+        return;
     }
-
-    /// Makes one segment of the rest of the step, for a body that was just rebased.
-    #[inline]
-    pub(super) fn relaunch(&mut self, index: u32) {
-        let body = &mut self.bodies[index];
-        let span = self.step_end - body.path.time;
-        body.launch(self.gravity, self.step);
-        let decay = body.options().damping * span;
-        if decay > 0.0 && body.is_dynamic() {
-            // The constant acceleration that gives the exact velocity at the step's end.
-            let at_first = body.free_acceleration(self.gravity) - body.path.velocity * body.options().damping;
-            body.path.acceleration = at_first * (-libm::expm1(-decay) / decay);
-        }
-        if body.flags.has(Flags::TUMBLING) && body.spin.magnitude() * self.step > TUMBLE_ANGLE {
-            body.flags.set(Flags::TUMBLING, false);
-        }
-        body.until = self.step_end;
+    body.rebase(state.now);
+    if body.turns() && body.spin.magnitude() * state.step > TUMBLE_ANGLE && body.wobbles() {
+        wander(body, state.step);
     }
+    relaunch(state, index);
+}
 
-    /// Settles that the body really follows its path up to `time`, through whatever portals are on the way.
-    #[inline]
-    pub(super) fn fly_to(&mut self, index: u32, time: f64) {
-        let path = self.bodies[index].path;
-        if time > path.time {
-            self.follow_portals(index, &path, time);
-            self.bodies[index].rebase(time);
-        }
+/// Makes one segment of the rest of the step, for a body that was just rebased.
+#[inline]
+pub(super) fn relaunch<D: Dimension>(state: &mut State<D>, index: u32) {
+    let body = &mut state.bodies[index];
+    let span = state.step_end - body.path.time;
+    body.launch(state.gravity, state.step);
+    let decay = body.options().damping * span;
+    if decay > 0.0 && body.is_dynamic() {
+        // The constant acceleration that gives the exact velocity at the step's end.
+        let at_first = body.free_acceleration(state.gravity) - body.path.velocity * body.options().damping;
+        body.path.acceleration = at_first * (-libm::expm1(-decay) / decay);
     }
-
-    /// Ends the body's step now: it keeps its velocity for the next one, and moves only by `drift` until then.
-    pub(super) fn end_flight(&mut self, index: u32, drift: D::Vector) {
-        let body = &mut self.bodies[index];
-        body.take_off(self.now, self.gravity);
-        let wait = Path { velocity: drift, acceleration: D::Vector::ZERO, ..body.path };
-        (body.path.time, body.path.position) = (self.step_end, wait.at(self.step_end).position);
-        self.follow_portals(index, &wait, self.step_end);
+    if body.flags.has(Flags::TUMBLING) && body.spin.magnitude() * state.step > TUMBLE_ANGLE {
+        body.flags.set(Flags::TUMBLING, false);
     }
+    body.until = state.step_end;
+}
 
-    /// Takes every body to the step's end.
-    pub(super) fn land_all(&mut self) {
-        self.now = self.step_end;
-        for index in self.slot_numbers() {
-            if self.is_astir(index) {
-                self.fly_to(index, self.now);
-                if !self.bodies[index].links().is_empty() {
-                    self.drop_parted(index);
-                }
+/// Settles that the body really follows its path up to `time`, through whatever portals are on the way.
+#[inline]
+pub(super) fn fly_to<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>, index: u32, time: f64) {
+    let path = state.bodies[index].path;
+    if time > path.time {
+        culling.follow_portals(state, index, &path, time);
+        state.bodies[index].rebase(time);
+    }
+}
+
+/// Ends the body's step now: it keeps its velocity for the next one, and moves only by `drift` until then.
+pub(super) fn end_flight<D: Dimension>(
+    state: &mut State<D>,
+    culling: &mut Culling<D>,
+    index: u32,
+    drift: D::Vector,
+) {
+    let body = &mut state.bodies[index];
+    body.take_off(state.now, state.gravity);
+    let wait = Path { velocity: drift, acceleration: D::Vector::ZERO, ..body.path };
+    (body.path.time, body.path.position) = (state.step_end, wait.at(state.step_end).position);
+    culling.follow_portals(state, index, &wait, state.step_end);
+}
+
+/// Takes every body to the step's end.
+pub(super) fn land_all<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>) {
+    state.now = state.step_end;
+    for index in slot_numbers(state) {
+        if is_astir(state, index) {
+            fly_to(state, culling, index, state.now);
+            if !state.bodies[index].links().is_empty() {
+                drop_parted(state, index);
             }
         }
     }

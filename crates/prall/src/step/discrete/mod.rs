@@ -11,41 +11,38 @@
 
 mod correct;
 mod flight;
-mod method;
+
 mod overlap;
 mod passing;
-mod report;
+
 mod search;
 mod spring;
 
-pub use method::Method;
-pub use report::Correction;
-pub(crate) use report::Findings;
-
-use super::patch::Patch;
-use super::{Engine, Event, Handler};
+use self::correct::step_and_correct;
+use super::culling::Culling;
+use super::impact::Handler;
+use super::state::{Event, Method, PairManifold, State};
 use crate::body::Flags;
 use crate::math::Dimension;
-use crate::parallel::Threads;
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
 
 #[derive(Debug, Default)]
 pub(crate) struct Discrete<D: Dimension> {
-    pub method: Method,
-    /// The user's.
+    /// The springs' stiffness, if the user has stated one.
     pub stiffness: Option<f64>,
     /// The engine's choice in its place, kept between steps. Zero before the first.
     pub chosen_stiffness: f64,
-    scratch: Scratch<Workspace<D>>,
+    work: Scratch<StepWorkspace<D>>,
+    rigid_touches: Scratch<Vec<Touch<D>>>,
 }
 
-clone_by_field!(Discrete<D> { method, stiffness, chosen_stiffness, scratch });
+clone_by_field!(Discrete<D> { stiffness, chosen_stiffness, work, rigid_touches });
 
 #[derive(Debug, Default)]
-struct Workspace<D: Dimension> {
+struct StepWorkspace<D: Dimension> {
     search: search::Search<D>,
-    patches: Vec<Patch<D>>,
+    manifolds: Vec<PairManifold<D>>,
     touches: Vec<Touch<D>>,
     found: overlap::Found<D>,
     springs: spring::Workspace<D>,
@@ -53,47 +50,19 @@ struct Workspace<D: Dimension> {
 }
 
 impl<D: Dimension> Discrete<D> {
-    pub fn is_chosen(&self) -> bool {
-        self.method != Method::Predict
-    }
-}
-
-impl<D: Dimension> Engine<D> {
-    /// Each method leaves paths and overlaps that another does not expect, so all bodies begin anew.
-    pub fn set_method(&mut self, method: Method) {
-        if std::mem::replace(&mut self.discrete.method, method) == method {
-            return;
+    /// Takes every body to the step's end. Those in contact have their chords already.
+    pub fn advance(&mut self, state: &mut State<D>, culling: &mut Culling<D>, handler: &mut Option<Handler>) {
+        let mut work = std::mem::take(&mut *self.work);
+        match state.method {
+            Method::Spring => self.step_on_springs(state, culling, &mut work, handler),
+            _ => step_and_correct(state, culling, &mut work, handler),
         }
-        self.discrete.chosen_stiffness = 0.0;
-        self.interrupt_all();
-        for index in self.moving_bodies() {
-            self.calendar.cancel(index);
-            self.drop_contacts_if(index, |_, contact| contact.is_solid() && !contact.lasting);
-            self.mark_placed(index);
-            // Springs list nothing for the solver, which may now have to carry their load.
-            if self.bodies[index].is_dynamic() && !self.bodies[index].links().is_empty() {
-                self.list_touching(index);
-            }
+        state.bodies.set_time(state.now);
+        for index in state.changed.drain(..) {
+            state.bodies[index].flags.set(Flags::CHANGED, false);
         }
-    }
-
-    pub(super) fn advance_discrete(&mut self, dt: f64, threads: &Threads, mut handler: Option<Handler>) {
-        self.classify();
-        self.take_up_edits();
-        self.step_end = self.now + dt;
-
-        let mut work = std::mem::take(&mut *self.discrete.scratch);
-        match self.discrete.method {
-            Method::Spring => self.step_on_springs(&mut work, &mut handler),
-            _ => self.step_and_correct(threads, &mut work, &mut handler),
-        }
-        self.bodies.set_time(self.now);
-        for index in self.changed.drain(..) {
-            self.bodies[index].flags.set(Flags::CHANGED, false);
-        }
-        self.end_drives();
-        sort_by_time(&mut self.log.events, &mut work.numbered_events);
-        *self.discrete.scratch = work;
+        sort_by_time(&mut state.log.events, &mut work.numbered_events);
+        *self.work = work;
     }
 }
 

@@ -169,7 +169,7 @@ impl<D: Dimension> Mover<D> {
         let slide = self.run(world, shape, &pose, by.into_vector(), &filter.clone().like(id))?;
         world.move_to(id, Pose { position: slide.position(), ..pose })?;
         if let [_, bends @ .., _] = slide.path() {
-            world.engine.bodies[index].support_mut().route.bends.extend_from_slice(bends);
+            world.engine.bend_route(index, bends.iter().copied());
         }
         Ok(slide)
     }

@@ -32,7 +32,7 @@ impl<'a, D: Dimension> Terrain<'a, D> {
 
     /// How far a body can go in a direction, up to `most`, with `row` others before it.
     fn room(&self, id: BodyId, direction: D::Vector, most: f64, row: usize) -> f64 {
-        let (bodies, body) = (&self.world.engine.bodies, &self.world[id]);
+        let (bodies, body) = (&self.world.engine.state().bodies, &self.world[id]);
         let sweep = Sweep::new(&body.shape, body.pose()).velocity(direction);
         let probe = Probe::Along(body.shape.bounds(&sweep.pose), direction);
         let mut room = most;

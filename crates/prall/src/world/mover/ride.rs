@@ -115,7 +115,7 @@ impl<D: Dimension> Terrain<'_, D> {
         margin: f64,
         carrier: Option<(BodyId, Pose<D>)>,
     ) -> SmallVec<[(BodyId, Pose<D>); 4]> {
-        let bodies = &self.world.engine.bodies;
+        let bodies = &self.world.engine.state().bodies;
         let near = self.world.search.members(bodies, Motion::Kinematic).filter_map(|index| {
             let (body, arrival) = (&bodies[index], self.arrival(&bodies[index])?);
             let range = f64::from(body.reach) + (arrival.position - body.position()).length() + margin;

@@ -54,7 +54,7 @@ impl<D: Dimension> World<D> {
                       filter: &Filter<D>|
          -> Result<Option<(BodyId, CastHit<D>)>, Error> {
             let mut first = world.first_cast_hit(&sweep, time, filter, BodyState::is_fixed)?;
-            let (bodies, start) = (&world.engine.bodies, swept_bounds(&sweep));
+            let (bodies, start) = (&world.engine.state().bodies, swept_bounds(&sweep));
             let moving =
                 [Motion::Kinematic, Motion::Dynamic].map(|motion| world.search.members(bodies, motion));
             for index in moving.into_iter().flatten() {

@@ -29,7 +29,7 @@ impl<D: Dimension> World<D> {
         filter: &Filter<D>,
         mut visit: impl FnMut(BodyId, &BodyState<D>, f64) -> f64,
     ) {
-        let bodies = &self.engine.bodies;
+        let bodies = &self.engine.state().bodies;
         self.search.visit(bodies, probe, limit, &mut |index, limit| {
             if filter.admits(bodies, index) { visit(bodies.id(index), &bodies[index], limit) } else { limit }
         });

@@ -85,7 +85,7 @@ impl<D: Dimension> World<D> {
     pub fn overlapping_pairs(&self, filter: &Filter<D>) -> Result<Vec<[BodyId; 2]>, Error> {
         let world = self;
         precompiled!(|world: &World<D>, filter: &Filter<D>| -> Result<Vec<[BodyId; 2]>, Error> {
-            let bodies = &world.engine.bodies;
+            let bodies = &world.engine.state().bodies;
             let admitted = bodies.iter().filter(|&(index, _)| filter.admits(bodies, index));
             let (members, boxes): (Vec<_>, Vec<_>) =
                 admitted.map(|(index, body)| (index, index::bounds(body))).unzip();

@@ -15,15 +15,15 @@ impl<D: Dimension> World<D> {
             generation: body.generation,
             body: body.flags.has(Flags::PRESENT).then(|| Box::new(describe_body(body, &mut shapes))),
         };
-        let slots = engine.bodies.slots().iter().map(slot).collect();
+        let slots = engine.state().bodies.slots().iter().map(slot).collect();
         let rooms = self.rooms().map(|(_, room)| shapes.placed(room.shape(), &room.pose())).collect();
 
-        let endings = engine.log.events.iter().filter_map(|event| match *event {
+        let endings = engine.state().log.events.iter().filter_map(|event| match *event {
             Event::Exit { sensor, body, .. } => Some((true, [sensor, body])),
             Event::End { a, b, .. } => Some((false, [a, b])),
             _ => None,
         });
-        let viewers = engine.exclusions.viewers.list.iter().map(|(id, viewer)| format::Viewer {
+        let viewers = engine.culling().exclusions().viewers.list.iter().map(|(id, viewer)| format::Viewer {
             id: id.0,
             position: viewer.position.to_3d(),
             direction: viewer.direction.to_3d(),
@@ -39,12 +39,12 @@ impl<D: Dimension> World<D> {
         format::Description {
             time: self.time(),
             gravity: self.gravity().to_3d(),
-            sleep: !engine.never_sleep,
+            sleep: !engine.state().never_sleep,
             method: number(&METHODS, self.method()),
-            stiffness: engine.discrete.stiffness,
+            stiffness: engine.stiffness(),
             shapes: shapes.records,
             slots,
-            free: engine.bodies.free().to_vec(),
+            free: engine.state().bodies.free().to_vec(),
             overlaps: engine.overlaps().map(|(bodies, sensed)| format::Overlap { bodies, sensed }).collect(),
             endings: endings
                 .map(|(exit, ids)| format::Ending { exit, bodies: ids.map(BodyId::to_bits) })
@@ -52,7 +52,7 @@ impl<D: Dimension> World<D> {
             sectors: self.stated_sectors().as_ref().map(describe_sectors),
             exclusion: format::Exclusion { outside_view, beyond, unseen_rooms, share, slower_than },
             viewers: viewers.collect(),
-            viewers_ever_added: engine.exclusions.viewers.ever_added,
+            viewers_ever_added: engine.culling().exclusions().viewers.ever_added,
             rooms,
             portals: portals.collect(),
         }

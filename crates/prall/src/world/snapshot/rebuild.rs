@@ -29,7 +29,7 @@ impl<D: Dimension> World<D> {
         for overlap in &description.overlaps {
             world.engine.restore_overlap(overlap.bodies, overlap.sensed)?;
         }
-        world.engine.log.events.extend(description.endings.iter().map(|ending| {
+        world.engine.restore_events(description.endings.iter().map(|ending| {
             let [a, b] = ending.bodies.map(BodyId::from_bits);
             if ending.exit { Event::Exit { time, sensor: a, body: b } } else { Event::End { time, a, b } }
         }));
@@ -45,14 +45,14 @@ impl<D: Dimension> World<D> {
                 continue;
             };
             let index = self.add_naming_anything(rebuild_body(body, shapes)?)?.index;
-            self.engine.bodies[index].generation = slot.generation;
-            let id = self.engine.bodies.id(index);
+            self.engine.restore_generation(index, slot.generation);
+            let id = self.engine.state().bodies.id(index);
             match body.drive.as_deref() {
                 Some(format::Drive { goal: Some(goal), bends, .. }) => {
                     self.move_to(id, rebuild_pose(goal)?)?;
                     let bends =
                         bends.iter().map(|&bend| error::finite_vector("bend", D::Vector::from_3d(bend)));
-                    self.engine.bodies[index].support_mut().route.bends = bends.collect::<Result<_, _>>()?;
+                    self.engine.bend_route(index, bends.collect::<Result<Vec<_>, _>>()?);
                 }
                 Some(drive) => {
                     self.apply_force(id, D::Vector::from_3d(drive.force))?;
@@ -65,7 +65,7 @@ impl<D: Dimension> World<D> {
         listed.sort_unstable();
         let empty = description.slots.iter().zip(0..).filter(|(slot, _)| slot.body.is_none());
         require(empty.map(|(_, index)| index).eq(listed), "its empty slots are not the ones listed")?;
-        self.engine.bodies.set_free(description.free.clone());
+        self.engine.restore_free_slots(description.free.clone());
         Ok(())
     }
 
@@ -86,12 +86,12 @@ impl<D: Dimension> World<D> {
         for record in &description.viewers {
             let [position, direction] = [record.position, record.direction].map(D::Vector::from_3d);
             let mut viewer = Viewer::new(position, direction, record.field_of_view);
-            viewer.validate(&self.engine.bodies)?;
+            viewer.validate(&self.engine.state().bodies)?;
             // Its body may have been removed since.
             viewer.body = record.body.map(BodyId::from_bits);
-            self.engine.exclusions.viewers.list.push((ViewerId(record.id), viewer));
+            self.engine.culling_mut().viewers_mut().list.push((ViewerId(record.id), viewer));
         }
-        self.engine.exclusions.viewers.ever_added = description.viewers_ever_added;
+        self.engine.culling_mut().viewers_mut().ever_added = description.viewers_ever_added;
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl<D: Dimension> World<D> {
         for portal in &description.portals {
             let points = portal.points.iter().map(|&point| D::Vector::from_3d(point));
             let id = self.add_portal(portal.between.map(RoomId), points)?;
-            self.engine.rooms.walls[id.index()] = portal.wall.map(BodyId::from_bits);
+            self.engine.culling_mut().set_portal_wall(id, portal.wall.map(BodyId::from_bits));
         }
         Ok(())
     }

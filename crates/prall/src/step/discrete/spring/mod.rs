@@ -10,19 +10,24 @@ mod touch;
 mod tuning;
 
 use self::tuning::Tuning;
-use super::search::Search;
+use super::correct::are_present;
+use super::flight::{begin_flight, is_astir, land_all, slot_numbers};
+use super::passing::look_at_sensor;
+use super::search::{Search, find_close_pairs, for_each_wall_near};
+use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
 use crate::math::{Dimension, Vector};
-use crate::step::patch::Patch;
-use crate::step::{Engine, Handler};
+use crate::step::culling::Culling;
+use crate::step::impact::Handler;
+use crate::step::state::{PairManifold, State};
 use crate::tolerance::CONTACT_GAP;
 
 #[derive(Debug, Default)]
 pub(super) struct Workspace<D: Dimension> {
     watches: Vec<Watch>,
-    /// The patches of one body with one surface that are no seams, and those of them that make one spring.
-    real: Vec<Patch<D>>,
-    spring: Vec<Patch<D>>,
+    /// The manifolds of one body with one surface that are no seams, and those of them that make one spring.
+    real: Vec<PairManifold<D>>,
+    spring: Vec<PairManifold<D>>,
     depths: Vec<law::Depths>,
     /// The contacts with that surface that go on.
     kept: Vec<u32>,
@@ -46,91 +51,103 @@ struct Substep {
     top_speed: f64,
 }
 
-impl<D: Dimension> Engine<D> {
-    pub(super) fn step_on_springs(&mut self, work: &mut super::Workspace<D>, handler: &mut Option<Handler>) {
-        let (start, mut top_speed) = (self.now, 0.0_f64);
-        for index in self.slot_numbers() {
-            if self.is_astir(index) {
-                self.begin_flight(index);
-                top_speed = top_speed.max(self.bodies[index].path.top_speed(self.step));
+impl<D: Dimension> Discrete<D> {
+    pub(super) fn step_on_springs(
+        &mut self,
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        work: &mut StepWorkspace<D>,
+        handler: &mut Option<Handler>,
+    ) {
+        let (start, mut top_speed) = (state.now, 0.0_f64);
+        for index in slot_numbers(state) {
+            if is_astir(state, index) {
+                begin_flight(state, index);
+                top_speed = top_speed.max(state.bodies[index].path.top_speed(state.step));
             }
         }
-        let tuning = self.tune_springs();
+        let tuning = self.tune_springs(state);
         let mut substep = Substep { tuning, is_first: true, top_speed };
         let mut watches = std::mem::take(&mut work.springs.watches);
         let (mut travelled, mut skin) = (0.0, 0.0);
 
         for number in 0..tuning.substeps {
-            self.now = start + (f64::from(number) + 0.5) * tuning.substep;
+            state.now = start + (f64::from(number) + 0.5) * tuning.substep;
             let stride = substep.top_speed * tuning.substep;
             // A spring acts from one substep before the touch.
             travelled += stride;
             if number == 0 || travelled + stride > skin {
                 let wanted = 1.25 * stride * f64::from(tuning.substeps - number + 1);
                 (travelled, skin) = (0.0, wanted.clamp(CONTACT_GAP * tuning.mean_reach, tuning.mean_reach));
-                self.list_watches(skin, &mut work.search, &mut watches);
+                list_watches(state, culling, skin, &mut work.search, &mut watches);
             }
             for watch in watches.iter_mut().filter(|watch| watch.due <= travelled + stride) {
-                let gap = self.room_between(watch, skin);
-                if gap > 2.0 * stride && !self.has_contact(watch) {
+                let gap = room_between(state, watch, skin);
+                if gap > 2.0 * stride && !has_contact(state, watch) {
                     watch.due = travelled + 0.5 * gap;
                 } else if watch.senses {
-                    self.look_at_sensor(watch.bodies);
+                    look_at_sensor(state, culling, watch.bodies);
                 } else {
-                    self.push_apart(watch.bodies, &mut substep, work, handler);
+                    self.push_apart(state, culling, watch.bodies, &mut substep, work, handler);
                 }
             }
             substep.is_first = false;
         }
         work.springs.watches = watches;
-        self.land_all();
+        land_all(state, culling);
     }
+}
 
-    fn list_watches(&mut self, skin: f64, search: &mut Search<D>, watches: &mut Vec<Watch>) {
-        let watch = |bodies, relation| Watch { bodies, senses: relation == Relation::Sense, due: 0.0 };
-        self.find_close_pairs(skin, search);
-        watches.clear();
-        watches.extend(search.pairs.iter().map(|&(bodies, relation)| watch(bodies, relation)));
-        let mut tests = 0;
-        for index in self.slot_numbers().filter(|&index| !self.fixed.is_empty() && self.is_astir(index)) {
-            self.for_each_wall_near(index, skin, |wall, relation, distance| {
-                tests += 1;
-                let bodies = [index, if relation == Relation::Sense { wall } else { NONE }];
-                if watches.last().is_none_or(|last| last.bodies != bodies) && distance() <= skin {
-                    watches.push(watch(bodies, relation));
-                }
-            });
-        }
-        self.log.pair_tests += tests;
-        // The order in which the sectors gave them must not reach the result.
-        watches.sort_unstable_by_key(|watch| watch.bodies);
-        watches.dedup_by_key(|watch| watch.bodies);
-    }
-
-    /// A lower bound on the gap, from bounding spheres. Infinite if the handler has removed one of the two.
-    fn room_between(&self, watch: &Watch, skin: f64) -> f64 {
-        let [index, other] = watch.bodies;
-        if !self.are_present([index, if other == NONE { index } else { other }]) {
-            return f64::INFINITY;
-        }
-        if other != NONE {
-            let [a, b] = watch.bodies.map(|index| &self.bodies[index]);
-            let distance = (a.centre_at(self.now) - b.centre_at(self.now)).length();
-            return distance - f64::from(a.reach) - f64::from(b.reach);
-        }
-        if !self.bodies[index].links().is_empty() {
-            return 0.0;
-        }
-        let mut room = skin;
-        self.for_each_wall_near(index, skin, |_, relation, distance| {
-            if relation == Relation::Collide {
-                room = room.min(distance());
+fn list_watches<D: Dimension>(
+    state: &mut State<D>,
+    culling: &mut Culling<D>,
+    skin: f64,
+    search: &mut Search<D>,
+    watches: &mut Vec<Watch>,
+) {
+    let watch = |bodies, relation| Watch { bodies, senses: relation == Relation::Sense, due: 0.0 };
+    find_close_pairs(state, culling, skin, search);
+    watches.clear();
+    watches.extend(search.pairs.iter().map(|&(bodies, relation)| watch(bodies, relation)));
+    let mut tests = 0;
+    for index in slot_numbers(state).filter(|&index| !state.fixed.is_empty() && is_astir(state, index)) {
+        for_each_wall_near(state, index, skin, |wall, relation, distance| {
+            tests += 1;
+            let bodies = [index, if relation == Relation::Sense { wall } else { NONE }];
+            if watches.last().is_none_or(|last| last.bodies != bodies) && distance() <= skin {
+                watches.push(watch(bodies, relation));
             }
         });
-        room
     }
+    state.log.pair_tests += tests;
+    // The order in which the sectors gave them must not reach the result.
+    watches.sort_unstable_by_key(|watch| watch.bodies);
+    watches.dedup_by_key(|watch| watch.bodies);
+}
 
-    fn has_contact(&self, Watch { bodies: [index, other], .. }: &Watch) -> bool {
-        self.contacts.between(&self.bodies[*index], *other).next().is_some()
+/// A lower bound on the gap, from bounding spheres. Infinite if the handler has removed one of the two.
+fn room_between<D: Dimension>(state: &State<D>, watch: &Watch, skin: f64) -> f64 {
+    let [index, other] = watch.bodies;
+    if !are_present(state, [index, if other == NONE { index } else { other }]) {
+        return f64::INFINITY;
     }
+    if other != NONE {
+        let [a, b] = watch.bodies.map(|index| &state.bodies[index]);
+        let distance = (a.centre_at(state.now) - b.centre_at(state.now)).length();
+        return distance - f64::from(a.reach) - f64::from(b.reach);
+    }
+    if !state.bodies[index].links().is_empty() {
+        return 0.0;
+    }
+    let mut room = skin;
+    for_each_wall_near(state, index, skin, |_, relation, distance| {
+        if relation == Relation::Collide {
+            room = room.min(distance());
+        }
+    });
+    room
+}
+
+fn has_contact<D: Dimension>(state: &State<D>, Watch { bodies: [index, other], .. }: &Watch) -> bool {
+    state.contacts.between(&state.bodies[*index], *other).next().is_some()
 }

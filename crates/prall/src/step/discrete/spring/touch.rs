@@ -1,85 +1,90 @@
 //! Where a spring's contact comes from: an earlier substep, the other side of a seam, or an impact.
 
 use super::Substep;
+use super::contact::{set_movers, spring_movers};
 use crate::body::Material;
 use crate::math::{Dimension, Vector};
 use crate::response::{Touch, resolve};
-use crate::step::contact::{Contact, Pair, Role};
-use crate::step::patch::Patch;
-use crate::step::{Collision, Engine, Event, Handler};
+use crate::step::culling::Culling;
+use crate::step::discrete::Discrete;
+use crate::step::discrete::flight::fly_to;
+use crate::step::discrete::passing::resume_flight;
+use crate::step::impact::{Collision, Handler, impact, remove_marked};
+use crate::step::state::{Contact, Event, Pair, PairManifold, Role, State};
 use crate::tolerance::KEPT_NORMAL_COSINE;
 
-impl<D: Dimension> Engine<D> {
-    /// The spring's contact, if it had one before, even with another part of the same surface.
-    pub(super) fn contact_of(&mut self, spring: &[Patch<D>]) -> Option<u32> {
-        if let Some(own) = spring.iter().find_map(|patch| self.contacts.find(&self.bodies, patch.pair)) {
-            return Some(own);
-        }
-        let Patch { pair, manifold, .. } = spring[0];
-        let is_wall = |index: u32| self.bodies[index].is_fixed();
-        let links = self.bodies[pair.bodies[0]].links().iter();
-        let links = links
-            .filter(|link| link.other == pair.bodies[1] || (is_wall(link.other) && is_wall(pair.bodies[1])));
-        let before = links.map(|link| self.contacts[link.contact]).find(|contact| {
-            contact.is_solid() && contact.normal.dot(manifold.normal) >= KEPT_NORMAL_COSINE
-        })?;
-        let contact = self.contacts.insert(&mut self.bodies, Contact { pair, lasting: false, ..before });
-        self.set_role(contact, if before.lasting { Role::Resting } else { Role::Loose });
-        Some(contact)
-    }
-
+impl<D: Dimension> Discrete<D> {
     /// Reports the impact, with the impulse that rigid bodies would exchange, and lets the game have its say.
     /// Gives the new contact, unless the spring is not to act. The two have closed by at most `stride` since
     /// the last substep.
     pub(super) fn first_touch(
         &mut self,
-        spring: &[Patch<D>],
-        touches: &[Touch<D>],
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        (spring, touches): (&[PairManifold<D>], &[Touch<D>]),
         stride: f64,
         substep: &mut Substep,
         handler: &mut Option<Handler>,
     ) -> Option<u32> {
-        let (patch, pair) = (&spring[0], spring[0].pair);
-        let material = Material::between(&self.bodies[pair.bodies[0]], &self.bodies[pair.bodies[1]]);
-        let before = self.spring_movers(pair, &material);
-        let arrival = Patch { gap: patch.gap + stride, ..*patch };
-        if self.passes_one_way(&arrival, touches[0].velocity(&before)) {
-            self.pass_from_now(pair);
+        let (manifold, pair) = (&spring[0], spring[0].pair);
+        let material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
+        let before = spring_movers(state, pair, &material);
+        let arrival = PairManifold { gap: manifold.gap + stride, ..*manifold };
+        if state.passes_one_way(&arrival, touches[0].velocity(&before)) {
+            pass_from_now(state, culling, pair);
             return None;
         }
 
-        let mut rigid = std::mem::take(&mut self.scratch.touches);
+        let mut rigid = std::mem::take(&mut *self.rigid_touches);
         rigid.clear();
         rigid.extend_from_slice(touches);
         let mut after = before;
         resolve(&mut after, &mut rigid, material.restitution, material.friction);
-        let impact = self.impact(patch, &rigid);
-        self.scratch.touches = rigid;
+        let impact = impact(state, manifold, &rigid);
+        *self.rigid_touches = rigid;
 
         if let (Some(impact), Some(handler)) = (impact, handler) {
-            let mut collision = Collision::new(impact, &self.bodies, pair, self.now, [before, after]);
+            let mut collision = Collision::new(impact, &state.bodies, pair, state.now, [before, after]);
             handler(&mut collision);
             if collision.passes || collision.steered || collision.removed != [false; 2] {
                 // The game's word takes effect at once, which leaves the spring nothing to do.
                 if collision.steered || !collision.passes {
-                    self.log.events.push(Event::Impact(impact));
+                    state.log.events.push(Event::Impact(impact));
                 }
-                self.pass_from_now(pair.whole());
-                self.set_movers(pair, collision.after, substep);
-                self.remove_marked(pair, collision.removed);
+                pass_from_now(state, culling, pair.whole());
+                set_movers(state, culling, pair, collision.after, substep);
+                remove_marked(state, pair, collision.removed);
                 return None;
             }
         }
-        self.log.events.extend(impact.map(Event::Impact));
+        state.log.events.extend(impact.map(Event::Impact));
         // A pair that was skipped for a while is found deeper than its speed explains.
-        let slack = if arrival.gap < 0.0 { -patch.gap } else { 0.0 };
-        let contact = Contact { pair, core: slack, measured: self.now, ..Contact::default() };
-        Some(self.contacts.insert(&mut self.bodies, contact))
+        let slack = if arrival.gap < 0.0 { -manifold.gap } else { 0.0 };
+        let contact = Contact { pair, slack, core: Some(0.0), measured: state.now, ..Contact::default() };
+        Some(state.contacts.insert(&mut state.bodies, contact))
     }
+}
 
-    fn pass_from_now(&mut self, pair: Pair) {
-        self.fly_to(pair.bodies[0], self.now);
-        self.let_pass(pair);
-        self.resume_flight(pair.bodies[0]);
+/// The spring's contact, if it had one before, even with another part of the same surface.
+pub(super) fn contact_of<D: Dimension>(state: &mut State<D>, spring: &[PairManifold<D>]) -> Option<u32> {
+    if let Some(own) = spring.iter().find_map(|manifold| state.contacts.find(&state.bodies, manifold.pair)) {
+        return Some(own);
     }
+    let PairManifold { pair, geometry, .. } = spring[0];
+    let is_wall = |index: u32| state.bodies[index].is_fixed();
+    let links = state.bodies[pair.bodies[0]].links().iter();
+    let links =
+        links.filter(|link| link.other == pair.bodies[1] || (is_wall(link.other) && is_wall(pair.bodies[1])));
+    let before = links
+        .map(|link| state.contacts[link.contact])
+        .find(|contact| contact.is_solid() && contact.normal.dot(geometry.normal) >= KEPT_NORMAL_COSINE)?;
+    let contact = state.contacts.insert(&mut state.bodies, Contact { pair, persistent: false, ..before });
+    state.set_role(contact, if before.persistent { Role::Resting } else { Role::Loose });
+    Some(contact)
+}
+
+fn pass_from_now<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>, pair: Pair) {
+    fly_to(state, culling, pair.bodies[0], state.now);
+    state.let_pass(pair);
+    resume_flight(state, pair.bodies[0]);
 }

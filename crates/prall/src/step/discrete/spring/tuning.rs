@@ -2,7 +2,9 @@
 
 use crate::body::{BodyState, Flags};
 use crate::math::{Dimension, Vector};
-use crate::step::Engine;
+use crate::step::discrete::Discrete;
+use crate::step::discrete::flight::slot_numbers;
+use crate::step::state::State;
 use crate::tolerance::{
     MOST_SPRING_SUBSTEPS, SPRING_DEPTH, SPRING_PHASE, SPRING_RELAXATION, SPRING_SAG, SPRING_SURPLUS,
 };
@@ -37,13 +39,13 @@ fn is_sprung<D: Dimension>(body: &BodyState<D>) -> bool {
     body.is_dynamic() && !body.is_sensor()
 }
 
-impl<D: Dimension> Engine<D> {
+impl<D: Dimension> Discrete<D> {
     /// For bodies that have their paths for the step. It counts those that are too fast for their springs.
-    pub(super) fn tune_springs(&mut self) -> Tuning {
-        let bodies = || self.bodies.iter().map(|(_, body)| body);
+    pub(super) fn tune_springs(&mut self, state: &mut State<D>) -> Tuning {
+        let bodies = || state.bodies.iter().map(|(_, body)| body);
         let driving = bodies().filter(|body| !body.is_dynamic() && !body.is_sensor());
         let driving = driving.map(|body| body.path.velocity.length()).fold(0.0, f64::max);
-        let step = self.step;
+        let step = state.step;
         let speed = |body: &BodyState<D>| body.path.top_speed(step) + body.swing() + driving;
 
         let (mut lightest, mut needed, mut reach, mut count) = ([0.0_f64; 2], 0.0_f64, 0.0, 0.0_f64);
@@ -52,15 +54,15 @@ impl<D: Dimension> Engine<D> {
             lightest = [lightest[0].max(own), lightest[1].max(lightest[0].min(own))];
             // A spring of frequency ω is pressed in by speed / ω, and sags by acceleration / ω².
             let frequency = speed(body) / (SPRING_DEPTH * size);
-            let bearing = body.free_acceleration(self.gravity).length() / (SPRING_SAG * size);
+            let bearing = body.free_acceleration(state.gravity).length() / (SPRING_SAG * size);
             needed = needed.max(body.mass * bearing.max(frequency * frequency));
             (reach, count) = (reach + f64::from(body.reach), count + 1.0);
         }
         let lightest = lightest[0] + lightest[1];
-        let stiffness = match self.discrete.stiffness {
+        let stiffness = match self.stiffness {
             Some(stated) => stated,
             None if count == 0.0 => 0.0,
-            None => self.choose_stiffness(needed, 1.0 / (lightest * step * step)),
+            None => self.choose_stiffness(state, needed, 1.0 / (lightest * step * step)),
         };
         let wanted = (step * (stiffness * lightest).sqrt() / SPRING_PHASE).ceil();
         let substeps = (wanted as u32).clamp(1, MOST_SPRING_SUBSTEPS);
@@ -72,39 +74,39 @@ impl<D: Dimension> Engine<D> {
             mean_reach: reach / count.max(1.0),
         };
 
-        let too_fast = self.bodies.iter().filter(|(_, body)| {
+        let too_fast = state.bodies.iter().filter(|(_, body)| {
             let frequency = || (tuning.stiffness_for(lightness(body)).0 / body.mass).sqrt();
             is_sprung(body) && speed(body) >= frequency() * body.shape.least_thickness()
         });
-        (self.log.discrete.too_fast, self.log.discrete.substeps) = (too_fast.count() as u64, substeps);
+        (state.log.discrete.too_fast, state.log.discrete.substeps) = (too_fast.count() as u64, substeps);
         tuning
     }
 
     /// A change of stiffness changes the energy in every loaded spring, so it is rare while there are any.
-    fn choose_stiffness(&mut self, needed: f64, least: f64) -> f64 {
-        let old = self.discrete.chosen_stiffness;
-        let new = if old == 0.0 || self.contacts.is_empty() {
+    fn choose_stiffness(&mut self, state: &mut State<D>, needed: f64, least: f64) -> f64 {
+        let old = self.chosen_stiffness;
+        let new = if old == 0.0 || state.contacts.is_empty() {
             needed.max(least)
         } else if needed > 2.0 * old {
-            self.slacken(old / needed);
+            slacken(state, old / needed);
             needed
         } else if old > SPRING_SURPLUS * needed.max(least) {
             old * SPRING_RELAXATION
         } else {
             old
         };
-        self.discrete.chosen_stiffness = new;
+        self.chosen_stiffness = new;
         new
     }
+}
 
-    /// Leaves every spring this share of its depth, so that a stiffer one pushes no harder.
-    fn slacken(&mut self, share: f64) {
-        for index in self.slot_numbers() {
-            for link in self.bodies[index].links() {
-                let contact = &mut self.contacts[link.contact];
-                if contact.is_solid() && contact.pair.bodies[0] == index {
-                    contact.core += (-contact.gap - contact.core).max(0.0) * (1.0 - share);
-                }
+/// Leaves every spring this share of its depth, so that a stiffer one pushes no harder.
+fn slacken<D: Dimension>(state: &mut State<D>, share: f64) {
+    for index in slot_numbers(state) {
+        for link in state.bodies[index].links() {
+            let contact = &mut state.contacts[link.contact];
+            if contact.is_solid() && contact.pair.bodies[0] == index {
+                contact.slack += (-contact.gap - contact.slack).max(0.0) * (1.0 - share);
             }
         }
     }

@@ -1,0 +1,108 @@
+//! Finding what a body touches where the user has put it.
+
+use super::Edits;
+use crate::body::Flags;
+use crate::broad::{Relation, relation};
+use crate::math::{Dimension, Each, Vector};
+use crate::step::culling::Culling;
+use crate::step::state::{Pair, PairManifold, Role, State};
+use crate::tolerance::{CORE, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
+
+impl<D: Dimension> Edits<D> {
+    pub(super) fn discover_placed(&mut self, state: &mut State<D>, culling: &mut Culling<D>) {
+        let mut found = std::mem::take(&mut self.nearby);
+        let mut others = std::mem::take(&mut self.others);
+        state.changed.sort_unstable();
+        for place in 0..state.changed.len() {
+            let index = state.changed[place];
+            let body = &state.bodies[index];
+            if !body.flags.has(Flags::PLACED) {
+                continue;
+            }
+            let (bounds, fixed) =
+                (state.bounds(index).grown(1e-6 * f64::from(body.reach).min(f64::MAX)), body.is_fixed());
+            let near = if fixed {
+                state.grid.near(&bounds, &mut found)
+            } else {
+                state.grid.neighbours(index, &mut found)
+            };
+            let touches = |other: u32| {
+                let other = &state.bodies[other];
+                bounds.overlaps(&crate::math::Aabb::around(other.centre(), f64::from(other.reach)))
+            };
+            others.clear();
+            others.extend(near.iter().filter(|&&other| other != index && touches(other)));
+            if !fixed {
+                state.fixed.for_each_in(&state.bodies, &bounds, |other| others.push(other));
+            }
+            // Of two placed bodies, the later looks.
+            others.retain(|&other| !state.bodies[other].flags.has(Flags::PLACED));
+            others.sort_unstable();
+            state.bodies[index].flags.set(Flags::PLACED, false);
+            self.discover(state, culling, index, &others);
+        }
+        (self.nearby, self.others) = (found, others);
+    }
+
+    /// Finds what a body that the user has put somewhere touches or overlaps. `others` are its candidates.
+    pub(super) fn discover(
+        &mut self,
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        index: u32,
+        others: &[u32],
+    ) {
+        let mut manifolds = std::mem::take(&mut self.found);
+        for &other in others {
+            let [body, neighbour] = [index, other].each(|index| &state.bodies[index]);
+            let relation = relation(&state.bodies, index, other);
+            let flagged = (body.flags | neighbour.flags).has(Flags::EXCLUDED)
+                && !(body.is_fixed() || neighbour.is_fixed());
+            if relation == Relation::Ignore || (flagged && culling.excludes(state, index, other)) {
+                continue;
+            }
+            // Thousands of bodies in one spot would make millions of contacts.
+            if body.links().len().min(neighbour.links().len()) >= MOST_OVERLAPS {
+                state.log.squeezes += 1;
+                continue;
+            }
+            let whole = Pair::new(&state.bodies, [index, other], [0; 2]).whole();
+            let touch = TOUCH * whole.size(&state.bodies) + 4.0 * ROUND_OFF * body.path.position.length();
+            manifolds.clear();
+            state.manifolds_between([index, other], touch, &mut manifolds);
+            manifolds.sort_unstable_by_key(|manifold| manifold.pair.parts);
+            if relation == Relation::Sense {
+                if manifolds.iter().any(|manifold| manifold.gap < 0.0) {
+                    state.enter(whole);
+                }
+                continue;
+            }
+            for manifold in &manifolds {
+                let lies_still = state.approach(manifold).abs() < NEGLIGIBLE;
+                if state.contacts.find(&state.bodies, manifold.pair).is_none()
+                    && (manifold.gap < -touch || lies_still)
+                {
+                    start_in_touch(state, manifold);
+                }
+            }
+        }
+        self.found = manifolds;
+    }
+}
+
+fn start_in_touch<D: Dimension>(state: &mut State<D>, manifold: &PairManifold<D>) {
+    if state.passes_one_way(manifold, D::Vector::ZERO) {
+        return state.let_pass(manifold.pair);
+    }
+    let contact = state.record(manifold, Role::Loose);
+    for index in manifold.pair.bodies {
+        if manifold.gap < -SEAM * manifold.size && state.bodies[index].is_dynamic() {
+            state.bodies[index].support_mut().credit = f64::INFINITY;
+        }
+    }
+    if manifold.gap < -CORE * manifold.size {
+        // It may get no deeper into a wall. Among moving bodies it must be free to find a way out.
+        let walled = state.bodies[manifold.pair.bodies[1]].is_fixed();
+        state.contacts[contact].core = walled.then_some(-manifold.gap);
+    }
+}

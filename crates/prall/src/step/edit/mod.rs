@@ -1,0 +1,21 @@
+//! The user's changes. Each takes effect on its body at once, and on the queue when the next step begins.
+
+mod changes;
+mod discover;
+mod drives;
+mod resume;
+mod settings;
+
+pub(super) use drives::end_drives;
+pub(crate) use resume::{EDITION, checked_rotation};
+
+use super::state::PairManifold;
+use crate::math::Dimension;
+
+#[derive(Debug, Default)]
+pub(super) struct Edits<D: Dimension> {
+    /// The neighbours of a body that was placed, and those of them that it may touch.
+    nearby: Vec<u32>,
+    others: Vec<u32>,
+    found: Vec<PairManifold<D>>,
+}

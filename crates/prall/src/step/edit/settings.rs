@@ -1,0 +1,62 @@
+//! Changing what holds for the whole world.
+
+use crate::broad::Sectors;
+use crate::math::Dimension;
+use crate::step::Engine;
+use crate::step::culling::Culling;
+use crate::step::state::Method;
+
+impl<D: Dimension> Engine<D> {
+    pub fn set_gravity(&mut self, gravity: D::Vector) {
+        if gravity != self.state.gravity {
+            self.state.interrupt_all();
+            self.state.gravity = gravity;
+        }
+    }
+
+    pub fn set_sleep(&mut self, allowed: bool) {
+        if !allowed && !self.state.never_sleep {
+            self.state.interrupt_all();
+        }
+        self.state.never_sleep = !allowed;
+    }
+
+    pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
+        if self.culling.set_sectors(sectors) {
+            self.state.grid.state(sectors.as_ref().map(Sectors::cells), &self.state.bodies);
+            self.state.queue_lost = true;
+        }
+    }
+
+    /// For changes that need nothing of the other modules.
+    pub fn culling_mut(&mut self) -> &mut Culling<D> {
+        &mut self.culling
+    }
+
+    pub fn stiffness(&self) -> Option<f64> {
+        self.discrete.stiffness
+    }
+
+    pub fn set_stiffness(&mut self, stiffness: Option<f64>) {
+        self.discrete.stiffness = stiffness;
+    }
+
+    /// Each method leaves paths and overlaps that another does not expect, so all bodies begin anew.
+    pub fn set_method(&mut self, method: Method) {
+        let state = &mut self.state;
+        if std::mem::replace(&mut state.method, method) == method {
+            return;
+        }
+        self.discrete.chosen_stiffness = 0.0;
+        state.interrupt_all();
+        (0..state.bodies.slots().len() as u32).for_each(|index| self.queue.cancel(index));
+        for index in state.moving_bodies() {
+            state.drop_contacts_if(index, |_, contact| contact.is_solid() && !contact.persistent);
+            state.mark_placed(index);
+            // Springs list nothing for the solver, which may now have to carry their load.
+            if state.bodies[index].is_dynamic() && !state.bodies[index].links().is_empty() {
+                state.list_touching(index);
+            }
+        }
+    }
+}

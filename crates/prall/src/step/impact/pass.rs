@@ -1,0 +1,25 @@
+//! The events of sensors and of pairs that pass through each other.
+
+use crate::math::Dimension;
+use crate::step::queue::Kind;
+use crate::step::state::{Pair, State};
+
+/// Serves an event of a sensor or of a passing pair.
+pub fn pass_event<D: Dimension>(state: &mut State<D>, kind: Kind, pair: Pair) {
+    if state.budget.blind {
+        return;
+    }
+    if state.charge(pair.bodies[0]) {
+        state.budget.blind = true;
+        state.log.stalls += 1;
+        return;
+    }
+    if kind == Kind::Impact {
+        return state.enter(pair);
+    }
+    if let (Kind::Parting, Some(contact)) = (kind, state.contacts.find(&state.bodies, pair)) {
+        state.drop_contact(contact);
+    }
+    // The pair's next search must begin here, and not at a base time at which it still overlapped.
+    state.renew(pair.bodies[0]);
+}

@@ -1,0 +1,318 @@
+//! The search for one body's earliest event.
+//!
+//! The time of a pair's event follows from the two paths alone, from the later of their base times. "Now"
+//! and the grid only decide which pairs are asked, so neither can change a bit of the result.
+
+use fearless_simd::Simd;
+
+use super::due::{Due, Kind};
+use crate::body::{BodyState, Flags};
+use crate::broad::{Course, NONE, Relation, relation};
+use crate::math::{Dimension, Each, Vector, larger, smaller};
+use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
+use crate::query::path::Path;
+use crate::step::culling::Culling;
+use crate::step::state::{Contact, Pair, State, SweptSphere, WHOLE, gap_between};
+use crate::tolerance::{ROUND_OFF, TOUCH};
+
+pub(super) struct Forecast<'a, D: Dimension> {
+    state: &'a State<D>,
+    index: u32,
+    body: &'a BodyState<D>,
+    /// The earliest so far.
+    pub due: Due,
+    pub parted: u32,
+    pub tests: u64,
+    pub repeats: u64,
+}
+
+impl<'a, D: Dimension> Forecast<'a, D> {
+    #[inline(always)]
+    pub fn new(state: &'a State<D>, index: u32, due: Due) -> Self {
+        Self { state, index, body: &state.bodies[index], due, parted: NONE, tests: 0, repeats: 0 }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, due: Due) {
+        let due = Due { time: larger(due.time, self.state.now), ..due };
+        if due.time < self.due.time
+            || (due.time == self.due.time && due.rank(self.index) < self.due.rank(self.index))
+        {
+            self.due = due;
+        }
+    }
+
+    #[inline]
+    fn offer_pair(&mut self, time: f64, kind: Kind, pair: Pair) {
+        let side = usize::from(pair.bodies[0] != self.index);
+        let other = pair.bodies[1 - side];
+        let parts = [pair.parts[side], pair.parts[1 - side]];
+        self.offer(Due {
+            other,
+            stamp: self.state.bodies[other].stamp,
+            parts,
+            ..Due::alone(time, kind, self.index)
+        });
+    }
+
+    #[inline(always)]
+    fn meets(&self, other: u32) -> bool {
+        match relation(&self.state.bodies, self.index, other) {
+            Relation::Ignore => false,
+            Relation::Sense => !self.state.budget.blind,
+            Relation::Collide => true,
+        }
+    }
+
+    #[inline(always)]
+    pub fn moving_bodies<S: Simd>(&mut self, simd: S, course: &Course<D>, candidates: &mut [u32]) {
+        if candidates.is_empty() {
+            return;
+        }
+        self.tests += candidates.len() as u64;
+        let near = self.state.grid.sift(simd, course, self.due.time, candidates);
+        for &other in near {
+            self.state.bodies.fetch_head(other);
+            self.state.bodies.fetch_head(self.index);
+        }
+        for &other in near {
+            if other == self.parted {
+                self.repeats += 1;
+            } else {
+                self.moving_body(other);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn moving_body(&mut self, index: u32) {
+        let (body, other) = (self.body, &self.state.bodies[index]);
+        let (Some(own), Some(others)) = (body.shape.as_ball(), other.shape.as_ball()) else {
+            return self.moving_shape(index);
+        };
+        let mut radius = own + others;
+        if !body.links().is_empty() {
+            for (_, contact) in self.state.contacts.between(body, index) {
+                match contact.allowed_overlap() {
+                    Some(depth) if depth < radius => radius -= depth,
+                    _ => return,
+                }
+            }
+        }
+        if let Some(time) = self.entry(other, &self.path_of(other), radius).filter(|_| self.meets(index)) {
+            self.offer(Due {
+                other: index,
+                stamp: other.stamp,
+                ..Due::alone(time, Kind::Impact, self.index)
+            });
+        }
+    }
+
+    /// As seen from this body, from the later base time on.
+    #[inline(always)]
+    fn path_of(&self, other: &BodyState<D>) -> Path<D> {
+        other.path.relative_to(&self.body.path, larger(self.body.path.time, other.path.time))
+    }
+
+    /// Nothing of this pair matters later.
+    #[inline(always)]
+    fn horizon(&self, other: &BodyState<D>) -> f64 {
+        smaller(self.due.time, smaller(self.body.until, other.until))
+    }
+
+    /// When the other's pivot, on `path`, comes within `radius` of this one's.
+    #[inline(always)]
+    fn entry(&self, other: &BodyState<D>, path: &Path<D>, radius: f64) -> Option<f64> {
+        let horizon = self.horizon(other);
+        let time = path.time_after(point_entry(path, radius, horizon.next_up() - path.time)?);
+        (time <= horizon).then_some(time)
+    }
+
+    #[inline(never)]
+    fn moving_shape(&mut self, index: u32) {
+        let (body, other) = (self.body, &self.state.bodies[index]);
+        let (path, horizon) = (self.path_of(other), self.horizon(other));
+        let reach = f64::from(body.reach) + f64::from(other.reach);
+        let start =
+            if path.position.length() <= reach { Some(path.time) } else { self.entry(other, &path, reach) };
+        let Some(start) = start.filter(|_| !(is_still(body) && is_still(other)) && self.meets(index)) else {
+            return;
+        };
+        if body.shape.part_count() == 1 && other.shape.part_count() == 1 {
+            return self.parts([self.index, index], [0; 2], start);
+        }
+        let sides = [(self.index, body), (index, other)];
+        let [(few, guest), (many, host)] =
+            if body.shape.part_count() <= other.shape.part_count() { sides } else { [sides[1], sides[0]] };
+        let sweep =
+            self.sweep(&guest.path, f64::from(guest.reach), Some(host), [start.max(self.state.now), horizon]);
+        self.parts_along(&sweep, [few, many], start);
+    }
+
+    #[inline(never)]
+    pub fn fixed_bodies(&mut self) {
+        let (bodies, fixed) = (&self.state.bodies, &self.state.fixed);
+        let (now, speed) =
+            (self.state.now, self.body.path.velocity_after(self.state.now - self.body.path.time).length());
+        let ahead = (now + (self.state.grid.lookahead() / speed).max(self.state.step)).next_up();
+        self.offer(Due::alone(ahead, Kind::Recheck, self.index));
+        let sweep = self.sweep(&self.body.path, f64::from(self.body.reach), None, [now, self.due.time]);
+        let span = sweep.span_until(self.due.time);
+        fixed.sweep(bodies, [sweep.origin, sweep.velocity], sweep.radius, span, |index| {
+            if self.meets(index) {
+                let host = &bodies[index];
+                let pose = crate::math::Pose { position: host.path.position, rotation: host.rotation };
+                self.parts_along(
+                    &sweep.inside(&pose),
+                    [self.index, index],
+                    self.body.path.time.max(host.path.time),
+                );
+            }
+            sweep.span_until(self.due.time)
+        });
+    }
+
+    /// A swept sphere, and another search at its end if it falls short.
+    #[inline]
+    fn sweep(
+        &mut self,
+        path: &Path<D>,
+        radius: f64,
+        frame: Option<&BodyState<D>>,
+        span: [f64; 2],
+    ) -> SweptSphere<D> {
+        let sweep = SweptSphere::new(path, radius, frame, span, 0.25 * self.state.step);
+        if sweep.to < span[1] {
+            self.offer(Due::alone(sweep.to, Kind::Recheck, self.index));
+        }
+        sweep
+    }
+
+    /// Asks the pairs of parts along the swept sphere of `guest`, which is in `host`'s frame.
+    #[inline]
+    fn parts_along(&mut self, sweep: &SweptSphere<D>, pair: [u32; 2], start: f64) {
+        let [guest, host] = pair.map(|index| &self.state.bodies[index]);
+        sweep.for_each_part(&host.shape, self.due.time, |host_part| {
+            if guest.shape.part_count() == 1 {
+                self.parts(pair, [0, host_part], start);
+                return self.due.time;
+            }
+            // The guest has a tree too. Search it with a ball around the host's part.
+            let (bounds, span) =
+                (host.shape.part_bounds(host_part), [sweep.from, sweep.to.min(self.due.time)]);
+            let radius = bounds.half_extents().length();
+            let mut path = host.path.at(span[0]);
+            if radius.is_finite() {
+                path.position = host.flight().pose_at(span[0]).transform_point(bounds.centre());
+            }
+            let sway = if host.turns() { host.swing() * (span[1] - span[0]) } else { 0.0 };
+            self.sweep(&path, radius + sway, Some(guest), span).for_each_part(
+                &guest.shape,
+                self.due.time,
+                |guest_part| {
+                    self.parts(pair, [guest_part, host_part], start);
+                    self.due.time
+                },
+            );
+            self.due.time
+        });
+    }
+
+    fn parts(&mut self, indices: [u32; 2], parts: [u32; 2], start: f64) {
+        let State { bodies, contacts, .. } = self.state;
+        let pair = Pair::new(bodies, indices, parts);
+        let [a, b] = pair.bodies.each(|index| &bodies[index]);
+        self.tests += u64::from(b.is_fixed());
+
+        let mut search = Search {
+            start,
+            end: a.until.min(b.until),
+            horizon: self.due.time,
+            depth: 0.0,
+            size: 0.0,
+            hint: Default::default(),
+        };
+        for (_, contact) in contacts.between(a, pair.bodies[1]) {
+            if contact.pair.parts == [WHOLE; 2] || (contact.pair.parts == pair.parts && !contact.is_solid()) {
+                return;
+            }
+            if contact.pair.parts == pair.parts {
+                search.hint = contact.normal.to_3d();
+            }
+            if contact.pair.parts == pair.parts && contact.is_guarded() {
+                let Some(core) = contact.core.filter(|&core| !self.stays_clear_of_core(contact, core, a, b))
+                else {
+                    return;
+                };
+                (search.depth, search.end) = (core, search.end.min(self.state.step_end));
+            }
+        }
+        search.size = pair.size(bodies);
+
+        let (flights, parts) =
+            ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
+        let [a, b] = [0, 1].each(|side| Moving { flight: &flights[side], part: &parts[side] });
+        match first_impact(a, b, &search) {
+            Some(Finding::At(time)) => self.offer_pair(time, Kind::Impact, pair),
+            Some(Finding::NotBefore(time)) => self.offer_pair(time, Kind::Retry, pair),
+            None => {}
+        }
+    }
+
+    /// Nearly every resting pair moves too little in a step to need a search.
+    fn stays_clear_of_core(
+        &self,
+        contact: &Contact<D>,
+        core: f64,
+        a: &BodyState<D>,
+        b: &BodyState<D>,
+    ) -> bool {
+        let span = self.state.step_end - contact.measured;
+        let speed = a.path.relative_to(&b.path, contact.measured).top_speed(span) + a.swing() + b.swing();
+        let unchanged = a.path.time.max(b.path.time) <= contact.measured;
+        unchanged && speed * span < 0.5 * (contact.gap + core)
+    }
+
+    #[inline(always)]
+    pub fn portals(&mut self, culling: &Culling<D>) {
+        if let Some((time, portal)) = culling.next_portal(self.state, self.index, self.due.time) {
+            self.offer(Due { parts: [portal; 2], ..Due::alone(time, Kind::Portal, self.index) });
+        }
+    }
+
+    pub fn partings(&mut self) {
+        let State { bodies, contacts, budget, .. } = self.state;
+        for link in self.body.links() {
+            let (contact, other) = (&contacts[link.contact], &bodies[link.other]);
+            // A body that is still to be predicted asks for itself, but a fixed one never does.
+            if contact.is_solid() || budget.blind || (other.flags.has(Flags::CHANGED) && !other.is_fixed()) {
+                continue;
+            }
+            let pair = contact.pair;
+            let [a, b] = pair.bodies.each(|index| &bodies[index]);
+            let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time));
+            let size = pair.size(bodies);
+            let search = Search {
+                start: path.time,
+                end: a.until.min(b.until),
+                horizon: self.due.time,
+                depth: 0.0,
+                size,
+                hint: Default::default(),
+            };
+            // Leaving takes a little more than entering, so that a graze cannot do both for ever.
+            let clearance = TOUCH * size + 16.0 * ROUND_OFF * a.path.position.length();
+            let gap = |delay: f64| gap_between(bodies, pair, [path.time, delay], size) - clearance;
+            match first_parting(gap, &path, (a.swing() + b.swing()).min(f64::MAX), &search) {
+                Some(Finding::At(time)) => self.offer_pair(time, Kind::Parting, pair),
+                Some(Finding::NotBefore(time)) => self.offer_pair(time, Kind::PartingRetry, pair),
+                None => {}
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn is_still<D: Dimension>(body: &BodyState<D>) -> bool {
+    body.path.velocity == D::Vector::ZERO && body.path.acceleration == D::Vector::ZERO && !body.turns()
+}

@@ -1,0 +1,141 @@
+//! Keeping each body's earliest event in the queue.
+
+use fearless_simd::Simd;
+
+use super::Queue;
+use super::due::{Due, Kind};
+use super::forecast::{Forecast, is_still};
+use crate::body::Flags;
+use crate::broad::Course;
+use crate::math::simd::dispatch;
+use crate::math::{Dimension, larger};
+use crate::step::culling::Culling;
+use crate::step::state::{State, is_plain};
+
+/// No event changes so many paths.
+const STEERED: usize = 64;
+/// Steps between the horizons of two bodies.
+const SPREAD: f64 = 1.0 / 65536.0;
+
+impl Queue {
+    /// Predicts every marked body. The two that have `parted` have just bounced, and cannot meet again.
+    pub fn predict_changed<D: Dimension>(
+        &mut self,
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        parted: Option<[u32; 2]>,
+    ) {
+        culling.watch_bubbles(state);
+        let is_steered = self.is_steered(state);
+        dispatch!(simd => for place in 0..state.changed.len() {
+            self.predict(state, culling, simd, state.changed[place], is_steered, parted);
+        });
+        state.changed.clear();
+    }
+
+    /// Whether most paths are new, as they were in the last step. They are then not likely to outlast this one.
+    #[inline]
+    fn is_steered<D: Dimension>(&mut self, state: &mut State<D>) -> bool {
+        let most_changed = state.changed.len() > STEERED && 2 * state.changed.len() > state.grid.listed();
+        most_changed && self.steered_in.replace(state.tick) == Some(state.tick.wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    fn predict<S: Simd, D: Dimension>(
+        &mut self,
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        simd: S,
+        index: u32,
+        is_steered: bool,
+        parted: Option<[u32; 2]>,
+    ) {
+        let body = &mut state.bodies[index];
+        // The slot may be listed twice, or be empty, after a removal.
+        let is_due = body.flags.has(Flags::CHANGED);
+        body.flags.set(Flags::CHANGED, false);
+        if body.is_fixed() || !body.flags.has(Flags::PRESENT) {
+            return self.calendar.cancel(index);
+        }
+        if !is_due {
+            return;
+        }
+        let course = Course::of(body, state.now);
+        let exit_time = if body.flags.has(Flags::SIDELINED) {
+            f64::INFINITY
+        } else {
+            state.grid.redirect(index, body, &course)
+        };
+        let nears_walls = !is_still(body) && nears_walls(state, index, true);
+        let neighbours = state.grid.published_neighbours(index, &mut self.candidates);
+        state.grid.count_search(neighbours.len());
+        let neighbours = culling.screen(state, index, neighbours);
+
+        let body = &state.bodies[index];
+        // Should the steering stop, the new searches must not all come at one moment.
+        let horizon =
+            if is_steered { state.step_end + state.step * f64::from(index) * SPREAD } else { f64::INFINITY };
+        let (time, kind) = if body.until <= horizon || is_still(body) {
+            (body.until, Kind::PathEnd)
+        } else {
+            (horizon, Kind::Recheck)
+        };
+        let mut forecast = Forecast::new(state, index, Due::alone(time, kind, index));
+        if let Some([a, b]) = parted.filter(|pair| pair.contains(&index)) {
+            forecast.parted = a + b - index;
+        }
+        forecast.moving_bodies(simd, &course, neighbours);
+        if nears_walls {
+            forecast.fixed_bodies();
+        }
+        if !body.links().is_empty() {
+            forecast.partings();
+        }
+        forecast.portals(culling);
+        let Forecast { due, tests, repeats, .. } = forecast;
+        state.log.skipped.repeated_pairs += repeats;
+        state.grid.publish(index, body, state.gravity);
+        if !is_plain(body) {
+            state.unsettle(index);
+        }
+        self.queue(state, index, due, exit_time, tests);
+    }
+
+    /// The body leaves its cell. Its event stands unless a new neighbour has an earlier one.
+    pub fn cross<D: Dimension>(&mut self, state: &mut State<D>, culling: &mut Culling<D>, index: u32) {
+        let mut candidates = std::mem::take(&mut *self.candidates);
+        dispatch!(simd => {
+            let body = &state.bodies[index];
+            let course = state.grid.course(index, body, state.now);
+            let (exit_time, neighbours) = state.grid.cross(index, body, &course, state.tick, &mut candidates);
+            let neighbours = culling.screen(state, index, neighbours);
+            let nears_walls = nears_walls(state, index, false);
+            let mut forecast = Forecast::new(state, index, *self.calendar.due(index));
+            forecast.moving_bodies(simd, &course, neighbours);
+            if nears_walls {
+                forecast.fixed_bodies();
+            }
+            self.queue(state, index, forecast.due, exit_time, forecast.tests);
+        });
+        *self.candidates = candidates;
+    }
+
+    #[inline(always)]
+    fn queue<D: Dimension>(
+        &mut self,
+        state: &mut State<D>,
+        index: u32,
+        due: Due,
+        exit_time: f64,
+        tests: u64,
+    ) {
+        state.log.pair_tests += tests;
+        self.calendar.set(index, due, larger(exit_time, state.now));
+    }
+}
+
+#[inline(always)]
+fn nears_walls<D: Dimension>(state: &mut State<D>, index: u32, new_path: bool) -> bool {
+    let (grid, fixed, bodies) = (&mut state.grid, &state.fixed, &state.bodies);
+    !fixed.is_empty() && grid.nears_walls(index, new_path, |region| fixed.is_clear(bodies, region))
+}

@@ -1,0 +1,84 @@
+//! Keeping an island's energy from rising.
+
+use super::solver::{Solver, SolverBody, Traits, Twist};
+use crate::math::{Angular, Dimension, Vector};
+use crate::parallel::Team;
+use crate::step::state::State;
+
+/// An island's energy before and after the solver, and what scaling it down needs.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Balance<D: Dimension> {
+    before: f64,
+    after: f64,
+    /// The work of gravity and of the user's forces.
+    descent: f64,
+    /// See [`Support::credit`](crate::body::Support::credit).
+    credit: f64,
+    mass: f64,
+    momentum: D::Vector,
+}
+
+pub(super) fn balance<D: Dimension>(
+    state: &State<D>,
+    team: Team,
+    members: &[u32],
+    solver: &mut Solver<D>,
+) -> Balance<D> {
+    let measure = |place: usize, solved: &SolverBody<D>, traits: &Traits<D>| {
+        let Twist { linear, angular } = solved.velocity;
+        if traits.inverse_mass == 0.0 {
+            return Balance::default();
+        }
+        let mass = 1.0 / traits.inverse_mass;
+        let after = if traits.inverse_moment > 0.0 {
+            0.5 * (mass * linear.length_squared() + angular.inner(angular) / traits.inverse_moment)
+        } else {
+            let body = &state.bodies[members[place]];
+            body.energy_of(linear, body.rotation, angular)
+        };
+        let descent = mass * traits.acceleration.dot(solved.travel.linear);
+        Balance {
+            before: traits.energy,
+            after,
+            descent,
+            credit: mass * traits.credit,
+            mass,
+            momentum: linear * mass,
+        }
+    };
+    solver.sum(team, measure, Balance::with)
+}
+
+impl<D: Dimension> Balance<D> {
+    #[inline(always)]
+    fn with(self, other: Self) -> Self {
+        Self {
+            before: self.before + other.before,
+            after: self.after + other.after,
+            descent: self.descent + other.descent,
+            credit: self.credit + other.credit,
+            mass: self.mass + other.mass,
+            momentum: self.momentum + other.momentum,
+        }
+    }
+
+    /// Scales the solved velocities down to what the island has earned, and gives its bodies' new credit. An
+    /// island that rests on nothing is scaled about its centre of mass, which keeps its momentum.
+    pub fn enforce(self, spring_work: f64, anchored: bool, bodies: &mut [SolverBody<D>]) -> f64 {
+        let Self { before, after, descent, credit, mass, momentum } = self;
+        // Contacts may lift a body back out of its sag, but never speed it up, nor give more than it has lost.
+        // Their force is known only for the last substep, hence the margin.
+        let lift = (2.0 * spring_work).min(-descent).min(credit).max(0.0);
+        let budget = before + descent + lift;
+        if after > budget {
+            let drift = if anchored { D::Vector::ZERO } else { momentum / mass };
+            let kept = 0.5 * mass * drift.length_squared();
+            let scale = if budget > kept { ((budget - kept) / (after - kept)).sqrt() } else { 0.0 };
+            for SolverBody { velocity, .. } in bodies {
+                velocity.linear = drift + (velocity.linear - drift) * scale;
+                velocity.angular = velocity.angular * scale;
+            }
+        }
+        (credit + (before + descent - after.min(budget.max(0.0)))).max(0.0) / mass
+    }
+}

@@ -1,0 +1,181 @@
+//! The contact solver: warm-started soft substeps, as Erin Catto describes them in "Solver2D" (2024).
+//!
+//! Each substep pushes overlaps apart like a stiff, heavily damped spring, moves the bodies, and then takes
+//! the speed of that push out again. The solver only proposes: the queue still checks the paths.
+//!
+//! Contacts are solved four at a time (`batch`), in regions that threads can share (`region`).
+
+mod assemble;
+mod batch;
+mod body;
+mod region;
+mod response;
+mod rows;
+
+use std::ops::Range;
+
+pub(super) use body::{SolverBody, Traits, Twist};
+pub(super) use region::Edge;
+
+use self::assemble::Strain;
+use self::batch::Softness;
+use self::region::{Region, RegionView, Visit, sweep};
+use crate::math::Dimension;
+use crate::math::simd::dispatch;
+use crate::parallel::Team;
+use crate::step::state::Contacts;
+use crate::tolerance::{BLOW, CONTACT_DAMPING, CONTACT_PHASE, PUSH_OUT, WEDGING};
+
+#[derive(Debug, Default)]
+pub(super) struct Solver<D: Dimension> {
+    /// Those of all the step's islands. The present one has the `span`.
+    bodies: Vec<SolverBody<D>>,
+    span: Range<usize>,
+    /// An island uses only the first few of these. The others keep their memory for a larger one.
+    traits: Vec<Traits<D>>,
+    regions: Vec<Region<D>>,
+}
+
+impl<D: Dimension> Solver<D> {
+    #[inline]
+    pub fn body(&self, place: usize) -> &SolverBody<D> {
+        &self.bodies[place]
+    }
+
+    pub fn island_mut(&mut self) -> &mut [SolverBody<D>] {
+        &mut self.bodies[self.span.clone()]
+    }
+
+    #[inline(always)]
+    fn sweep<T: Send>(
+        &mut self,
+        team: Team,
+        work: impl Fn(RegionView<D>, Visit) -> T + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> T {
+        let count = self.span.len();
+        let bodies = (&mut self.bodies[self.span.clone()], &mut self.traits[..count], 0);
+        sweep(team, &mut self.regions[..region::count_for(count)], bodies, &work, &merge)
+    }
+
+    /// Takes up an island. `describe` gives the body at each place in it.
+    pub fn load(
+        &mut self,
+        team: Team,
+        (span, edges): (Range<usize>, &[Edge]),
+        contacts: &Contacts<D>,
+        describe: impl Fn(usize, &mut Traits<D>) -> Twist<D> + Sync,
+    ) -> Strain {
+        self.bodies.resize(self.bodies.len().max(span.end), SolverBody::default());
+        self.traits.resize(self.traits.len().max(span.len()), Traits::IMMOVABLE);
+        self.regions.resize_with(self.regions.len().max(region::count_for(span.len())), Region::default);
+        self.span = span;
+        let load = |mut part: RegionView<D>, visit| {
+            let mut weight = 0.0;
+            match visit {
+                Visit::Before => return Strain::default(),
+                Visit::After => {}
+                Visit::Only => {
+                    for (place, (body, traits)) in part.bodies.iter_mut().zip(&mut *part.traits).enumerate() {
+                        let velocity = describe(part.first + place, traits);
+                        *body = SolverBody { velocity, travel: Twist::default(), before: velocity };
+                        weight += traits.weight;
+                    }
+                }
+            }
+            part.arrange(edges, visit == Visit::After);
+            Strain { weight, ..dispatch!(simd => part.assemble(simd, contacts)) }
+        };
+        self.sweep(team, load, Strain::with)
+    }
+
+    /// `driven` says that something may do work on the island, so that its weight bounds no force.
+    ///
+    /// One sweep ends a substep and begins the next, so a region is read from memory once for both.
+    pub fn run(&mut self, team: Team, step: f64, substeps: u8, strain: &Strain, driven: bool) {
+        // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
+        let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
+        let substep = step / f64::from(substeps);
+        let limit = if driven { f64::INFINITY } else { share * strain.weight * substep };
+        let damped = 2.0 * CONTACT_DAMPING + CONTACT_PHASE;
+        let soft = Softness {
+            substep,
+            per_substep: 1.0 / substep,
+            push_rate: CONTACT_PHASE / (damped * substep),
+            push_limit: PUSH_OUT / step,
+            mass_scale: CONTACT_PHASE * damped / (1.0 + CONTACT_PHASE * damped),
+        };
+
+        for done in 0..=substeps {
+            let work = |RegionView { region: Region { rows, .. }, bodies, traits, .. }: RegionView<D>,
+                        visit| {
+                if visit != Visit::After && done == 0 {
+                    dispatch!(simd => for mut batch in rows.batches() {
+                        batch.warm_start(simd, bodies, substep, limit);
+                    });
+                } else if visit != Visit::After {
+                    let limit = if done < substeps { limit } else { f64::INFINITY };
+                    dispatch!(simd => for mut batch in rows.batches() {
+                        batch.relax(simd, bodies, &soft, limit);
+                    });
+                }
+                if visit == Visit::Before || done == substeps {
+                    return;
+                }
+                if visit == Visit::Only && done == 0 {
+                    let pulled = bodies.iter_mut().zip(&*traits);
+                    pulled.for_each(|(body, traits)| body.velocity.linear += traits.acceleration * substep);
+                } else if visit == Visit::Only {
+                    bodies.iter_mut().for_each(SolverBody::repeat_substep);
+                }
+                dispatch!(simd => for mut batch in rows.batches() {
+                    batch.push(simd, bodies, &soft, visit == Visit::After);
+                });
+                if visit == Visit::Only {
+                    bodies.iter_mut().for_each(|body| body.advance(substep));
+                }
+            };
+            self.sweep(team, work, |(), ()| ());
+        }
+    }
+
+    /// Merges what `measure` makes of each body and its place, in an order that no thread count changes.
+    #[inline(always)]
+    pub fn sum<T: Default + Send>(
+        &mut self,
+        team: Team,
+        measure: impl Fn(usize, &SolverBody<D>, &Traits<D>) -> T + Sync,
+        merge: impl Fn(T, T) -> T + Sync + Copy,
+    ) -> T {
+        let work = |RegionView { bodies, traits, first, .. }: RegionView<D>, visit| {
+            let places = 0..if visit == Visit::Only { bodies.len() } else { 0 };
+            places.fold(T::default(), |sum, place| {
+                merge(sum, measure(first + place, &bodies[place], &traits[place]))
+            })
+        };
+        self.sweep(team, work, merge)
+    }
+
+    /// Keeps the forces and gaps for the next step. Gives the work that the contacts' springs have given back
+    /// as overlaps shrank. They took it as they sank.
+    pub fn store(&mut self, per_substep: f64, contacts: &mut Contacts<D>) -> f64 {
+        let mut work = 0.0;
+        dispatch!(simd => for Region { rows, edges, .. } in &mut self.regions[..region::count_for(self.span.len())] {
+            let mut done = 0;
+            for batch in rows.batches() {
+                done += usize::from(batch.head.lanes);
+                fetch_contacts(edges, done, contacts);
+                work += batch.store(simd, per_substep, contacts);
+            }
+        });
+        work
+    }
+}
+
+/// Asks for the contacts of a batch that is soon to come, when so many are `done`.
+#[inline(always)]
+fn fetch_contacts<D: Dimension>(edges: &[Edge], done: usize, contacts: &Contacts<D>) {
+    for edge in edges.get(done + 8..done + 12).unwrap_or_default() {
+        contacts.fetch(edge.contact, edge.has_many_points);
+    }
+}

@@ -1,0 +1,128 @@
+//! What is kept of four contacts between sweeps. Memory bounds the solver, so it is as little as can be.
+
+use super::body::Places;
+use crate::math::Dimension;
+use crate::math::wide::{Four, Packed};
+
+/// What every batch has. Impulses in the other records are forces until the warm start, and from then on those
+/// of one substep.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head<D: Dimension> {
+    pub places: Places,
+    pub contacts: [u32; 4],
+    /// The lanes beyond these repeat the last, and so agree with it on its bodies.
+    pub lanes: u8,
+    pub points: u8,
+    /// Which of the other records the batch has.
+    pub has_levers: bool,
+    pub has_tensors: bool,
+    pub slides: bool,
+    pub brakes: bool,
+    pub normal: Packed<D::Vector>,
+    pub size: Four,
+    pub inverse_masses: [Four; 2],
+    /// They count without tensors.
+    pub inverse_moments: [Four; 2],
+}
+
+/// The inverse inertias of subjects and grounds, by columns.
+pub(super) type Tensors<D> = [[Packed<<D as Dimension>::Spin>; 3]; 2];
+
+/// What a spin adds to a speed along the normal: arm × normal. A batch's first is that of the offset between the
+/// pivots, and the others are the subject's for each point.
+pub(super) type Lever<D> = Packed<<D as Dimension>::Spin>;
+
+/// Keeps a point from closing. A contact with fewer points than its batch has no mass in the others.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Point {
+    pub mass: Four,
+    pub impulse: Four,
+    pub gap: Four,
+    pub first_gap: Four,
+}
+
+/// Resists sliding, at the manifold's middle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SlidingFriction<D: Dimension> {
+    pub arms: [Packed<D::Vector>; 2],
+    /// One for every direction, which keeps friction the same in all. The lightest is the stable one.
+    pub mass: Four,
+    pub friction: Four,
+    pub impulse: Packed<D::Vector>,
+}
+
+/// Resists twisting about the normal, and rolling.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TurningFriction<D: Dimension> {
+    pub twist_mass: Four,
+    pub twist: Four,
+    /// The most angular impulse per unit of each point's impulse.
+    pub twist_arms: [Four; 4],
+    pub roll_arm: Four,
+    pub roll: Packed<D::Spin>,
+}
+
+/// Those of a region, batch after batch.
+#[derive(Debug, Default)]
+pub(super) struct Rows<D: Dimension> {
+    pub heads: Vec<Head<D>>,
+    pub tensors: Vec<Tensors<D>>,
+    pub levers: Vec<Lever<D>>,
+    pub points: Vec<Point>,
+    pub slides: Vec<SlidingFriction<D>>,
+    pub brakes: Vec<TurningFriction<D>>,
+}
+
+/// Four contacts that share no body.
+pub(super) struct Batch<'a, D: Dimension> {
+    pub head: &'a Head<D>,
+    pub tensors: Option<&'a Tensors<D>>,
+    pub levers: &'a [Lever<D>],
+    pub points: &'a mut [Point],
+    pub slide: Option<&'a mut SlidingFriction<D>>,
+    pub brake: Option<&'a mut TurningFriction<D>>,
+}
+
+impl<D: Dimension> Rows<D> {
+    pub fn clear(&mut self) {
+        self.heads.clear();
+        self.tensors.clear();
+        self.levers.clear();
+        self.points.clear();
+        self.slides.clear();
+        self.brakes.clear();
+    }
+
+    #[inline(always)]
+    pub fn batches(&mut self) -> Batches<'_, D> {
+        let Self { heads, tensors, levers, points, slides, brakes } = self;
+        Batches { heads, tensors, levers, points, slides, brakes }
+    }
+}
+
+pub(super) struct Batches<'a, D: Dimension> {
+    heads: &'a [Head<D>],
+    tensors: &'a [Tensors<D>],
+    levers: &'a [Lever<D>],
+    points: &'a mut [Point],
+    slides: &'a mut [SlidingFriction<D>],
+    brakes: &'a mut [TurningFriction<D>],
+}
+
+impl<'a, D: Dimension> Iterator for Batches<'a, D> {
+    type Item = Batch<'a, D>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let head = self.heads.split_off_first()?;
+        let count = usize::from(head.points);
+        Some(Batch {
+            head,
+            tensors: if D::AXES == 3 && head.has_tensors { self.tensors.split_off_first() } else { None },
+            levers: self.levers.split_off(..if head.has_levers { count + 1 } else { 0 })?,
+            points: self.points.split_off_mut(..count)?,
+            slide: if head.slides { self.slides.split_off_first_mut() } else { None },
+            brake: if head.brakes { self.brakes.split_off_first_mut() } else { None },
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! Where two bodies touch, and which of those places are only seams.
+
+use super::State;
+use super::contact::{Pair, WHOLE};
+use crate::body::{Bodies, BodyState};
+use crate::broad::{Relation, relation};
+use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector};
+use crate::query::convex::{Keep, Manifold, separation};
+use crate::response::{Rigid, Touch};
+use crate::shape::{Convex, Shape};
+use crate::tolerance::{ROUND_OFF, SAME_FACE, SAME_NORMAL, SEAM, TOUCH};
+
+/// The points at which one part touches another. The normal runs from subject to ground.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PairManifold<D: Dimension> {
+    pub pair: Pair,
+    pub geometry: Manifold<D>,
+    /// The least distance. Infinite without points.
+    pub gap: f64,
+    /// See [`Pair::size`].
+    pub size: f64,
+}
+
+impl<D: Dimension> std::ops::Deref for PairManifold<D> {
+    type Target = Manifold<D>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Manifold<D> {
+        &self.geometry
+    }
+}
+
+impl<D: Dimension> PairManifold<D> {
+    /// The points that are within `margin`.
+    #[inline]
+    pub fn new(pair: Pair, [a, b]: &[Convex<D>; 2], size: f64, margin: f64, keep: Option<Keep<D>>) -> Self {
+        let geometry = crate::query::convex::manifold(a, b, margin, keep);
+        let gap = geometry.points().iter().map(|point| point.distance).fold(f64::INFINITY, f64::min);
+        Self { pair, geometry, gap, size }
+    }
+
+    /// Whether `other` is an edge, vertex or side that lies on or behind this nearer manifold's tangent plane.
+    fn hides(&self, other: &Self) -> bool {
+        let Some(first) = self.points().first() else { return false };
+        let noise = ROUND_OFF * first.point_b.length();
+        // The normal may be that of a flat side that rocks a little, so the plane goes through the nearest point.
+        let behind = |point: D::Vector| {
+            let offsets = self.points().iter().map(|anchor| point - anchor.point_b);
+            let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            offset.is_some_and(|offset| offset.dot(self.normal) >= -SEAM * other.size - noise)
+        };
+        // Under such a side, each tile's normal is a little different, and all are real.
+        let same = if other.points().len() > 1 { SAME_FACE } else { SAME_NORMAL };
+        self.gap <= other.gap + TOUCH * other.size + noise
+            && self.normal.dot(other.normal) < same
+            && other.points().iter().all(|point| behind(point.point_b))
+    }
+
+    /// Whether this manifold is a ghost: a seam in the surface that one of `others` touches. All fixed bodies
+    /// make one surface, and any other body makes its own.
+    pub fn is_ghost(&self, others: &[Self], bodies: &Bodies<D>) -> bool {
+        let order = |manifold: &Self| (manifold.gap, manifold.pair.bodies[1], manifold.pair.parts[1]);
+        let (ground, fixed) = (self.pair.bodies[1], bodies[self.pair.bodies[1]].is_fixed());
+        has_seams(&bodies[ground])
+            && others.iter().any(|other| {
+                other.pair.parts[0] == self.pair.parts[0]
+                    && (other.pair.bodies[1] == ground || (fixed && bodies[other.pair.bodies[1]].is_fixed()))
+                    && other.hides(self)
+                    && (!self.hides(other) || order(other) < order(self))
+            })
+    }
+}
+
+/// Whether a contact with this ground can be a ghost, or hide one.
+#[inline]
+pub(crate) fn has_seams<D: Dimension>(ground: &BodyState<D>) -> bool {
+    ground.is_fixed() || ground.shape.part_count() > 1
+}
+
+/// The pair's two parts where they are at `time`.
+#[inline]
+pub(crate) fn placed_parts<D: Dimension>(bodies: &Bodies<D>, pair: Pair, time: f64) -> [Convex<'_, D>; 2] {
+    [0, 1].each(|side| {
+        let body = &bodies[pair.bodies[side]];
+        match body.shape.as_ball() {
+            Some(radius) => Convex::ball(body.centre_at(time), radius),
+            None => body.shape.part(pair.parts[side]).placed(&body.flight().pose_at(time)),
+        }
+    })
+}
+
+/// Visits the pairs of parts whose boxes are within `margin` of each other.
+pub(crate) fn for_each_near<D: Dimension>(
+    [(a, pose_a), (b, pose_b)]: [(&Shape<D>, Pose<D>); 2],
+    margin: f64,
+    mut visit: impl FnMut([u32; 2], [Convex<D>; 2]),
+) {
+    let parts_near = |shape: &Shape<D>, pose: &Pose<D>, region: Aabb<D>, visit: &mut dyn FnMut(u32)| {
+        if shape.part_count() > 1 && region.half_extents().length().is_finite() {
+            let margin = margin + 4.0 * ROUND_OFF * region.centre().length();
+            shape.for_each_part_in(&region.grown(margin).placed(&pose.inverse()), visit);
+        } else {
+            (0..shape.part_count()).for_each(visit);
+        }
+    };
+    parts_near(b, &pose_b, a.bounds(&pose_a), &mut |part_b| {
+        let placed_b = b.part(part_b).placed(&pose_b);
+        parts_near(a, &pose_a, placed_b.bounds(), &mut |part_a| {
+            visit([part_a, part_b], [a.part(part_a).placed(&pose_a), placed_b]);
+        });
+    });
+}
+
+/// The signed distance of a pair, whole or by parts, at `delay` after `start`. It levels off at `limit`.
+pub(crate) fn gap_between<D: Dimension>(
+    bodies: &Bodies<D>,
+    pair: Pair,
+    [start, delay]: [f64; 2],
+    limit: f64,
+) -> f64 {
+    let sides = pair.bodies.each(|index| {
+        let flight = bodies[index].flight();
+        let delay = start - flight.path.time + delay;
+        (
+            &bodies[index].shape,
+            flight.pose_with(flight.path.position_after(delay), flight.turn_after(delay).0.normalized()),
+        )
+    });
+    let mut gap = limit;
+    let mut measure = |_, [a, b]: [Convex<D>; 2]| gap = gap.min(separation(&a, &b).distance);
+    if pair.parts[0] == WHOLE {
+        for_each_near(sides, limit, measure);
+    } else {
+        measure(pair.parts, [0, 1].each(|side| sides[side].0.part(pair.parts[side]).placed(&sides[side].1)));
+    }
+    gap
+}
+
+impl<D: Dimension> State<D> {
+    #[inline]
+    pub fn movers(&self, pair: Pair) -> [Rigid<D>; 2] {
+        pair.bodies.each(|index| self.bodies[index].rigid_at(self.now))
+    }
+
+    /// With arms from the pivots of `pair`.
+    #[inline]
+    pub fn add_touches(&self, manifold: &PairManifold<D>, pair: Pair, touches: &mut Vec<Touch<D>>) {
+        let pivots = pair.bodies.each(|index| self.bodies[index].centre_at(self.now));
+        for point in manifold.points() {
+            let middle = (point.point_a + point.point_b) * 0.5;
+            touches.push(Touch::new(pivots.each(|pivot| middle - pivot), manifold.normal));
+        }
+    }
+    /// Adds the manifolds within `margin` between two bodies, but not those that they are passing through.
+    pub fn manifolds_between(&self, indices: [u32; 2], margin: f64, manifolds: &mut Vec<PairManifold<D>>) {
+        let pair = Pair::new(&self.bodies, indices, [WHOLE; 2]);
+        let sides = pair
+            .bodies
+            .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
+        for_each_near(sides, margin, |parts, placed| {
+            let pair = Pair { parts, ..pair };
+            let manifold = PairManifold::new(pair, &placed, pair.size(&self.bodies), margin, None);
+            if manifold.gap.is_finite() && !self.contacts.is_passing(&self.bodies, pair) {
+                manifolds.push(manifold);
+            }
+        });
+    }
+
+    /// The manifolds within `margin` between the pair's subject and the whole surface that its ground is part of.
+    pub fn manifolds_around(&self, pair: Pair, margin: f64, manifolds: &mut Vec<PairManifold<D>>) {
+        let subject = pair.bodies[0];
+        manifolds.clear();
+        if self.bodies[pair.bodies[1]].is_fixed() {
+            let region = self.bounds(subject).grown(margin);
+            self.fixed.for_each_in(&self.bodies, &region, |ground| {
+                if relation(&self.bodies, subject, ground) == Relation::Collide {
+                    self.manifolds_between([subject, ground], margin, manifolds);
+                }
+            });
+        } else {
+            self.manifolds_between(pair.bodies, margin, manifolds);
+        }
+        // The order of a tree's leaves must not reach the result.
+        manifolds.sort_unstable_by_key(|manifold| (manifold.pair.bodies[1], manifold.pair.parts));
+    }
+
+    pub fn bounds(&self, index: u32) -> Aabb<D> {
+        let body = &self.bodies[index];
+        body.shape.bounds(&body.flight().pose_at(self.now))
+    }
+}

@@ -1,0 +1,81 @@
+//! What all parts of the step share. Nothing here calls any of them.
+
+mod budget;
+mod contact;
+mod findings;
+#[cfg(debug_assertions)]
+mod invariants;
+mod manifold;
+mod method;
+mod passing;
+mod paths;
+mod persistent;
+mod report;
+mod swept_sphere;
+mod verdict;
+mod wake;
+
+use std::sync::Arc;
+
+pub(super) use budget::{Budget, SPENT};
+pub(super) use contact::{Contact, ContactPoint, Contacts, Pair, Role, WHOLE};
+pub use findings::Correction;
+pub(super) use manifold::{PairManifold, for_each_near, gap_between, has_seams, placed_parts};
+pub use method::Method;
+pub use report::{Event, Impact, Report};
+pub(super) use swept_sphere::SweptSphere;
+pub(super) use verdict::{Verdict, is_plain};
+
+use crate::body::Bodies;
+use crate::broad::{BodyIndex, Grid};
+use crate::math::Dimension;
+use crate::reuse::{Scratch, clone_by_field};
+use crate::tolerance::EVENT_POOL;
+
+#[derive(Debug, Default)]
+pub(crate) struct State<D: Dimension> {
+    // What the world is. These decide every result.
+    pub bodies: Bodies<D>,
+    pub contacts: Contacts<D>,
+    pub gravity: D::Vector,
+    pub never_sleep: bool,
+    pub method: Method,
+    /// Counts steps, and wraps.
+    pub tick: u32,
+    /// The bodies with the flags of these names.
+    pub changed: Vec<u32>,
+    pub touching: Vec<u32>,
+    pub driven: Vec<u32>,
+
+    // Caches. Any of these can be built anew without changing a result.
+    pub grid: Grid<D>,
+    pub fixed: Arc<BodyIndex<D>>,
+    /// For each plain body, what the exclusion rules last said of it. It needs no attention while they say the same.
+    pub(super) verdicts: Vec<Verdict>,
+    /// The next step must predict every body anew.
+    pub queue_lost: bool,
+
+    // The step under way.
+    pub(super) now: f64,
+    /// The length and the end of the inner step.
+    pub(super) step: f64,
+    pub(super) step_end: f64,
+    pub(super) budget: Budget,
+    /// What has happened since the last step ended.
+    pub log: Report<D>,
+    /// The contacts that are about to be dropped.
+    doomed: Scratch<Vec<u32>>,
+}
+
+clone_by_field!(State<D> {
+    bodies, contacts, gravity, never_sleep, method, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost,
+    now, step, step_end, budget, log, doomed,
+});
+
+impl<D: Dimension> State<D> {
+    pub(super) fn begin_step(&mut self, dt: f64) {
+        let start = self.bodies.time();
+        (self.now, self.step, self.step_end) = (start, dt, start);
+        (self.tick, self.budget.pool) = (self.tick.wrapping_add(1), EVENT_POOL);
+    }
+}

@@ -1,0 +1,70 @@
+//! Pairs that go through each other: sensors, one-way surfaces, and those that the game lets pass.
+
+use super::State;
+use super::contact::{Contact, Pair, Role, WHOLE};
+use super::manifold::{PairManifold, placed_parts};
+use super::report::Event;
+use crate::body::Flags;
+use crate::math::{Dimension, Rotation, Vector};
+use crate::query::convex::separation;
+use crate::shape::Convex;
+use crate::tolerance::{CORE, ONE_WAY_FACING, SEAM, TOUCH};
+
+impl<D: Dimension> State<D> {
+    pub fn enter(&mut self, pair: Pair) {
+        let contact = Contact { pair: pair.whole(), role: Role::Sensing, ..Contact::default() };
+        self.contacts.insert(&mut self.bodies, contact);
+        let [sensor, body] = self.sensor_first(pair);
+        self.log.events.push(Event::Enter { time: self.now, sensor, body });
+        self.renew(pair.bodies[0]);
+    }
+
+    pub fn sensor_first(&self, pair: Pair) -> [crate::BodyId; 2] {
+        let [a, b] = pair.bodies;
+        (if self.bodies[a].flags.has(Flags::SENSOR) { [a, b] } else { [b, a] })
+            .map(|index| self.bodies.id(index))
+    }
+
+    /// Ignores two parts, or two whole bodies, until they have parted.
+    pub fn let_pass(&mut self, pair: Pair) {
+        loop {
+            let mut between = self.contacts.between(&self.bodies[pair.bodies[0]], pair.bodies[1]);
+            let replaced = between.find(|(_, contact)| pair.parts[0] == WHOLE || contact.pair == pair);
+            let Some(contact) = replaced.map(|(index, _)| index) else { break };
+            drop(between);
+            self.drop_contact(contact);
+        }
+        self.contacts.insert(&mut self.bodies, Contact { pair, role: Role::Passing, ..Contact::default() });
+        self.renew(pair.bodies[0]);
+    }
+
+    /// Whether one of the two is a one-way body that lets the other through. `velocity` is the ground's
+    /// against the subject's.
+    #[inline]
+    pub fn passes_one_way(&self, manifold: &PairManifold<D>, velocity: D::Vector) -> bool {
+        (0..2).any(|side| {
+            let body = &self.bodies[manifold.pair.bodies[side]];
+            let Some(direction) = body.options().one_way.and_then(Vector::try_normalize) else {
+                return false;
+            };
+            let open_side = body.turn_at(self.now).0.rotate(direction) * [1.0, -1.0][side];
+            let facing = manifold.normal.dot(open_side);
+            let arrives = facing > ONE_WAY_FACING || (facing > TOUCH && velocity.dot(open_side) < 0.0);
+            !arrives || manifold.gap < -CORE * manifold.size || self.is_inside_at(manifold, 1 - side)
+        })
+    }
+
+    /// Whether the body on `side` is passing through a part that goes on at the manifold, like the tile before.
+    fn is_inside_at(&self, manifold: &PairManifold<D>, side: usize) -> bool {
+        let guest = manifold.pair.bodies[side];
+        let point = manifold.points()[0];
+        let point = Convex::ball([point.point_b, point.point_a][side], 0.0);
+        self.bodies[guest].links().iter().map(|link| &self.contacts[link.contact]).any(|contact| {
+            let host = usize::from(contact.pair.bodies[0] == guest);
+            contact.role == Role::Passing
+                && contact.pair.parts[0] != WHOLE
+                && separation(&point, &placed_parts(&self.bodies, contact.pair, self.now)[host]).distance
+                    <= SEAM * manifold.size
+        })
+    }
+}

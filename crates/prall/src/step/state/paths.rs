@@ -1,0 +1,115 @@
+//! Changing paths, and listing the bodies that must be predicted anew.
+
+use super::State;
+use super::contact::Role;
+use crate::body::{Flags, Mode};
+use crate::math::{Dimension, Vector};
+use crate::tolerance::SLOW;
+
+impl<D: Dimension> State<D> {
+    /// Lists the body for a new prediction.
+    #[inline]
+    pub fn mark(&mut self, index: u32) {
+        if self.bodies[index].flags.raise(Flags::CHANGED) {
+            self.changed.push(index);
+            self.grid.withdraw(index);
+        }
+    }
+
+    #[inline]
+    pub fn mark_moving(&mut self, index: u32) {
+        if !self.bodies[index].is_fixed() {
+            self.mark(index);
+        }
+    }
+
+    /// Begins a new segment of the same motion.
+    pub fn renew(&mut self, index: u32) {
+        self.bodies[index].rebase(self.now);
+        self.mark(index);
+        if self.bodies[index].mode == Mode::Flying {
+            self.launch(index);
+        }
+    }
+
+    pub fn renew_all(&mut self) {
+        for index in self.moving_bodies() {
+            self.renew(index);
+        }
+    }
+
+    /// For the rare passes over all of them.
+    pub fn moving_bodies(&self) -> Vec<u32> {
+        self.bodies.iter().filter(|(_, body)| !body.is_fixed()).map(|(index, _)| index).collect()
+    }
+
+    /// Has the next step look for what the body overlaps.
+    pub fn mark_placed(&mut self, index: u32) {
+        self.bodies[index].flags.set(Flags::PLACED, true);
+        self.mark(index);
+    }
+
+    /// Makes a moving body's path ready to be changed now.
+    #[inline]
+    pub fn interrupt(&mut self, index: u32) {
+        self.wake(index);
+        self.bodies[index].take_off(self.now, self.gravity);
+        self.mark(index);
+    }
+
+    /// As [`Self::interrupt`], for a sudden change of motion, which its resting pairs answer like an impact.
+    #[inline]
+    pub fn disturb(&mut self, index: u32) {
+        self.interrupt(index);
+        for place in 0..self.bodies[index].links().len() {
+            let link = self.bodies[index].links()[place];
+            if self.contacts[link.contact].is_solid() {
+                self.wake(link.other);
+            }
+        }
+        self.loosen(index);
+    }
+
+    /// After a change that concerns every dynamic body.
+    pub fn interrupt_all(&mut self) {
+        for index in self.moving_bodies() {
+            self.interrupt(index);
+        }
+    }
+
+    /// Has every moving body predicted anew, on the path that it has.
+    pub fn mark_all(&mut self) {
+        for index in 0..self.bodies.slots().len() as u32 {
+            if self.bodies[index].flags.has(Flags::PRESENT) {
+                self.mark_moving(index);
+                self.end_safety_distance(index);
+            }
+        }
+    }
+
+    /// Begins free flight, for a body that was just rebased. What it rests on carries its weight until the
+    /// solver takes over at the next step.
+    #[inline]
+    pub fn launch(&mut self, index: u32) {
+        self.bodies[index].launch(self.gravity, self.step);
+        let body = &self.bodies[index];
+        if body.links().is_empty() || !body.is_dynamic() {
+            return;
+        }
+        let mut acceleration = body.path.acceleration;
+        for link in body.links() {
+            let (contact, other) = (&self.contacts[link.contact], &self.bodies[link.other]);
+            let inward = if contact.pair.bodies[0] == index { contact.normal } else { -contact.normal };
+            let press = (acceleration - other.path.acceleration).dot(inward);
+            if contact.role == Role::Resting && press > 0.0 {
+                let closing = (body.path.velocity - other.velocity_at(self.now)).dot(inward);
+                if closing * self.step > -SLOW * contact.size {
+                    // What rises must be down again by the step's end, or it would gain the height for nothing.
+                    let fall = if closing < 0.0 { -2.0 * closing / (self.step_end - self.now) } else { 0.0 };
+                    acceleration -= inward * (press - fall).max(0.0);
+                }
+            }
+        }
+        self.bodies[index].path.acceleration = acceleration;
+    }
+}

@@ -1,0 +1,144 @@
+//! The life of a persistent contact: found, given a role, loosened by impacts, and dropped.
+
+use super::State;
+use super::contact::{Contact, Pair, Role};
+use super::manifold::PairManifold;
+use super::report::Event;
+use crate::body::Flags;
+use crate::math::{Dimension, Each, Vector};
+use crate::tolerance::{CONTACT_GAP, CORE};
+
+impl<D: Dimension> State<D> {
+    /// It may be called within a step.
+    pub fn remove(&mut self, index: u32) {
+        self.cut_contacts(index, true);
+        self.grid.remove(index);
+        self.grid.withdraw(index);
+        self.bodies.remove(index);
+        // The queue cancels its event when it next reads this list.
+        self.changed.push(index);
+    }
+
+    /// Drops the body's solid contacts, or all of them, and wakes what rested on it.
+    pub fn cut_contacts(&mut self, index: u32, all: bool) {
+        let mut doomed = std::mem::take(&mut *self.doomed);
+        doomed.clear();
+        doomed.extend(self.bodies[index].links().iter().map(|link| link.contact));
+        if self.bodies[index].is_fixed() && !self.contacts.is_empty() {
+            let on_it =
+                self.contacts.iter(&self.bodies).filter(|(_, contact)| contact.pair.bodies[1] == index);
+            doomed.extend(on_it.map(|(contact, _)| contact));
+        }
+        for &contact in &doomed {
+            let (pair, solid) = (self.contacts[contact].pair, self.contacts[contact].is_solid());
+            if solid {
+                pair.bodies.into_iter().for_each(|body| self.wake(body));
+            }
+            if solid || all {
+                self.drop_contact(contact);
+            }
+        }
+        *self.doomed = doomed;
+    }
+    /// After a change in how or where the body meets others.
+    #[inline]
+    pub fn end_safety_distance(&mut self, index: u32) {
+        if let Some(support) = &mut self.bodies[index].support {
+            support.safety_distance = 0.0;
+        }
+    }
+
+    /// Makes or changes the manifold's contact, and lists its bodies for the solver.
+    pub fn record(&mut self, manifold: &PairManifold<D>, role: Role) -> u32 {
+        let pair = manifold.pair;
+        let index = self.contacts.find(&self.bodies, pair).unwrap_or_else(|| {
+            let contact = Contact { pair, core: Some(CORE * manifold.size), ..Contact::default() };
+            self.contacts.insert(&mut self.bodies, contact)
+        });
+        let contact = &mut self.contacts[index];
+        (contact.normal, contact.gap, contact.measured) = (manifold.normal, manifold.gap, self.now);
+        contact.drift = None;
+        self.set_role(index, role);
+        for body in pair.bodies {
+            if self.bodies[body].is_dynamic() {
+                self.wake(body);
+                self.list_touching(body);
+            }
+        }
+        index
+    }
+    #[inline]
+    pub fn list_touching(&mut self, index: u32) {
+        if self.bodies[index].flags.raise(Flags::TOUCHING) {
+            self.touching.push(index);
+            self.unsettle(index);
+        }
+    }
+
+    /// Makes the body's resting pairs ordinary ones, for the rest of the step at least.
+    #[inline]
+    pub fn loosen(&mut self, index: u32) {
+        for link in self.bodies[index].links() {
+            let contact = &mut self.contacts[link.contact];
+            if contact.is_guarded() && contact.core.is_some() {
+                contact.role = Role::Loose;
+            }
+        }
+    }
+
+    fn lasts(&self, pair: Pair) -> bool {
+        self.contacts
+            .between(&self.bodies[pair.bodies[0]], pair.bodies[1])
+            .any(|(_, contact)| contact.persistent)
+    }
+
+    fn ids_in_order(&self, Pair { bodies: [a, b], .. }: Pair) -> [crate::BodyId; 2] {
+        [a.min(b), a.max(b)].each(|index| self.bodies.id(index))
+    }
+
+    pub fn set_role(&mut self, index: u32, role: Role) {
+        let Contact { pair, persistent, .. } = self.contacts[index];
+        pair.bodies.into_iter().for_each(|body| self.end_safety_distance(body));
+        if role == Role::Resting && !persistent && !self.lasts(pair) {
+            let [a, b] = self.ids_in_order(pair);
+            self.log.events.push(Event::Begin { time: self.now, a, b });
+        }
+        let contact = &mut self.contacts[index];
+        (contact.role, contact.persistent) = (role, persistent || role == Role::Resting);
+    }
+
+    pub fn drop_contacts_if(&mut self, index: u32, is_over: impl Fn(&Self, &Contact<D>) -> bool) {
+        for place in (0..self.bodies[index].links().len()).rev() {
+            let contact = self.bodies[index].links()[place].contact;
+            if is_over(self, &self.contacts[contact]) {
+                self.drop_contact(contact);
+            }
+        }
+    }
+
+    pub fn drop_contact(&mut self, index: u32) {
+        let Contact { pair, role, persistent, .. } = self.contacts[index];
+        pair.bodies.into_iter().for_each(|body| self.end_safety_distance(body));
+        self.contacts.remove(&mut self.bodies, index);
+        if role == Role::Sensing {
+            let [sensor, body] = self.sensor_first(pair);
+            self.log.events.push(Event::Exit { time: self.now, sensor, body });
+        } else if persistent && !self.lasts(pair) {
+            let [a, b] = self.ids_in_order(pair);
+            self.log.events.push(Event::End { time: self.now, a, b });
+        }
+    }
+
+    /// The greatest closing speed of the manifold's points, in sizes per step.
+    pub fn approach(&self, manifold: &PairManifold<D>) -> f64 {
+        let bodies = manifold.pair.bodies.each(|index| &self.bodies[index]);
+        let motions = bodies
+            .each(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
+        let near = manifold.points().iter().filter(|point| point.distance <= CONTACT_GAP * manifold.size);
+        near.fold(f64::NEG_INFINITY, |most, point| {
+            let [a, b] =
+                motions.each(|(velocity, spin, pivot)| velocity + D::swing(spin, point.point_b - pivot));
+            most.max((a - b).dot(manifold.normal) * self.step / manifold.size)
+        })
+    }
+}
