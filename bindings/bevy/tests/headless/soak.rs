@@ -6,13 +6,11 @@ use bevy::ecs::entity_disabling::Disabled;
 
 use crate::game::*;
 
-/// Knuth's linear congruential generator.
-struct Dice(u64);
+struct Dice(fastrand::Rng);
 
 impl Dice {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % limit
+        self.0.usize(..limit)
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
@@ -82,7 +80,7 @@ fn transforms_are_true(physics: Res<Physics2>, bodies: Query<(Entity, &Transform
 #[test]
 fn components_messages_and_engine_agree_after_any_edits() {
     for seed in 0..2 {
-        let mut dice = Dice(seed);
+        let mut dice = Dice(fastrand::Rng::with_seed(seed));
         let mut game = Game::with(PrallPlugin2::default().gravity(Vec2::NEG_Y * 10.0));
         game.add_systems(FixedLast, transforms_are_true);
         let ground = game.spawn(floor());
