@@ -1,9 +1,10 @@
 //! Reading scenes from a set of files, and writing one.
 
+use std::io;
 use std::path::{self, Component, Path, PathBuf};
-use std::{fs, io};
 
 use prall_scene::import::Format;
+use prall_scene::internal::replace_file;
 use prall_scene::{Scene, ShapeKind, ShapeSpec};
 
 use crate::model::Error;
@@ -42,11 +43,7 @@ pub fn save(scene: &Scene, path: &Path) -> io::Result<()> {
             bodies.map(|body| &mut body.shape).chain(scene.rooms.iter_mut().map(|room| &mut room.shape));
         shapes.for_each(|shape| rebase(shape, &route(&to, &from)));
     }
-    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-    fs::write(&draft, scene.to_toml()).and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
-        // The first error is the one to tell.
-        fs::remove_file(&draft).ok();
-    })
+    replace_file(&path, scene.to_toml().as_bytes())
 }
 
 fn rebase(shape: &mut ShapeSpec, old_folder: &Path) {

@@ -38,6 +38,7 @@ mod open;
 mod origin;
 mod question;
 mod random;
+mod save;
 mod snapshot;
 mod spec;
 mod steps;
@@ -55,6 +56,8 @@ pub use steps::Steps;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::build::Placed;
+    pub use crate::import::text::decode;
     pub use crate::question::Question;
     pub use crate::random::Random;
+    pub use crate::save::replace_file;
 }

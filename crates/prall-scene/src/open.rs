@@ -31,7 +31,7 @@ impl Scene {
     /// Like [`load`](Self::load), for a file that is in memory. `path` tells the notation, appears in
     /// messages, and is what the scene's own paths are relative to.
     ///
-    /// The text may be UTF-8 or UTF-16, with or without a byte-order mark.
+    /// The text may be UTF-8, UTF-16 or Latin-1, with or without a byte-order mark.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
         if Snapshot::is_meant(path, bytes) {
@@ -66,7 +66,7 @@ impl Scene {
     /// Reads a scene from text. Its paths are relative to the working directory.
     pub fn parse(text: &str, syntax: Syntax) -> Result<Self, Error> {
         check_length(text.len() as u64)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*import::text::decode(text.as_bytes());
         if text.trim().is_empty() {
             return Err(Error::new("the scene is empty; it needs at least `dimensions`"));
         }

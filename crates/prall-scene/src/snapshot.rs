@@ -10,7 +10,7 @@
 //! | 4 | The CRC-32 of all before it |
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use prall::{BodyId, Dimension, World};
@@ -18,6 +18,7 @@ use prall::{BodyId, Dimension, World};
 use crate::build::layers::Layers;
 use crate::document::Syntax;
 use crate::document::declare::*;
+use crate::save::replace_file;
 use crate::{Scene, Simulation, limits};
 
 /// As in PNG, the first byte is not text, and a transfer that changes line ends shows.
@@ -75,36 +76,10 @@ impl<D: Dimension> Simulation<D> {
     /// Writes a snapshot file, which [`Scene::load`] opens. If that fails, an older file is left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        replace(path, &self.to_snapshot()).map_err(|error| {
+        replace_file(path, &self.to_snapshot()).map_err(|error| {
             Error::new(format!("cannot be written: {error}")).in_file(Some(&path.to_string_lossy()))
         })
     }
-}
-
-/// Writes beside the file and then renames, which is atomic.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    // A link stays a link.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut attempts = (0..100).map(|number| path.with_added_extension(format!("{number}.part")));
-    let (draft, mut file) = loop {
-        let draft = attempts.next().ok_or(io::ErrorKind::AlreadyExists)?;
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => break (draft, file?),
-        }
-    };
-    let finish = || {
-        old.into_iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&draft, &path)
-    };
-    finish().inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 impl Snapshot {

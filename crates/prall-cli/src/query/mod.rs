@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use prall::{D2, D3};
-use prall_scene::internal::Question;
+use prall_scene::internal::{Question, decode};
 use prall_scene::limits;
 
 use crate::failure::{Failure, Result};
@@ -57,10 +57,9 @@ fn for_each_line(mut answer: impl FnMut(&str, &mut Vec<u8>) -> Result) -> Result
                     .within(place));
             }
         }
-        let outcome = match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
-            Ok("") => continue,
-            Ok(question) => answer(question, &mut reply),
-            Err(_) => Err(Failure::new("not UTF-8 text")),
+        let outcome = match decode(&line).trim() {
+            "" => continue,
+            question => answer(question, &mut reply),
         };
         if let Err(failure) = outcome {
             refused += 1;

@@ -1,37 +1,20 @@
-//! JSON, and the base64 inside it.
+//! JSON, with errors that say where and why.
 
-use std::iter;
+use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer};
 use serde_json::error::Category;
 
 use super::error::{Error, Result, quoted};
-use super::text;
-
-const COUNT: &str = "a whole number from 0";
-const WHOLE: &str = "a whole number";
 
 /// Reads `what`, such as "a Tiled map".
-pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
-    let text = text::decode(bytes);
+pub(super) fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
     let text = text.trim_end_matches(|each| each <= ' ');
-    let value = serde_json::from_str(text).or_else(|error| match error.classify() {
-        Category::Data => serde_json::from_str(&with_plain_integers(text)),
-        _ => Err(error),
-    });
-    value.map_err(|error| {
+    serde_json::from_str(text).map_err(|error| {
         let (line, column, message) = (error.line(), error.column(), error.to_string());
-        let mut cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned();
-        for (name, meaning) in [
-            ("usize", COUNT),
-            ("u64", COUNT),
-            ("u32", COUNT),
-            ("i64", WHOLE),
-            ("i32", WHOLE),
-            ("f64", "a number"),
-        ] {
-            cause = cause.replace(&format!("expected {name}"), &format!("expected {meaning}"));
-        }
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = cause.replace("expected f64", "expected a number");
         let error = match error.classify() {
             Category::Data => Error::new(format!("not {what}: {cause}")),
             Category::Eof => Error::new("the JSON ends too early").fix("save it again"),
@@ -47,44 +30,65 @@ pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> 
     })
 }
 
-/// Rewrites `3.0` and `1e2` as integers. glTF allows those spellings for counts, and scripts write them.
-fn with_plain_integers(text: &str) -> String {
-    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(start) = rest.find(|each: char| each == '"' || each.is_ascii_digit()) {
-        plain.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let length = if rest.starts_with('"') {
-            let mut is_escaped = true;
-            let closes = |byte| {
-                let was_escaped = is_escaped;
-                is_escaped = byte == b'\\' && !was_escaped;
-                byte == b'"' && !was_escaped
-            };
-            rest.bytes().position(closes).map(|quote| quote + 1)
-        } else {
-            rest.find(|each| !matches!(each, '0'..='9' | '.' | 'e' | 'E' | '+' | '-'))
-        };
-        let token;
-        (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
-        match token.parse::<f64>() {
-            // Padded, so that columns stay as they are.
-            Ok(number) if number.fract() == 0.0 && number < 1e15 => {
-                let digits = (number as u64).to_string();
-                plain.push_str(&digits);
-                plain.extend(iter::repeat_n(' ', token.len().saturating_sub(digits.len())));
-            }
-            _ => plain.push_str(token),
-        }
-    }
-    plain + rest
+/// For `deserialize_with`: integers that may be spelled `3.0` or `1e2`, as glTF allows and scripts do.
+pub(super) fn whole<'de, D: Deserializer<'de>, T: Integers>(from: D) -> std::result::Result<T, D::Error> {
+    T::Written::deserialize(from).map(T::from_written)
 }
 
-/// Reads base64 with or without padding and line breaks.
-#[cfg(any(feature = "gltf", feature = "tiled"))]
-pub(super) fn base64(text: &str) -> Result<Vec<u8>> {
-    use base64::Engine;
-    use base64::engine::general_purpose::STANDARD_NO_PAD;
+/// An integer, or a collection of them.
+pub(super) trait Integers {
+    type Written: DeserializeOwned;
 
-    let digits: Vec<u8> = text.bytes().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
-    STANDARD_NO_PAD.decode(digits).map_err(|error| Error::new(format!("the base64 data is damaged: {error}")))
+    fn from_written(written: Self::Written) -> Self;
+}
+
+pub(super) struct Whole<T>(T);
+
+impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        let number = f64::deserialize(from)?;
+        let refuse = |fault| de::Error::custom(format!("{number:?} is {fault}"));
+        if number.fract() != 0.0 {
+            return Err(refuse("not a whole number"));
+        }
+        T::try_from(number as i64).map(Self).map_err(|_| refuse("out of range"))
+    }
+}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl Integers for $type {
+            type Written = Whole<Self>;
+
+            fn from_written(written: Whole<Self>) -> Self {
+                written.0
+            }
+        }
+    )*};
+}
+
+integers!(usize, u64, u32, i64, i32);
+
+impl<T: Integers> Integers for Option<T> {
+    type Written = Option<T::Written>;
+
+    fn from_written(written: Self::Written) -> Self {
+        written.map(T::from_written)
+    }
+}
+
+impl<T: Integers> Integers for Vec<T> {
+    type Written = Vec<T::Written>;
+
+    fn from_written(written: Self::Written) -> Self {
+        written.into_iter().map(T::from_written).collect()
+    }
+}
+
+impl<T: Integers> Integers for BTreeMap<String, T> {
+    type Written = BTreeMap<String, T::Written>;
+
+    fn from_written(written: Self::Written) -> Self {
+        written.into_iter().map(|(key, value)| (key, T::from_written(value))).collect()
+    }
 }

@@ -7,19 +7,29 @@ use serde::Deserialize;
 
 use super::error::{Error, Result, quoted};
 use super::files::beside;
+use super::json::{self, whole};
 use super::limits::{Budget, CELLS};
 use super::selection::Choice;
 use super::sketch::Sketch;
-use super::{Context, Drawing, json};
+use super::{Context, Drawing, text};
 
-/// A project. Without `defs` the file is a single level instead.
+/// A project, a world or a level. They nest in that order, and a file may begin with a project or a level.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Project {
+struct Area {
+    identifier: String,
     defs: Option<Definitions>,
+    worlds: Vec<Area>,
     world_layout: Option<String>,
-    levels: Vec<Level>,
-    worlds: Vec<World>,
+    levels: Vec<Area>,
+    world_x: f64,
+    world_y: f64,
+    #[serde(deserialize_with = "whole")]
+    world_depth: i64,
+    px_wid: f64,
+    px_hei: f64,
+    layer_instances: Option<Vec<Layer>>,
+    external_rel_path: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +40,7 @@ struct Definitions {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct LayerDefinition {
+    #[serde(deserialize_with = "whole")]
     uid: i64,
     int_grid_values: Vec<Value>,
     int_grid_values_groups: Vec<Group>,
@@ -39,39 +50,18 @@ struct LayerDefinition {
 #[serde(rename_all = "camelCase")]
 struct Value {
     /// In old files, the place in the list gives it.
+    #[serde(default, deserialize_with = "whole")]
     value: Option<u32>,
     identifier: Option<String>,
+    #[serde(default, deserialize_with = "whole")]
     group_uid: Option<i64>,
 }
 
 #[derive(Deserialize)]
 struct Group {
+    #[serde(deserialize_with = "whole")]
     uid: i64,
     identifier: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct World {
-    identifier: String,
-    world_layout: Option<String>,
-    levels: Vec<Level>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Level {
-    identifier: String,
-    #[serde(default)]
-    world_x: f64,
-    #[serde(default)]
-    world_y: f64,
-    #[serde(default)]
-    world_depth: i64,
-    px_wid: f64,
-    px_hei: f64,
-    layer_instances: Option<Vec<Layer>>,
-    external_rel_path: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -81,9 +71,9 @@ struct Layer {
     identifier: String,
     #[serde(rename = "__type")]
     kind: String,
-    #[serde(rename = "__cWid")]
+    #[serde(rename = "__cWid", deserialize_with = "whole")]
     columns: usize,
-    #[serde(rename = "__cHei")]
+    #[serde(rename = "__cHei", deserialize_with = "whole")]
     rows: usize,
     #[serde(rename = "__gridSize")]
     cell_size: f64,
@@ -91,8 +81,9 @@ struct Layer {
     offset_x: f64,
     #[serde(default, rename = "__pxTotalOffsetY")]
     offset_y: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     layer_def_uid: i64,
+    #[serde(default, deserialize_with = "whole")]
     int_grid_csv: Option<Vec<u32>>,
     /// How files before version 0.8 list their cells.
     int_grid: Option<Vec<OldCell>>,
@@ -101,17 +92,22 @@ struct Layer {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct OldCell {
+    #[serde(deserialize_with = "whole")]
     coord_id: usize,
     /// Counts from 0.
+    #[serde(deserialize_with = "whole")]
     v: u32,
 }
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Drawing> {
-    let Project { defs, world_layout, mut levels, mut worlds } = json::parse(bytes, "an LDtk project")?;
-    if defs.is_none() && levels.is_empty() && worlds.is_empty() {
-        levels.push(json::parse(bytes, "an LDtk project or level")?);
+    let mut top: Area = json::parse(&text::decode(bytes), "an LDtk project or level")?;
+    if top.layer_instances.is_some() {
+        top = Area { levels: vec![top], ..Area::default() };
+    } else if top.defs.is_none() && top.levels.is_empty() && top.worlds.is_empty() {
+        return Err(Error::new("not an LDtk project or level: it has neither `levels` nor `layerInstances`"));
     }
-    worlds.push(World { identifier: String::new(), world_layout, levels });
+    let Area { defs, world_layout, levels, mut worlds, .. } = top;
+    worlds.push(Area { world_layout, levels, ..Area::default() });
 
     let cells = Budget::new(CELLS, "cells");
     let mut reader = Reader { context, values: HashMap::new(), sketch: Sketch::new(), cells };
@@ -172,14 +168,15 @@ impl Reader<'_, '_> {
     }
 
     /// Says whether the level gave anything.
-    fn level(&mut self, level: &Level, corner: DVec2, outer: Choice) -> Result<bool> {
+    fn level(&mut self, level: &Area, corner: DVec2, outer: Choice) -> Result<bool> {
         let choice = self.context.selection.enter(outer, &level.identifier);
-        let separate: Level;
+        let separate: Area;
         let layers = match (&level.layer_instances, &level.external_rel_path) {
             (None, Some(reference)) => {
                 let path = beside(self.context.path, reference);
                 let bytes = self.context.side_files.read(&path)?;
-                separate = json::parse(&bytes, "an LDtk level").map_err(|error| error.in_file(&path))?;
+                separate = json::parse(&text::decode(&bytes), "an LDtk level")
+                    .map_err(|error| error.in_file(&path))?;
                 &separate.layer_instances
             }
             (layers, _) => layers,

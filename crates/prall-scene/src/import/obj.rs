@@ -43,9 +43,8 @@ fn without_comment(line: &str) -> &str {
     let is_name = line.starts_with(['o', 'g']);
     let starts_comment = |&(at, _): &(usize, &str)| !is_name || line[..at].ends_with([' ', '\t']);
     let end = line.match_indices('#').find(starts_comment).map_or(line.len(), |(at, _)| at);
-    // Joined files carry a byte-order mark in the middle, and DOS tools end theirs with Ctrl-Z.
-    line[..end]
-        .trim_matches(|each: char| each.is_whitespace() || matches!(each, '\u{feff}' | '\u{1a}' | '\0'))
+    // DOS tools end their files with Ctrl-Z.
+    line[..end].trim_matches(|each: char| each.is_whitespace() || matches!(each, '\u{1a}' | '\0'))
 }
 
 struct Reader<'a, 'b> {

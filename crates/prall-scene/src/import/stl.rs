@@ -105,7 +105,7 @@ struct TextReader<'a, 'b> {
 
 impl TextReader<'_, '_> {
     fn line(&mut self, line: &str) -> Result<()> {
-        let is_space = |each: char| each <= ' ' || matches!(each, '\u{a0}' | '\u{feff}');
+        let is_space = |each: char| each <= ' ' || each == '\u{a0}';
         let mut words = line.split(is_space).filter(|word| !word.is_empty()).peekable();
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);

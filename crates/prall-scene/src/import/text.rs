@@ -2,34 +2,42 @@
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use prall::glam::DVec3;
 
 use super::error::{Error, Result, quoted};
 use super::limits::check_coordinates;
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.
-/// Only names can differ under that guess: the syntax of every format is ASCII.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|each| each.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
-        },
-    }
+/// The text of a file, without its byte-order mark. Only names depend on the guess of the encoding: the
+/// syntax of every format is ASCII.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding(bytes).decode(bytes).0
 }
 
-/// The lines and their numbers from 1, whether LF, CRLF or CR ends them.
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    /// The detector is far slower than the parsers, so it sees only this much of the words beyond ASCII.
+    const SAMPLE_BYTES: usize = 1 << 14;
+    /// Without a Western domain as a hint, it misreads short Latin-1 names such as "pièce".
+    const WESTERN: Option<&[u8]> = Some(b"fr");
+
+    // It does not know UTF-16, which it would read as ASCII with zeros.
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => return UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => return UTF_16BE,
+        _ => {}
+    }
+    let words = bytes.split_inclusive(|&byte| byte < b'0').filter(|word| !word.is_ascii());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&words.flatten().copied().take(SAMPLE_BYTES).collect::<Vec<_>>(), false);
+    detector.guess(WESTERN, Utf8Detection::Allow)
+}
+
+/// The lines and their numbers from 1, whether LF, CRLF or CR ends them. Files that were joined have a
+/// byte-order mark where each begins, which is left out.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..).zip(lines.map(|line| line.trim_start_matches('\u{feff}')))
 }
 
 /// Reads the three coordinates of a vertex.

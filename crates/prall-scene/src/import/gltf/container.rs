@@ -1,8 +1,14 @@
 //! Where the bytes are: in a GLB's chunks, in data URIs or in side files.
+//!
+//! The `gltf` crate does not serve: its GLB reader overflows on a small stated length, and refuses a chunk
+//! of an unknown kind after the JSON, which readers must skip.
 
+use data_url::DataUrl;
+use percent_encoding::percent_decode_str;
+
+use crate::import::Context;
 use crate::import::error::{Error, Result, quoted};
 use crate::import::files::beside;
-use crate::import::{Context, json};
 
 /// The JSON, and the binary chunk if there is one.
 pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -34,34 +40,13 @@ fn word(bytes: &[u8]) -> Option<(u32, &[u8])> {
 }
 
 pub(super) fn fetch(uri: &str, context: &mut Context) -> Result<Vec<u8>> {
-    if let Some((header, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        let bytes = unescape(data);
-        return if header.ends_with(";base64") {
-            json::base64(&String::from_utf8_lossy(&bytes))
-        } else {
-            Ok(bytes)
-        };
+    if let Ok(embedded) = DataUrl::process(uri) {
+        let decoded = embedded.decode_to_vec().map(|(bytes, _fragment)| bytes);
+        return decoded.map_err(|error| Error::new(format!("the base64 data is damaged: {error}")));
     }
     if uri.contains("://") {
         return Err(Error::new(format!("{} is a URL, and prall fetches nothing", quoted(uri)))
             .fix("put the buffer beside the file, or export as GLB"));
     }
-    let name = String::from_utf8_lossy(&unescape(uri)).into_owned();
-    match context.side_files.read(&beside(context.path, &name)) {
-        // Some exporters leave a `%` in a file's name as it is.
-        Err(error) if name != uri => context.side_files.read(&beside(context.path, uri)).map_err(|_| error),
-        result => result,
-    }
-}
-
-/// Replaces `%20` and its like.
-fn unescape(text: &str) -> Vec<u8> {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or("").as_bytes().to_vec();
-    for piece in pieces {
-        let escaped = piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(escaped.unwrap_or(b'%'));
-        bytes.extend(&piece.as_bytes()[if escaped.is_some() { 2.. } else { 0.. }]);
-    }
-    bytes
+    context.side_files.read(&beside(context.path, &percent_decode_str(uri).decode_utf8_lossy()))
 }

@@ -11,10 +11,10 @@ use prall::glam::DAffine3;
 use self::accessor::Buffers;
 use self::nodes::Placement;
 use self::primitive::{RestPose, Surface};
-use self::schema::{Attributes, Header, Node, Root, entry};
+use self::schema::{AnyVersion, Asset, Attributes, Node, Root, entry};
 use super::error::{Error, Result, quoted};
 use super::limits::{Budget, ELEMENTS, TRIANGLES, check_coordinates};
-use super::{Context, Mesh, json};
+use super::{Context, Mesh, json, text};
 
 /// Parts of the names of extensions that are supported, or that only change how things look or sound.
 const HARMLESS_EXTENSIONS: [&str; 12] = [
@@ -33,9 +33,8 @@ const HARMLESS_EXTENSIONS: [&str; 12] = [
 ];
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
-    let (text, binary_chunk) = container::split(bytes)?;
-    check_header(&json::parse(text, "a glTF file")?)?;
-    let mut root: Root = json::parse(text, "a glTF file")?;
+    let (json, binary_chunk) = container::split(bytes)?;
+    let mut root = parse(&text::decode(json))?;
     if root.nodes.is_empty() {
         root.nodes =
             (0..root.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
@@ -64,15 +63,33 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
     Ok(mesh)
 }
 
-fn check_header(header: &Header) -> Result<()> {
-    let version = header.asset.version.to_string();
+fn parse(text: &str) -> Result<Root> {
+    let root: Root = json::parse(text, "a glTF file").or_else(|error| {
+        // Another version has another layout, and is the better explanation.
+        check_version(&json::parse::<AnyVersion>(text, "a glTF file")?.asset)?;
+        Err(error)
+    })?;
+    check_version(&root.asset)?;
+    check_extensions(&root.extensions_required)?;
+    Ok(root)
+}
+
+fn check_version(asset: &Asset) -> Result<()> {
+    if asset.version.is_null() {
+        return Err(Error::new("not a glTF file: it has no `asset` with a `version`"));
+    }
+    let version = asset.version.to_string();
     let version = version.trim_matches('"');
     if version.split('.').next() != Some("2") {
         return Err(Error::new(format!("glTF version {} is not supported", quoted(version)))
             .fix("export as glTF 2.0"));
     }
+    Ok(())
+}
+
+fn check_extensions(required: &[String]) -> Result<()> {
     let is_harmless = |name: &str| HARMLESS_EXTENSIONS.iter().any(|part| name.contains(part));
-    match header.extensions_required.iter().find(|name| !is_harmless(name)) {
+    match required.iter().find(|name| !is_harmless(name)) {
         Some(name) => {
             Err(Error::new(format!("the required extension {} is not supported", quoted(name))).fix(
                 if name.contains("compression") { "export without compression" } else { "export without it" },

@@ -1,19 +1,22 @@
 //! The parts of glTF 2.0's JSON that bear on geometry, under the specification's names.
+//!
+//! The `gltf` crate does not serve: it rounds transforms to 32 bits, which moves a large level's parts, and
+//! refuses valid counts such as `3.0`.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use crate::import::error::{Error, Result};
+use crate::import::json::whole;
 
+/// What every version of glTF has in common.
 #[derive(Deserialize)]
-pub(super) struct Header {
+pub(super) struct AnyVersion {
     pub(super) asset: Asset,
-    #[serde(default, rename = "extensionsRequired")]
-    pub(super) extensions_required: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub(super) struct Asset {
     /// A string, but a number in some files of version 1.
     pub(super) version: serde_json::Value,
@@ -22,6 +25,9 @@ pub(super) struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Root {
+    pub(super) asset: Asset,
+    pub(super) extensions_required: Vec<String>,
+    #[serde(deserialize_with = "whole")]
     pub(super) scene: Option<usize>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -35,6 +41,7 @@ pub(super) struct Root {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
+    #[serde(deserialize_with = "whole")]
     pub(super) nodes: Vec<usize>,
 }
 
@@ -42,8 +49,11 @@ pub(super) struct Scene {
 #[serde(default)]
 pub(super) struct Node {
     pub(super) name: Option<String>,
+    #[serde(deserialize_with = "whole")]
     pub(super) children: Vec<usize>,
+    #[serde(deserialize_with = "whole")]
     pub(super) mesh: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub(super) skin: Option<usize>,
     pub(super) matrix: Option<Box<[f64; 16]>>,
     pub(super) translation: [f64; 3],
@@ -61,6 +71,7 @@ pub(super) struct NodeExtensions {
 
 #[derive(Deserialize)]
 pub(super) struct Instancing {
+    #[serde(deserialize_with = "whole")]
     pub(super) attributes: Attributes,
 }
 
@@ -78,28 +89,37 @@ pub(super) struct Mesh {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Primitive {
+    #[serde(deserialize_with = "whole")]
     pub(super) attributes: Attributes,
+    #[serde(deserialize_with = "whole")]
     pub(super) indices: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub(super) mode: Option<u32>,
+    #[serde(deserialize_with = "whole")]
     pub(super) targets: Vec<Attributes>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
+    #[serde(deserialize_with = "whole")]
     pub(super) joints: Vec<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
+    #[serde(default, deserialize_with = "whole")]
     pub(super) buffer_view: Option<usize>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) component_type: u32,
     #[serde(default)]
     pub(super) normalized: bool,
+    #[serde(deserialize_with = "whole")]
     pub(super) count: usize,
     #[serde(rename = "type")]
     pub(super) kind: String,
@@ -108,6 +128,7 @@ pub(super) struct Accessor {
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
+    #[serde(deserialize_with = "whole")]
     pub(super) count: usize,
     pub(super) indices: SparseList,
     pub(super) values: SparseList,
@@ -116,21 +137,24 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparseList {
+    #[serde(deserialize_with = "whole")]
     pub(super) buffer_view: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) component_type: u32,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
+    #[serde(deserialize_with = "whole")]
     pub(super) buffer: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) byte_length: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_stride: usize,
 }
 

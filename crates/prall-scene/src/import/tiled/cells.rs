@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use data_url::forgiving_base64;
 use prall::glam::DVec2;
 
 use super::model::{Data, Layer, Map};
 use crate::import::error::{Error, Result, quoted};
 use crate::import::limits::Budget;
-use crate::import::{json, unpack};
+use crate::import::unpack;
 
 /// A tile's number over all tilesets, with its flips in the four highest bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,7 +86,8 @@ fn decode<'a>(data: &'a Data, layer: &Layer, count: usize) -> Result<Cow<'a, [u3
                 .collect()
         }
         "base64" => {
-            let packed = json::base64(text)?;
+            let packed = forgiving_base64::decode_to_vec(text.as_bytes())
+                .map_err(|error| Error::new(format!("the base64 data is damaged: {error}")))?;
             let bytes = match layer.compression.as_str() {
                 "" => packed,
                 "zlib" => unpack::zlib(&packed, 4 * count)?,

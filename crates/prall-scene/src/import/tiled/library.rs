@@ -105,7 +105,7 @@ pub(super) fn parse<T: DeserializeOwned>(
 ) -> Result<T> {
     let text = text::decode(bytes);
     if !text.trim_start().starts_with('<') {
-        return json::parse(bytes, &format!("a Tiled {root}"));
+        return json::parse(&text, &format!("a Tiled {root}"));
     }
     from_xml(xml::parse(&text, root)?.root_element())
 }

@@ -7,11 +7,15 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::import::json::whole;
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Map {
     pub(super) orientation: String,
+    #[serde(deserialize_with = "whole")]
     pub(super) width: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) height: usize,
     pub(super) tilewidth: f64,
     pub(super) tileheight: f64,
@@ -28,6 +32,7 @@ pub(super) struct Map {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tileset {
+    #[serde(deserialize_with = "whole")]
     pub(super) firstgid: u32,
     /// The file that holds everything else.
     pub(super) source: Option<String>,
@@ -56,6 +61,7 @@ pub(super) struct Tiles(pub(super) BTreeMap<u32, Tile>);
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tile {
+    #[serde(deserialize_with = "whole")]
     pub(super) id: u32,
     /// Of the part of its own image that the tile shows.
     pub(super) width: Option<f64>,
@@ -78,7 +84,9 @@ pub(super) struct Layer {
     /// In cells; zero in all but very old files.
     pub(super) x: f64,
     pub(super) y: f64,
+    #[serde(deserialize_with = "whole")]
     pub(super) width: Option<usize>,
+    #[serde(deserialize_with = "whole")]
     pub(super) height: Option<usize>,
     pub(super) encoding: String,
     pub(super) compression: String,
@@ -90,9 +98,13 @@ pub(super) struct Layer {
 
 #[derive(Deserialize)]
 pub(super) struct Chunk {
+    #[serde(deserialize_with = "whole")]
     pub(super) x: i32,
+    #[serde(deserialize_with = "whole")]
     pub(super) y: i32,
+    #[serde(deserialize_with = "whole")]
     pub(super) width: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) height: usize,
     pub(super) data: Data,
 }
@@ -107,6 +119,7 @@ pub(super) enum Data {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
+    #[serde(deserialize_with = "whole")]
     pub(super) id: u64,
     pub(super) name: Option<String>,
     /// Tiled 1.9 writes the type as `class`.
@@ -120,6 +133,7 @@ pub(super) struct Object {
     pub(super) height: Option<f64>,
     /// Degrees, clockwise on the screen.
     pub(super) rotation: Option<f64>,
+    #[serde(deserialize_with = "whole")]
     pub(super) gid: Option<u32>,
     pub(super) ellipse: bool,
     pub(super) capsule: bool,
@@ -166,7 +180,7 @@ impl<'de> Visitor<'de> for Data {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Self::Gids)
+        whole(SeqAccessDeserializer::new(list)).map(Self::Gids)
     }
 }
 

@@ -37,6 +37,28 @@ fn encodings_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn short_names_keep_their_letters() {
+    let obj = |name: &str| format!("v 0 0 0\no {name}\nf 1 1 1\n");
+    for name in ["Château", "pièce", "Ø", "µ", "ç", "Größe", "niño", "½"] {
+        let latin: Vec<u8> = obj(name).chars().map(|each| each as u8).collect();
+        assert_eq!(file("a.obj", latin).level().names, [name]);
+        assert_eq!(file("a.obj", obj(name)).level().names, [name]);
+    }
+    assert_eq!(file("a.obj", encoding_rs::SHIFT_JIS.encode(&obj("地表")).0).level().names, ["地表"]);
+}
+
+#[test]
+fn joined_files_may_each_have_a_byte_order_mark() {
+    for sample in &samples()[..2] {
+        let marked = ["\u{feff}".as_bytes(), &sample.bytes].concat();
+        assert_eq!(
+            file(sample.name, marked.repeat(2)).level(),
+            file(sample.name, sample.bytes.repeat(2)).level()
+        );
+    }
+}
+
+#[test]
 fn no_truncation_panics() {
     for sample in samples() {
         for length in 0..sample.bytes.len() {

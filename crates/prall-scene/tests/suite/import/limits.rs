@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::gltf::gltf;
-use super::{base64, file, gzip, ldtk, svg, tmx};
+use super::{base64, file, gzip, ldtk, svg, tmx, zlib};
 
 #[test]
 fn deep_nesting() {
@@ -70,18 +70,14 @@ fn huge_counts() {
 fn compressed_data_stops_at_its_stated_size() {
     let zeros = vec![0; 100_000];
     let zstd = ruzstd::encoding::compress_to_vec(&zeros[..], ruzstd::encoding::CompressionLevel::Fastest);
-    for (method, packed) in [
-        ("zlib", miniz_oxide::deflate::compress_to_vec_zlib(&zeros, 1)),
-        ("gzip", gzip(&zeros, 16)),
-        ("zstd", zstd),
-    ] {
+    for (method, packed) in [("zlib", zlib(&zeros)), ("gzip", gzip(&zeros)), ("zstd", zstd)] {
         let layer = format!(
             "<layer><data encoding='base64' compression='{method}'>{}</data></layer>",
             base64(&packed)
         );
         tmx(&layer).assert_refused(&["limit of 16 bytes"]);
     }
-    file("a.svgz", gzip(&zeros, 1 << 30)).assert_refused(&["limit of 67108864 bytes"]);
+    file("a.svgz", gzip(&zeros).repeat(700)).assert_refused(&["limit of 67108864 bytes"]);
 }
 
 #[test]

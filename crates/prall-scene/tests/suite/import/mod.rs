@@ -125,10 +125,18 @@ fn base64(bytes: &[u8]) -> String {
     base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes)
 }
 
-/// With a file name in its header, and `stated` as its size.
-fn gzip(bytes: &[u8], stated: usize) -> Vec<u8> {
-    let stream = miniz_oxide::deflate::compress_to_vec(bytes, 1);
-    [b"\x1f\x8b\x08\x08\0\0\0\0\0\0name\0", &stream[..], &[0; 4], &(stated as u32).to_le_bytes()].concat()
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    packed(flate2::GzBuilder::new().filename("name").read(bytes, flate2::Compression::fast()))
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    packed(flate2::read::ZlibEncoder::new(bytes, flate2::Compression::fast()))
+}
+
+fn packed(mut encoder: impl io::Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encoder.read_to_end(&mut bytes).unwrap();
+    bytes
 }
 
 fn svg(body: &str) -> File {

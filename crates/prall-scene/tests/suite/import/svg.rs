@@ -153,7 +153,15 @@ fn a_clip_is_refused_where_it_cuts() {
 fn compressed_files_and_illustrator_entities_are_read() {
     let text =
         format!("<!DOCTYPE svg [<!ENTITY ns \"http://www.w3.org/2000/svg\">]><svg xmlns='&ns;'>{BOX}</svg>");
-    assert_eq!(file("a.svgz", gzip(text.as_bytes(), text.len())).drawing(), svg(BOX).drawing());
+    assert_eq!(file("a.svgz", gzip(text.as_bytes())).drawing(), svg(BOX).drawing());
+}
+
+#[test]
+fn a_compressed_file_with_a_wrong_checksum_is_refused() {
+    let mut bytes = gzip(&svg(BOX).bytes);
+    let checksum = bytes.len() - 8;
+    bytes[checksum] ^= 1;
+    file("a.svgz", bytes).assert_refused(&["gzip", "damaged"]);
 }
 
 #[test]

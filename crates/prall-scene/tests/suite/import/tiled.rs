@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use prall::glam::DVec2;
 use serde_json::json;
 
-use super::{File, assert_near, base64, file, gzip, tmx};
+use super::{File, assert_near, base64, file, gzip, tmx, zlib};
 
 /// Tile 1 has a 2 × 1 rectangle in its top left corner, tile 2 is full, tile 3 has no shapes.
 const TILES: &str = "<tile id='0'><objectgroup><object width='2' height='1'/></objectgroup></tile>
@@ -30,16 +30,16 @@ fn every_encoding_gives_the_same_merged_cells() {
     );
 
     let raw: Vec<u8> = [3u32, 0, 3, 3].into_iter().flat_map(u32::to_le_bytes).collect();
-    let zlib = miniz_oxide::deflate::compress_to_vec_zlib(&raw, 6);
     let zstd = ruzstd::encoding::compress_to_vec(&raw[..], ruzstd::encoding::CompressionLevel::Fastest);
     let mut maps = vec![tmx(
         "<layer name='Walls'><data><tile gid='3'/><tile/><tile gid='3'/><tile gid='3'/></data></layer>",
     )];
     let mut layers = vec![
         json!({ "data": [3, 0, 3, 3] }),
+        json!({ "width": 2.0, "data": [3.0, 0.0, 3, 3] }),
         json!({ "chunks": [{ "x": 0, "y": 1, "width": 2, "height": 1, "data": [3, 3] }, { "x": -1, "y": 0, "width": 2, "height": 1, "data": [0, 3] }] }),
     ];
-    for (compression, bytes) in [("gzip", gzip(&raw, 16)), ("zlib", zlib), ("zstd", zstd), ("", raw)] {
+    for (compression, bytes) in [("gzip", gzip(&raw)), ("zlib", zlib(&raw)), ("zstd", zstd), ("", raw)] {
         let data = base64(&bytes);
         maps.push(tmx(&format!("<layer name='Walls'><data encoding='base64' compression='{compression}'>\n {data}\n</data></layer>")));
         layers.push(json!({ "encoding": "base64", "compression": compression, "data": data }));
