@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use prall::{BodyState, Combine, D2, D3, Motion, Shape};
+use prall::{BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Motion, Shape};
 
 use crate::space::{Space, to_bevy, to_engine};
 
@@ -68,22 +68,23 @@ macro_rules! setters {
 impl<D: Space> Body<D> {
     /// A perfectly elastic body without friction.
     pub fn new(motion: Motion) -> Self {
+        let (body, options) = (BodyDefinition::<D>::DEFAULT, BodyOptions::<D>::DEFAULT);
         Self {
             motion,
             mass: None,
-            density: 1.0,
-            restitution: 1.0,
-            combine: None,
-            friction: 0.0,
-            rolling_friction: 0.0,
-            twist_friction: 0.0,
-            damping: 0.0,
-            spin_damping: 0.0,
-            gravity_scale: 1.0,
-            lock_rotation: false,
-            layers: 1,
-            hits: u64::MAX,
-            sensor: false,
+            density: body.density as f32,
+            restitution: body.restitution as f32,
+            combine: options.combine,
+            friction: body.friction as f32,
+            rolling_friction: options.rolling_friction as f32,
+            twist_friction: options.twist_friction as f32,
+            damping: options.damping as f32,
+            spin_damping: options.spin_damping as f32,
+            gravity_scale: options.gravity_scale as f32,
+            lock_rotation: body.lock_rotation,
+            layers: body.layers,
+            hits: body.hits,
+            sensor: body.sensor,
             one_way: None,
             ignores: None,
         }
@@ -111,29 +112,24 @@ impl<D: Space> Body<D> {
 
     /// All but `ignores`, whose entity may not have its body yet.
     pub(crate) fn describe(&self, shape: Shape<D>) -> prall::Body<D> {
-        let mut body = prall::Body::new(self.motion, shape)
-            .density(self.density.into())
-            .restitution(self.restitution.into())
-            .friction(self.friction.into())
-            .rolling_friction(self.rolling_friction.into())
-            .twist_friction(self.twist_friction.into())
-            .damping(self.damping.into())
-            .spin_damping(self.spin_damping.into())
-            .gravity_scale(self.gravity_scale.into())
-            .lock_rotation(self.lock_rotation)
-            .layers(self.layers)
-            .hits(self.hits)
-            .sensor(self.sensor);
-        if let Some(mass) = self.mass {
-            body = body.mass(mass.into());
-        }
-        if let Some(rule) = self.combine {
-            body = body.combine(rule);
-        }
-        if let Some(direction) = self.one_way {
-            body = body.one_way(to_engine::<D>(direction));
-        }
-        body
+        let mut body = BodyDefinition::DEFAULT;
+        body.motion = self.motion;
+        body.mass = self.mass.map(f64::from);
+        body.density = self.density.into();
+        body.restitution = self.restitution.into();
+        body.friction = self.friction.into();
+        body.lock_rotation = self.lock_rotation;
+        body.layers = self.layers;
+        body.hits = self.hits;
+        body.sensor = self.sensor;
+        body.options.combine = self.combine;
+        body.options.rolling_friction = self.rolling_friction.into();
+        body.options.twist_friction = self.twist_friction.into();
+        body.options.damping = self.damping.into();
+        body.options.spin_damping = self.spin_damping.into();
+        body.options.gravity_scale = self.gravity_scale.into();
+        body.options.one_way = self.one_way.map(to_engine::<D>);
+        prall::Body::from_definition(body, shape)
     }
 }
 

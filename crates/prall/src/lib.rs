@@ -43,7 +43,7 @@ mod volume;
 mod wire;
 mod world;
 
-pub use body::{Body, BodyId, BodyState, Combine, Motion};
+pub use body::{Body, BodyDefinition, BodyId, BodyOptions, BodyState, Combine, Motion};
 pub use broad::{PairFinder, Sectors};
 pub use error::Error;
 pub use glam;

@@ -1,6 +1,6 @@
 //! From a body's data to the engine's body.
 
-use prall::{Body, BodyId};
+use prall::{Body, BodyDefinition, BodyId};
 
 use super::dimension::vector;
 use super::names::Namer;
@@ -35,37 +35,27 @@ pub(super) fn describe<D: SceneDimension>(
     placed: Placed<D>,
     simulation: &Simulation<D>,
 ) -> Result<Body<D>, Error> {
-    let (layers, hits) = simulation.layer_bits(spec);
-    let mut body = Body::new(spec.effective_motion(), placed.shape)
-        .at(placed.pose.position)
-        .rotated(placed.pose.rotation)
-        .velocity(placed.velocity)
-        .spin(placed.spin)
-        .restitution(spec.restitution)
-        .friction(spec.friction)
-        .rolling_friction(spec.rolling_friction)
-        .twist_friction(spec.twist_friction)
-        .damping(spec.damping)
-        .spin_damping(spec.spin_damping)
-        .gravity_scale(spec.gravity_scale)
-        .lock_rotation(spec.lock_rotation)
-        .layers(layers)
-        .hits(hits)
-        .exempt(spec.exempt)
-        .sensor(spec.sensor);
-    body = match (spec.mass, spec.density) {
-        (Some(_), Some(_)) => return Err(Error::key("density", "cannot be given together with `mass`")),
-        (Some(mass), None) => body.mass(mass),
-        (None, Some(density)) => body.density(density),
-        (None, None) => body,
-    };
-    if let Some(rule) = spec.combine {
-        body = body.combine(rule);
+    if spec.mass.is_some() && spec.density.is_some() {
+        return Err(Error::key("density", "cannot be given together with `mass`"));
     }
-    if let Some(direction) = &spec.one_way {
-        body = body.one_way(vector::<D>(direction).under("one_way")?);
-    }
-    Ok(body)
+    let mut body = BodyDefinition::DEFAULT;
+    body.motion = spec.effective_motion();
+    (body.pose, body.velocity, body.spin) = (placed.pose, placed.velocity, placed.spin);
+    (body.mass, body.density) = (spec.mass, spec.density.unwrap_or(body.density));
+    (body.layers, body.hits) = simulation.layer_bits(spec);
+    body.restitution = spec.restitution;
+    body.friction = spec.friction;
+    body.lock_rotation = spec.lock_rotation;
+    body.sensor = spec.sensor;
+    body.options.combine = spec.combine;
+    body.options.rolling_friction = spec.rolling_friction;
+    body.options.twist_friction = spec.twist_friction;
+    body.options.damping = spec.damping;
+    body.options.spin_damping = spec.spin_damping;
+    body.options.gravity_scale = spec.gravity_scale;
+    body.options.exempt = spec.exempt;
+    body.options.one_way = spec.one_way.as_deref().map(vector::<D>).transpose().under("one_way")?;
+    Ok(Body::from_definition(body, placed.shape))
 }
 
 /// The keys that name other bodies.

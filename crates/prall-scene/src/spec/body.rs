@@ -1,10 +1,13 @@
 //! Bodies and swarms.
 
-use prall::{Combine, Motion};
+use prall::{BodyDefinition, Combine, D3, Motion};
 
 use super::ShapeSpec;
 use crate::document::OneOrMany;
 use crate::document::declare::*;
+
+/// The engine's defaults, which are the same in 2D.
+const DEFAULT: BodyDefinition<D3> = BodyDefinition::DEFAULT;
 
 table! {
     /// One body of a scene.
@@ -28,23 +31,23 @@ table! {
         /// Mass per area or volume; positive. Default: 1.
         density: Option<f64> = None,
         /// The share of the closing speed that an impact gives back; not negative. Default: 1.
-        restitution: f64 = 1.0,
+        restitution: f64 = DEFAULT.restitution,
         /// Coulomb's coefficient; not negative. The larger of a pair applies. Default: 0.
-        friction: f64 = 0.0,
+        friction: f64 = DEFAULT.friction,
         /// How a pair's restitutions combine. A body with a rule beats one without. Default: the smaller.
-        combine: Option<Combine> = None,
+        combine: Option<Combine> = DEFAULT.options.combine,
         /// The torque against rolling, over normal force × radius; not negative. Default: 0.
-        rolling_friction: f64 = 0.0,
+        rolling_friction: f64 = DEFAULT.options.rolling_friction,
         /// The torque against spin about a contact's normal, over normal force × radius; not negative. Default: 0.
-        twist_friction: f64 = 0.0,
+        twist_friction: f64 = DEFAULT.options.twist_friction,
         /// The rate at which velocity decays, per time; not negative. Default: 0.
-        damping: f64 = 0.0,
+        damping: f64 = DEFAULT.options.damping,
         /// The rate at which spin decays, per time; not negative. Default: 0.
-        spin_damping: f64 = 0.0,
+        spin_damping: f64 = DEFAULT.options.spin_damping,
         /// A factor on gravity. Default: 1.
-        gravity_scale: f64 = 1.0,
+        gravity_scale: f64 = DEFAULT.options.gravity_scale,
         /// Whether the body never turns. Default: false.
-        lock_rotation: bool = false,
+        lock_rotation: bool = DEFAULT.lock_rotation,
         /// The names of the layers that it is on. Default: the layer `default`.
         layers: Option<Vec<String>> = None,
         /// The layers that it hits. A pair collides when each is on a layer that the other hits. Default: all.
@@ -52,7 +55,7 @@ table! {
         /// The name of a body that it passes through, such as its shooter.
         ignores: Option<String> = None,
         /// Whether it only reports entry and exit, and deflects nothing. Default: false.
-        sensor: bool = false,
+        sensor: bool = DEFAULT.sensor,
         /// A direction. It blocks only bodies that arrive from that side, wholly outside it.
         one_way: Option<Vec<f64>> = None,
         /// The name of the only moving body that it meets.
@@ -60,7 +63,7 @@ table! {
         /// The name of its shooter. Of the moving bodies, it meets only those that the shooter's viewers see.
         aimed_by: Option<String> = None,
         /// Whether the rules in `exclusion` never skip its pairs. Default: false.
-        exempt: bool = false,
+        exempt: bool = DEFAULT.options.exempt,
     }
 }
 

@@ -1,12 +1,15 @@
 //! What two surfaces make together.
 
+use serde::{Deserialize, Serialize};
+
 use super::BodyState;
 use crate::math::{Dimension, larger};
 
 /// A rule for combining two restitutions.
 ///
 /// A body that states a rule beats one that does not. Of two rules, the later in this list wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Combine {
     /// Half the sum.

@@ -1,6 +1,7 @@
 //! Bodies: how they are described, how they are stored, and how they move when nothing touches them.
 
 mod builder;
+mod definition;
 mod flags;
 mod flight;
 mod material;
@@ -10,8 +11,9 @@ mod state;
 mod store;
 mod support;
 
-pub use builder::{Body, Motion};
-pub(crate) use builder::{Options, check_motion};
+pub use builder::Body;
+pub(crate) use definition::check_motion;
+pub use definition::{BodyDefinition, BodyOptions, Motion};
 pub(crate) use flags::Flags;
 pub use material::Combine;
 pub(crate) use material::{Friction, Material};

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::builder::check_motion;
+use super::definition::check_motion;
 use super::store::Clock;
-use super::{Body, Flags, Link, Mode, Motion, Options, Support};
+use super::{Body, BodyOptions, Flags, Link, Mode, Motion, Support};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Path;
@@ -29,7 +29,7 @@ pub struct BodyState<D: Dimension> {
     pub(crate) until: f64,
     pub(crate) layers: u64,
     pub(crate) hits: u64,
-    pub(crate) options: Option<Arc<Options<D>>>,
+    pub(crate) options: Option<Arc<BodyOptions<D>>>,
     pub(crate) support: Option<Box<Support<D>>>,
     /// Counts changes of path, to tell stale events.
     pub(crate) stamp: u32,
@@ -167,13 +167,13 @@ impl<D: Dimension> BodyState<D> {
 
 impl<D: Dimension> BodyState<D> {
     /// The path has no acceleration yet.
-    pub(super) fn new(body: Body<D>, mass: f64, clock: Arc<Clock>) -> Self {
+    pub(super) fn new(Body { definition: body, shape }: Body<D>, mass: f64, clock: Arc<Clock>) -> Self {
         let dynamic = body.motion == Motion::Dynamic;
-        let reach = if dynamic { body.shape.reach() } else { body.shape.reach_from_origin() };
+        let reach = if dynamic { shape.reach() } else { shape.reach_from_origin() };
         let mut flags = Flags::PRESENT;
-        flags.set(Flags::ROUND, body.shape.as_ball().is_some());
-        flags.set(Flags::OFF_CENTRE, dynamic && body.shape.centre_of_mass() != D::Vector::ZERO);
-        flags.set(Flags::LOCKED, body.locked);
+        flags.set(Flags::ROUND, shape.as_ball().is_some());
+        flags.set(Flags::OFF_CENTRE, dynamic && shape.centre_of_mass() != D::Vector::ZERO);
+        flags.set(Flags::LOCKED, body.lock_rotation);
         flags.set(Flags::SENSOR, body.sensor);
         let mut state = Self {
             path: Path { time: clock.now(), ..Path::default() },
@@ -182,11 +182,11 @@ impl<D: Dimension> BodyState<D> {
             motion: body.motion,
             mode: Mode::Flying,
             clock,
-            shape: body.shape,
+            shape,
             until: f64::INFINITY,
             layers: body.layers,
             hits: body.hits,
-            options: (body.options != Options::DEFAULT).then(|| Arc::new(body.options)),
+            options: (!body.options.is_default()).then(|| Arc::new(body.options)),
             support: None,
             stamp: 0,
             generation: 0,
@@ -276,12 +276,12 @@ impl<D: Dimension> BodyState<D> {
     }
 
     #[inline(always)]
-    pub(crate) fn options(&self) -> &Options<D> {
-        self.options.as_deref().unwrap_or(const { &Options::DEFAULT })
+    pub(crate) fn options(&self) -> &BodyOptions<D> {
+        self.options.as_deref().unwrap_or(const { &BodyOptions::DEFAULT })
     }
 
-    pub(crate) fn options_mut(&mut self) -> &mut Options<D> {
-        Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(Options::DEFAULT)))
+    pub(crate) fn options_mut(&mut self) -> &mut BodyOptions<D> {
+        Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(BodyOptions::DEFAULT)))
     }
 
     #[inline]

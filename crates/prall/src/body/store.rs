@@ -13,7 +13,7 @@ use crate::shape::Shape;
 use crate::tolerance::MOST_BODIES;
 
 /// Names a body in its world, and in copies of that world. It never names a later body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct BodyId {
     pub(crate) index: u32,
     pub(crate) generation: u32,
@@ -132,11 +132,11 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn add(&mut self, body: Body<D>) -> Result<u32, Error> {
-        let mass = body.checked_mass()?;
+        let mass = body.definition.checked_mass(&body.shape)?;
         if self.count() >= MOST_BODIES {
             return Err(Error::invalid("body", format!("is one too many: a world holds {MOST_BODIES}")));
         }
-        self.kinematic_count += usize::from(body.motion == Motion::Kinematic);
+        self.kinematic_count += usize::from(body.definition.motion == Motion::Kinematic);
         let mut state = BodyState::new(body, mass, Arc::clone(&self.clock));
         let Some(index) = self.free.pop() else {
             grow_gently(&mut self.slots);

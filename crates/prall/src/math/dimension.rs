@@ -6,6 +6,8 @@ use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use glam::{DMat3, DQuat, DVec3};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::sealed::Sealed;
 use super::wide::Packable;
@@ -20,11 +22,11 @@ pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync +
     const AXES: usize;
 
     /// `DVec2` or `DVec3`.
-    type Vector: Vector + IntoVector<Self> + Packable;
+    type Vector: Vector + IntoVector<Self> + Packable + Serialize + DeserializeOwned;
     /// [`Rotation2`](super::Rotation2) or `DQuat`.
-    type Rotation: Rotation<Self> + IntoRotation<Self>;
+    type Rotation: Rotation<Self> + IntoRotation<Self> + Serialize + DeserializeOwned;
     /// Angular velocity in radians per unit of time: counter-clockwise `f64`, or `DVec3` in world axes.
-    type Spin: Angular + IntoSpin<Self> + Packable;
+    type Spin: Angular + IntoSpin<Self> + Packable + Serialize + DeserializeOwned;
     /// A moment of inertia: `f64` or `DMat3`.
     #[doc(hidden)]
     type Inertia: Inertia<Self>;

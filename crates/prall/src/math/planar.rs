@@ -3,6 +3,7 @@
 use std::ops::Mul;
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::sealed::Sealed;
 use super::{Angular, Dimension, Inertia, Rotation};
@@ -41,7 +42,7 @@ impl Dimension for D2 {
 /// assert!((eighth * eighth * DVec2::X).distance(DVec2::Y) < 1e-15);
 /// assert_eq!((eighth.inverse() * eighth).angle(), 0.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rotation2(DVec2);
 
 impl Rotation2 {

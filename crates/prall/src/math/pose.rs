@@ -2,11 +2,14 @@
 
 use std::ops::Mul;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Dimension, IntoRotation, IntoVector, Rotation, Vector};
 use crate::error::{self, Error};
 
 /// A rotation about the origin, followed by a translation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
 pub struct Pose<D: Dimension> {
     /// Where the origin goes.
     pub position: D::Vector,

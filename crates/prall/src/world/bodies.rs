@@ -3,14 +3,14 @@
 use std::ops::Index;
 
 use super::World;
-use crate::body::{Body, BodyId, BodyState, Motion, Options};
+use crate::body::{Body, BodyId, BodyOptions, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 
 impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
-        let Options { ignores, target, aimed_by, .. } = body.options;
+        let BodyOptions { ignores, target, aimed_by, .. } = body.definition.options;
         [ignores, target, aimed_by].into_iter().try_for_each(|other| self.check_named(other))?;
         self.add_naming_anything(body)
     }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use prall::glam::DVec2;
+use prall::glam::{DVec2, DVec3};
 use prall::{D2, D3};
 use prall_scene::{BodySpec, Scene, Simulation};
 
@@ -33,12 +33,12 @@ fn open(bytes: &[u8]) -> Result<Simulation<D2>, String> {
 
 #[test]
 fn version_1_still_opens() {
-    let mut simulation = open(include_bytes!("version-1.prall")).unwrap();
+    let simulation = open(include_bytes!("version-1.prall")).unwrap();
     assert_eq!((simulation.world.time(), simulation.dt, simulation.time), (0.5, 0.25, 0.5));
-    advance(&mut simulation, 8);
     let ball = simulation.find("Kugel ü").unwrap();
-    assert!(simulation.world[ball].position().abs_diff_eq(DVec2::new(8.0, 0.0), 1e-12));
-    assert_eq!(simulation.room_name(simulation.world.room_of(ball).unwrap()), "east");
+    let state = &simulation.world[ball];
+    assert_eq!((state.position(), state.velocity()), (DVec2::new(2.0, 0.0), DVec2::new(4.0, 0.0)));
+    assert_eq!(simulation.room_name(simulation.world.room_of(ball).unwrap()), "west");
     assert_eq!(simulation.portal_name(simulation.world.portals().next().unwrap().0), "door");
     let mut mason = BodySpec::default();
     mason.hits = Some(vec!["stone".into()]);
@@ -51,24 +51,19 @@ const EVERYTHING: &str = include_str!("version-1-everything.toml");
 #[test]
 fn version_1_keeps_every_shape_and_setting() {
     let saved = Scene::from_bytes("b.prall", include_bytes!("version-1-everything.prall")).unwrap();
-    let mut saved = saved.build::<D3>().unwrap();
-    let mut fresh = Scene::from_bytes("b.toml", EVERYTHING.as_bytes()).unwrap().build::<D3>().unwrap();
-    (0..2).for_each(|_| _ = fresh.world.step(fresh.dt).unwrap());
-    for simulation in [&mut saved, &mut fresh] {
-        (0..4).for_each(|_| _ = simulation.world.step(simulation.dt).unwrap());
-    }
+    let saved = saved.build::<D3>().unwrap();
+    let fresh = Scene::from_bytes("b.toml", EVERYTHING.as_bytes()).unwrap().build::<D3>().unwrap();
     assert_eq!((saved.ids(), saved.world.exclusion()), (fresh.ids(), fresh.world.exclusion()));
     assert_eq!(saved.world.stated_sectors(), fresh.world.stated_sectors());
     assert!(saved.world.viewers().eq(fresh.world.viewers()));
     for ((_, saved), (_, fresh)) in saved.world.bodies().zip(fresh.world.bodies()) {
-        let settings = |body: &prall::BodyState<D3>| {
-            (body.motion(), body.mass(), body.layers(), body.hits(), body.is_sensor(), body.one_way())
-        };
-        assert_eq!((saved.shape(), settings(saved)), (fresh.shape(), settings(fresh)));
-        assert!(
-            saved.position().distance(fresh.position()) < 1e-3 && saved.spin().distance(fresh.spin()) < 1e-2
-        );
+        let mut moved = fresh.definition();
+        (moved.pose, moved.velocity, moved.spin) = (saved.pose(), saved.velocity(), saved.spin());
+        assert_eq!((saved.shape(), saved.definition()), (fresh.shape(), moved));
     }
+    // The cylinder has fallen upwards for half a second.
+    let cylinder = &saved.world[saved.ids()[6]];
+    assert_eq!((cylinder.position(), cylinder.velocity()), (DVec3::new(8.0, 4.125, 0.0), 0.5 * DVec3::Y));
 }
 
 #[test]

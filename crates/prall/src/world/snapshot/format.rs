@@ -1,170 +1,142 @@
-//! Version 1 of a world's description. These records are the format, and must never change: a later version
-//! gets records of its own, and a migration from these.
+//! A world's description, which is stored as MessagePack with the names of its fields.
 //!
-//! Vectors have three components, with z zero in 2D. A 2D spin lies along z. Handles are `BodyId::to_bits`.
+//! A new field needs no new version, if it has a default: a file that lacks it gets that. A new variant needs none
+//! either. Nothing may be renamed or removed, here or in the types that these records hold. A release refuses a
+//! field that it does not know, since it would open another world than the one that was saved.
 
-use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
-use crate::wire::records;
+use crate::body::{BodyDefinition, BodyId};
+use crate::error::Error;
+use crate::math::{Dimension, Pose};
 
-records! {
-    struct Description {
-        time: f64,
-        gravity: DVec3,
-        sleep: bool,
-        /// 0 predict, 1 correct, 2 uncorrected, 3 spring.
-        method: u8,
-        stiffness: Option<f64>,
+/// Declares records with the traits and the strictness that the format needs.
+macro_rules! stored {
+    ($($record:item)*) => {$(
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(bound = "", deny_unknown_fields, rename_all = "snake_case")]
+        $record
+    )*};
+}
+
+stored! {
+    pub(super) struct Description<D: Dimension> {
+        pub time: f64,
+        pub gravity: D::Vector,
+        pub sleep: bool,
+        /// As in a scene file.
+        pub method: String,
+        pub stiffness: Option<f64>,
         /// A shape refers only to earlier ones.
-        shapes: Vec<Shape>,
+        pub shapes: Vec<Shape<D>>,
         /// By the index of the handle.
-        slots: Vec<Slot>,
+        pub slots: Vec<Slot<D>>,
         /// The empty slots. The last is used first.
-        free: Vec<u32>,
-        overlaps: Vec<Overlap>,
+        pub free: Vec<u32>,
+        pub overlaps: Vec<Overlap>,
         /// What the next step's report owes for bodies that were removed or moved.
-        endings: Vec<Ending>,
-        sectors: Option<Sectors>,
-        exclusion: Exclusion,
-        viewers: Vec<Viewer>,
-        viewers_ever_added: u64,
-        rooms: Vec<Placed>,
-        portals: Vec<Portal>,
+        pub endings: Vec<Ending>,
+        pub sectors: Option<Sectors<D>>,
+        pub exclusion: Exclusion,
+        pub viewers: Vec<Viewer<D>>,
+        pub viewers_ever_added: u64,
+        pub rooms: Vec<Placed<D>>,
+        pub portals: Vec<Portal<D>>,
     }
 
-    struct Pose {
-        position: DVec3,
-        /// Cosine, sine, 0, 0 in 2D; x, y, z, w in 3D.
-        rotation: [f64; 4],
+    /// As [`Geometry`](crate::Geometry), but a shape within a shape is its place in the list of shapes.
+    pub(super) enum Shape<D: Dimension> {
+        Ball { radius: f64 },
+        Cuboid { half_extents: D::Vector },
+        Capsule { radius: f64, half_length: f64 },
+        Cylinder { radius: f64, half_length: f64 },
+        Hull { points: Vec<D::Vector> },
+        Polygon { points: Vec<D::Vector> },
+        Contour { points: Vec<D::Vector>, closed: bool },
+        Mesh { vertices: Vec<D::Vector>, triangles: Vec<[u32; 3]> },
+        Plane { normal: D::Vector },
+        Heightfield { rows: Vec<Vec<f64>>, spacing: f64 },
+        Compound { parts: Vec<Placed<D>> },
+        Scaled { shape: u32, scale: D::Vector },
     }
 
-    struct Placed {
-        shape: u32,
-        pose: Pose,
+    pub(super) struct Placed<D: Dimension> {
+        pub shape: u32,
+        pub pose: Pose<D>,
     }
 
-    /// | Kind | Shape | Uses |
-    /// |---|---|---|
-    /// | 0 | ball | numbers: radius |
-    /// | 1 | cuboid | points: half extents |
-    /// | 2, 3 | capsule, cylinder | numbers: radius, half length |
-    /// | 4, 5 | hull, polygon | points |
-    /// | 6, 7 | open, closed contour | points |
-    /// | 8 | mesh | points, triangles |
-    /// | 9 | plane | points: normal |
-    /// | 10 | heightfield | numbers: spacing; rows |
-    /// | 11 | compound | children |
-    /// | 12 | scaled | children: one, at no pose; points: scale |
-    struct Shape {
-        kind: u8,
-        numbers: Vec<f64>,
-        points: Vec<DVec3>,
-        triangles: Vec<[u32; 3]>,
-        rows: Vec<Vec<f64>>,
-        children: Vec<Placed>,
+    pub(super) struct Slot<D: Dimension> {
+        pub generation: u32,
+        pub body: Option<Box<Body<D>>>,
     }
 
-    struct Slot {
-        generation: u32,
-        body: Option<Box<Body>>,
-    }
-
-    struct Body {
-        /// 0 fixed, 1 kinematic, 2 dynamic.
-        motion: u8,
-        placed: Placed,
-        /// Of the shape's origin.
-        velocity: DVec3,
-        spin: DVec3,
-        /// Only a dynamic body has one.
-        mass: Option<f64>,
-        restitution: f64,
-        friction: f64,
-        layers: u64,
-        hits: u64,
-        lock_rotation: bool,
-        sensor: bool,
-        user_data: u64,
-        options: Option<Box<Options>>,
-        drive: Option<Box<Drive>>,
-    }
-
-    struct Options {
-        /// 0 none, 1 mean, 2 min, 3 product, 4 max.
-        combine: u8,
-        rolling_friction: f64,
-        twist_friction: f64,
-        damping: f64,
-        spin_damping: f64,
-        gravity_scale: f64,
-        one_way: Option<DVec3>,
-        ignores: Option<u64>,
-        target: Option<u64>,
-        aimed_by: Option<u64>,
-        exempt: bool,
+    pub(super) struct Body<D: Dimension> {
+        pub shape: u32,
+        pub definition: BodyDefinition<D>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub drive: Option<Drive<D>>,
     }
 
     /// What the user has asked of the next step.
-    struct Drive {
-        force: DVec3,
-        torque: DVec3,
-        goal: Option<Pose>,
-        /// On the way to the goal.
-        bends: Vec<DVec3>,
+    pub(super) enum Drive<D: Dimension> {
+        Load { force: D::Vector, torque: D::Spin },
+        /// The bends are points on the way to the goal.
+        Move { goal: Pose<D>, bends: Vec<D::Vector> },
     }
 
     /// Two bodies, by index, that are going through each other.
-    struct Overlap {
-        bodies: [u32; 2],
+    pub(super) struct Overlap {
+        pub bodies: [u32; 2],
         /// Whether one is a sensor that has reported the other's entry.
-        sensed: bool,
+        pub sensed: bool,
     }
 
-    struct Ending {
-        /// An exit from a sensor, which comes first, or else the end of a contact.
-        exit: bool,
-        bodies: [u64; 2],
+    pub(super) enum Ending {
+        Exit { sensor: BodyId, body: BodyId },
+        End { a: BodyId, b: BodyId },
     }
 
-    struct Sectors {
-        min: DVec3,
-        max: DVec3,
+    pub(super) struct Sectors<D: Dimension> {
+        pub min: D::Vector,
+        pub max: D::Vector,
         /// As in a scene file.
-        counts: Vec<u32>,
+        pub counts: Vec<u32>,
     }
 
-    struct Exclusion {
-        outside_view: bool,
-        beyond: f64,
-        unseen_rooms: bool,
-        share: f64,
-        slower_than: f64,
+    pub(super) struct Exclusion {
+        pub outside_view: bool,
+        pub beyond: f64,
+        pub unseen_rooms: bool,
+        pub share: f64,
+        pub slower_than: f64,
     }
 
-    struct Viewer {
-        id: u64,
-        position: DVec3,
-        direction: DVec3,
-        field_of_view: f64,
-        body: Option<u64>,
+    pub(super) struct Viewer<D: Dimension> {
+        pub id: u64,
+        pub position: D::Vector,
+        pub direction: D::Vector,
+        pub field_of_view: f64,
+        pub body: Option<BodyId>,
     }
 
-    struct Portal {
-        between: [u32; 2],
-        points: Vec<DVec3>,
+    pub(super) struct Portal<D: Dimension> {
+        pub between: [u32; 2],
+        pub points: Vec<D::Vector>,
         /// The fixed body that closes it.
-        wall: Option<u64>,
+        pub wall: Option<BodyId>,
     }
 }
 
-/// In the order of their numbers.
-pub(super) const METHODS: [crate::Method; 4] = {
-    use crate::Method::{Correct, Predict, Spring, Uncorrected};
-    [Predict, Correct, Uncorrected, Spring]
-};
-pub(super) const MOTIONS: [crate::Motion; 3] =
-    [crate::Motion::Fixed, crate::Motion::Kinematic, crate::Motion::Dynamic];
-pub(super) const COMBINES: [Option<crate::Combine>; 5] = {
-    use crate::Combine::{Max, Mean, Min, Product};
-    [None, Some(Mean), Some(Min), Some(Product), Some(Max)]
-};
+impl<D: Dimension> Description<D> {
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        rmp_serde::encode::write_named(bytes, self).expect("plain data can be written to memory");
+    }
+
+    /// Takes the description off the front of `bytes`.
+    pub fn read(bytes: &mut &[u8]) -> Result<Self, Error> {
+        rmp_serde::from_read(bytes).map_err(|error| {
+            let cause = error.to_string().replace(char::is_control, "?");
+            Error::invalid("snapshot", format!("is damaged, or needs a later release of prall: {cause}"))
+        })
+    }
+}

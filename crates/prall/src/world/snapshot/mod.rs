@@ -13,6 +13,9 @@ mod describe;
 mod format;
 mod rebuild;
 mod shapes;
+#[cfg(test)]
+mod tests;
+mod version_1;
 
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
@@ -23,7 +26,7 @@ use crate::step::EDITION;
 use crate::wire::{Wire, damaged, require};
 
 const MAGIC: &[u8] = b"PRALLWLD";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 impl<D: Dimension> World<D> {
     /// The whole world as bytes, with a version and a checksum. Every later release can [restore](Self::restore)
@@ -49,7 +52,7 @@ impl<D: Dimension> World<D> {
         let mut bytes = MAGIC.to_vec();
         VERSION.put(&mut bytes);
         (D::AXES as u8).put(&mut bytes);
-        self.describe().put(&mut bytes);
+        self.describe().write(&mut bytes);
         edition.as_bytes().to_vec().put(&mut bytes);
         self.engine.inner_state().put(&mut bytes);
         xxh64(&bytes, 0).put(&mut bytes);
@@ -64,7 +67,7 @@ impl<D: Dimension> World<D> {
             return refuse("is not one of a prall world".into());
         };
         let (version, axes) = (u32::take(&mut bytes)?, u8::take(&mut bytes)?);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return refuse(format!(
                 "has format version {version}, but this release reads up to {VERSION}; upgrade prall"
             ));
@@ -76,7 +79,10 @@ impl<D: Dimension> World<D> {
             return refuse(format!("is of a world with {axes} dimensions, not {}", D::AXES));
         }
 
-        let mut world = Self::rebuild(Wire::take(&mut bytes)?, snapshot.len())?;
+        if version == 1 {
+            return Self::rebuild(version_1::read(bytes)?, snapshot.len());
+        }
+        let mut world = Self::rebuild(format::Description::read(&mut bytes)?, snapshot.len())?;
         if Vec::<u8>::take(&mut bytes)? == EDITION.as_bytes() {
             world.engine.resume(Wire::take(&mut bytes)?)?;
         }
@@ -99,34 +105,5 @@ impl<D: Dimension> World<D> {
             }
         }
         hash.digest()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Body, Event, Shape, World2};
-
-    #[test]
-    fn another_edition_goes_on_from_the_description_alone() {
-        let mut world = World2::new();
-        world.set_gravity([0.0, -10.0]).unwrap();
-        world.add(Body::fixed(Shape::plane([0.0, 1.0]))).unwrap();
-        world.add(Body::fixed(Shape::cuboid([3.0, 9.0])).sensor(true)).unwrap();
-        let resting =
-            world.add(Body::dynamic(Shape::cuboid([0.5, 0.5])).at([-9.0, 0.5]).friction(0.5)).unwrap();
-        let flying =
-            world.add(Body::dynamic(Shape::ball(0.5)).at([0.0, 5.0]).velocity([2.0, 0.0]).spin(1.0)).unwrap();
-        (0..30).for_each(|_| _ = world.step(0.01).unwrap());
-
-        let mut later = World2::restore(&world.snapshot_as("another")).unwrap();
-        assert_eq!(later.state_hash(), world.state_hash());
-        for _ in 0..200 {
-            world.step(0.01).unwrap();
-            let entered =
-                later.step(0.01).unwrap().events().iter().any(|event| matches!(event, Event::Enter { .. }));
-            assert!(!entered, "the ball was in the sensor already");
-        }
-        assert!(later[flying].position().distance(world[flying].position()) < 1e-9);
-        assert!(later[resting].position().distance(world[resting].position()) < 1e-3);
     }
 }

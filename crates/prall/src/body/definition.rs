@@ -1,0 +1,232 @@
+//! Everything about a body but its shape, as plain data: the properties, their defaults and their ranges.
+//!
+//! Snapshots store these structs as they are, so no field may be renamed and no default may change.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BodyId, BodyState, Combine};
+use crate::error::{self, Error};
+use crate::math::{Angular, Dimension, Pose, Vector};
+use crate::shape::Shape;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Motion {
+    /// Nothing.
+    Fixed,
+    /// The user. It pushes dynamic bodies, and nothing pushes it.
+    Kinematic,
+    /// Gravity, forces and collisions.
+    Dynamic,
+}
+
+/// Everything about a body but its shape. The methods of [`Body`](crate::Body) set these fields, and give their
+/// ranges and defaults.
+///
+/// ```
+/// # use prall::{Body, Shape, World2};
+/// let mut world = World2::new();
+/// let first = world.add(Body::dynamic(Shape::ball(0.5)).friction(0.3).damping(0.1))?;
+///
+/// let mut definition = world[first].definition();
+/// definition.pose.position.x += 2.0;
+/// let second = world.add(Body::from_definition(definition, Shape::ball(0.5)))?;
+/// assert_eq!(world[second].friction(), 0.3);
+/// # Ok::<(), prall::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BodyDefinition<D: Dimension> {
+    /// What moves the body.
+    pub motion: Motion,
+    /// Of the shape's origin.
+    pub pose: Pose<D>,
+    /// Of the shape's origin.
+    pub velocity: D::Vector,
+    /// Radians per unit of time.
+    pub spin: D::Spin,
+    /// The mass. Without one, it follows from the density.
+    pub mass: Option<f64>,
+    /// Mass per volume, or per area in 2D.
+    pub density: f64,
+    /// The share of the closing speed that an impact gives back.
+    pub restitution: f64,
+    /// Coulomb's coefficient.
+    pub friction: f64,
+    /// The layers that the body is on, one bit each.
+    pub layers: u64,
+    /// The layers that the body hits.
+    pub hits: u64,
+    /// Whether the body keeps its rotation whatever hits it.
+    pub lock_rotation: bool,
+    /// Whether the body only reports what enters and leaves it.
+    pub sensor: bool,
+    /// The game's own number for this body.
+    pub user_data: u64,
+    /// The properties that most bodies leave alone.
+    #[serde(skip_serializing_if = "BodyOptions::is_default")]
+    pub options: BodyOptions<D>,
+}
+
+/// The part of a [`BodyDefinition`] that most bodies leave alone. It takes memory only in the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BodyOptions<D: Dimension> {
+    /// How this body's restitution combines with another's.
+    pub combine: Option<Combine>,
+    /// The torque against rolling, over normal force × radius.
+    pub rolling_friction: f64,
+    /// The torque against spin about a contact's normal, over normal force × radius.
+    pub twist_friction: f64,
+    /// The rate at which velocity decays.
+    pub damping: f64,
+    /// The rate at which spin decays.
+    pub spin_damping: f64,
+    /// A factor on the world's gravity.
+    pub gravity_scale: f64,
+    /// The only side from which the body blocks, in its own frame.
+    pub one_way: Option<D::Vector>,
+    /// A body that this one never meets.
+    pub ignores: Option<BodyId>,
+    /// The only moving body that this one meets.
+    pub target: Option<BodyId>,
+    /// The shooter of a hand-aimed projectile.
+    pub aimed_by: Option<BodyId>,
+    /// Whether no exclusion rule applies to this body's pairs.
+    pub exempt: bool,
+}
+
+impl<D: Dimension> BodyDefinition<D> {
+    /// A dynamic body at the origin and at rest, perfectly elastic and without friction.
+    pub const DEFAULT: Self = Self {
+        motion: Motion::Dynamic,
+        pose: Pose::IDENTITY,
+        velocity: D::Vector::ZERO,
+        spin: D::Spin::NONE,
+        mass: None,
+        density: 1.0,
+        restitution: 1.0,
+        friction: 0.0,
+        layers: 1,
+        hits: u64::MAX,
+        lock_rotation: false,
+        sensor: false,
+        user_data: 0,
+        options: BodyOptions::DEFAULT,
+    };
+
+    /// Checks every value, and gives the mass with this shape: infinite unless the body is dynamic.
+    pub(super) fn checked_mass(&self, shape: &Shape<D>) -> Result<f64, Error> {
+        shape.validate()?;
+        self.pose.checked()?;
+        check_motion::<D>(self.motion, self.lock_rotation, self.velocity, self.spin)?;
+        error::not_negative("restitution", self.restitution)?;
+        error::not_negative("friction", self.friction)?;
+        self.options.check()?;
+
+        let mass = match self.mass {
+            Some(mass) => error::positive("mass", mass)?,
+            None => error::positive("density", self.density)? * shape.volume(),
+        };
+        match self.motion {
+            Motion::Dynamic if shape.is_solid() => error::positive("mass", mass),
+            Motion::Dynamic => Err(Error::invalid(
+                "shape",
+                "has no volume, so it cannot be dynamic: use a hull, a polygon or a compound of solids, \
+                 or make the body kinematic",
+            )),
+            _ => Ok(f64::INFINITY),
+        }
+    }
+}
+
+impl<D: Dimension> BodyOptions<D> {
+    /// Those of a body that sets none.
+    pub const DEFAULT: Self = Self {
+        combine: None,
+        rolling_friction: 0.0,
+        twist_friction: 0.0,
+        damping: 0.0,
+        spin_damping: 0.0,
+        gravity_scale: 1.0,
+        one_way: None,
+        ignores: None,
+        target: None,
+        aimed_by: None,
+        exempt: false,
+    };
+
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::DEFAULT
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        error::not_negative("rolling_friction", self.rolling_friction)?;
+        error::not_negative("twist_friction", self.twist_friction)?;
+        error::not_negative("damping", self.damping)?;
+        error::not_negative("spin_damping", self.spin_damping)?;
+        error::finite("gravity_scale", self.gravity_scale)?;
+        self.one_way.map(|direction| error::direction("one_way", direction)).transpose()?;
+        Ok(())
+    }
+}
+
+impl<D: Dimension> Default for BodyDefinition<D> {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl<D: Dimension> Default for BodyOptions<D> {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl<D: Dimension> BodyState<D> {
+    /// The definition of the body as it is now. That of a dynamic body states its mass, and not its density.
+    pub fn definition(&self) -> BodyDefinition<D> {
+        BodyDefinition {
+            motion: self.motion(),
+            pose: self.pose(),
+            velocity: self.velocity(),
+            spin: self.spin(),
+            mass: self.is_dynamic().then(|| self.mass()),
+            density: BodyDefinition::<D>::DEFAULT.density,
+            restitution: self.restitution(),
+            friction: self.friction(),
+            layers: self.layers(),
+            hits: self.hits(),
+            lock_rotation: self.is_rotation_locked(),
+            sensor: self.is_sensor(),
+            user_data: self.user_data(),
+            options: *self.options(),
+        }
+    }
+}
+
+/// Whether a body of this kind may move like this.
+#[inline]
+pub(crate) fn check_motion<D: Dimension>(
+    motion: Motion,
+    locked: bool,
+    velocity: D::Vector,
+    spin: D::Spin,
+) -> Result<(), Error> {
+    let moves = error::finite_vector("velocity", velocity)? != D::Vector::ZERO;
+    let spins = error::finite_vector("spin", spin.to_axis())? != Vector::ZERO;
+    if motion == Motion::Fixed && (moves || spins) {
+        let name = if moves { "velocity" } else { "spin" };
+        return Err(Error::invalid(
+            name,
+            "must be zero for a fixed body; make the body kinematic to move it",
+        ));
+    }
+    if locked && spins {
+        return Err(Error::invalid("spin", "must be zero for a body with `lock_rotation`"));
+    }
+    Ok(())
+}
