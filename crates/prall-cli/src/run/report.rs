@@ -32,6 +32,7 @@ pub struct Totals<D: Dimension> {
     softened: u64,
     skipped: SkippedTotals,
     step_seconds: f64,
+    worst_step_seconds: f64,
     #[serde(skip)]
     start_energy: f64,
     #[serde(skip)]
@@ -86,6 +87,7 @@ impl<D: SceneDimension> Totals<D> {
         self.softened += report.softened();
         self.skipped.0 += report.skipped();
         self.step_seconds += duration.as_secs_f64();
+        self.worst_step_seconds = self.worst_step_seconds.max(duration.as_secs_f64());
     }
 
     pub fn warn_of_limits(&self) {

@@ -10,6 +10,9 @@ fn the_report_has_the_promised_keys() {
         [&json!(1.0), &json!(3), &json!(1), &json!(0)]
     );
     assert!(report["pair_tests"].is_u64() && report["step_seconds"].is_f64());
+    let [all, worst, steps] =
+        ["step_seconds", "worst_step_seconds", "steps"].map(|key| report[key].as_f64().unwrap());
+    assert!(worst <= all && all <= worst * (steps + 1.0), "the worst step lies between the mean and the sum");
     assert_eq!(report["energy"], json!({ "start": 16.0, "end": 16.0 }));
     assert_eq!(report["momentum"], json!({ "start": [8.0, 0.0], "end": [-8.0, 0.0] }));
     let ball = json!({ "name": "ball", "position": [0.0, 0.0], "velocity": [-4.0, 0.0], "rotation": 0.0, "spin": 0.0, "room": null });
