@@ -30,6 +30,8 @@
 mod build;
 mod built_in;
 mod document;
+#[doc(hidden)]
+pub mod drawing;
 mod error;
 pub mod import;
 pub mod inspect;

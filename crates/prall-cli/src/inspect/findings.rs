@@ -2,13 +2,13 @@
 
 use prall::glam::{DVec2, DVec3};
 use prall::{Aabb, Dimension, Motion, Vector};
+use prall_scene::drawing::placement;
 use prall_scene::import::Level;
 use prall_scene::{Scene, Simulation, inspect};
 use serde::Serialize;
 
 use super::surfaces::Surfaces;
 use crate::json::List;
-use crate::picture::placement;
 
 /// The search for overlaps stops at this many.
 pub const OVERLAPS: usize = 10_000;

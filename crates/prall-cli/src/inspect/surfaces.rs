@@ -2,8 +2,7 @@
 
 use prall::glam::{DAffine3, DVec2, DVec3};
 use prall::{Dimension, Geometry, Shape, Vector};
-
-use crate::picture::placement;
+use prall_scene::drawing::placement;
 
 #[derive(Default)]
 pub struct Surfaces {

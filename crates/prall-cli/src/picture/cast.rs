@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use prall::{BodyId, BodyState, Dimension, Motion, Pose, Shape, Vector, World};
+use prall_scene::drawing::placement;
 
-use super::figure::{Figure, placement};
+use super::model::Model;
 use super::paint::{Painter, Style};
 use super::theme::{self, Colour};
 use super::trail::Trail;
@@ -13,35 +14,35 @@ use super::view::View;
 /// How many of the latest shapes are searched for one that is equal.
 const RECENT: usize = 16;
 
-/// The figure and style of each of some bodies.
-pub struct Cast(Vec<(Rc<Figure>, Style)>);
+/// The model and style of each of some bodies.
+pub struct Cast(Vec<(Rc<Model>, Style)>);
 
 impl Cast {
     pub fn new<D: Dimension>(world: &World<D>, ids: &[BodyId], trails: &[Trail], view: &View) -> Self {
-        let mut figures: Vec<(&Shape<D>, Rc<Figure>)> = Vec::new();
+        let mut models: Vec<(&Shape<D>, Rc<Model>)> = Vec::new();
         let looks = ids.iter().map(|&id| {
             let (body, shape) = (&world[id], world[id].shape());
             let is_endless = !shape.bounds(&Pose::IDENTITY).half_extents().length().is_finite();
-            let recent = figures.len().saturating_sub(RECENT)..figures.len();
+            let recent = models.len().saturating_sub(RECENT)..models.len();
             let kind =
-                recent.rev().find(|&kind| !is_endless && figures[kind].0 == shape).unwrap_or_else(|| {
+                recent.rev().find(|&kind| !is_endless && models[kind].0 == shape).unwrap_or_else(|| {
                     let plane_reach =
                         body.position().to_3d().distance(view.region.centre()) + view.diagonal();
-                    figures.push((shape, Rc::new(Figure::new(shape, plane_reach))));
-                    figures.len() - 1
+                    models.push((shape, Rc::new(Model::new(shape, plane_reach))));
+                    models.len() - 1
                 });
             let colour = match trails.binary_search_by_key(&id, |trail| trail.id) {
                 Ok(index) => trail_colour(index),
                 Err(_) => theme::CROWD[kind % theme::CROWD.len()],
             };
-            (figures[kind].1.clone(), style(body, colour))
+            (models[kind].1.clone(), style(body, colour))
         });
         Self(looks.collect())
     }
 
     pub fn paint<D: Dimension>(&self, painter: &mut Painter, poses: &[Pose<D>]) {
-        painter.figures(
-            self.0.iter().zip(poses).map(|((figure, style), pose)| (&**figure, placement(pose), *style)),
+        painter.models(
+            self.0.iter().zip(poses).map(|((model, style), pose)| (&**model, placement(pose), *style)),
         );
     }
 }

@@ -1,9 +1,10 @@
 //! Turning figures and lines of the world into marks.
 
 use prall::glam::{DAffine3, DVec2, DVec3};
+use prall_scene::drawing::{Edge, Figure, normal};
 
 use super::clip;
-use super::figure::{Edge, Figure, normal};
+use super::model::Model;
 use super::panel::Mark;
 use super::theme::{self, Colour};
 use super::view::View;
@@ -42,28 +43,30 @@ impl<'a> Painter<'a> {
     }
 
     /// Paints the farthest first. A floor's middle is often nearer than what stands on it, so their far sides count.
-    pub fn figures<'f>(&mut self, figures: impl Iterator<Item = (&'f Figure, DAffine3, Style)>) {
-        let mut figures: Vec<_> =
-            figures.map(|item| (self.view.nearness(item.1.translation) - item.0.reach(), item)).collect();
+    pub fn models<'m>(&mut self, models: impl Iterator<Item = (&'m Model, DAffine3, Style)>) {
+        let mut models: Vec<_> =
+            models.map(|item| (self.view.nearness(item.1.translation) - item.0.reach(), item)).collect();
         if !self.view.is_flat {
-            figures.sort_by(|a, b| a.0.total_cmp(&b.0));
+            models.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        figures.into_iter().for_each(|(_, (figure, place, style))| self.figure(figure, &place, style));
+        models.into_iter().for_each(|(_, (model, place, style))| self.model(model, &place, style));
     }
 
-    fn figure(&mut self, figure: &Figure, place: &DAffine3, style: Style) {
+    fn model(&mut self, model: &Model, place: &DAffine3, style: Style) {
         let moved = |point| place.transform_point3(point);
-        match figure {
-            Figure::Ball(radius) => self.ball(*radius, place, style),
-            Figure::Group(parts) => {
-                self.figures(parts.iter().map(|(own, part)| (part, *place * *own, style)))
+        match model {
+            Model::Group(parts) => self.models(parts.iter().map(|(own, part)| (part, *place * *own, style))),
+            Model::Single { figure: Figure { ball: Some(radius), .. }, .. } => {
+                self.ball(*radius, place, style)
             }
-            Figure::Flat { triangles, outline } => {
-                self.area(triangles.iter().map(|corners| corners.map(moved)), style.fill);
-                let width = if triangles.is_empty() { style.width.max(1.6) } else { style.width };
-                self.segments(outline.iter().map(|ends| ends.map(moved)), width, style.line);
+            Model::Single { figure, .. } if self.view.is_flat => {
+                self.area(figure.triangles.iter().map(|corners| corners.map(moved)), style.fill);
+                let width = if figure.triangles.is_empty() { style.width.max(1.6) } else { style.width };
+                self.segments(figure.lines().map(|ends| ends.map(moved)), width, style.line);
             }
-            &Figure::Surface { ref triangles, ref edges, is_solid, is_convex, .. } => {
+            &Model::Single {
+                figure: Figure { ref triangles, ref edges, .. }, is_solid, is_convex, ..
+            } => {
                 let triangles = triangles.iter().map(|corners| corners.map(moved));
                 if is_solid {
                     self.solid(triangles, is_convex, style.fill)

@@ -4,12 +4,13 @@ use egui::{Color32, Context, Rect, Shape, Stroke, TextureHandle, TextureOptions,
 use prall::glam::DVec3;
 use prall::{BodyId, BodyState, Motion, World};
 use prall_scene::SceneDimension;
+use prall_scene::drawing::placement;
 
 use super::camera::Lens;
 use super::pen::Pen;
 use super::raster::Raster;
 use super::{Overlays, Pane};
-use crate::model::{Experiment, placement};
+use crate::model::Experiment;
 use crate::theme;
 
 /// A dense screen gets fewer pixels per point rather than more than this many.

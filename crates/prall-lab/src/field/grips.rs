@@ -5,11 +5,12 @@ use prall::glam::DVec3;
 use prall::query::{self, Ray};
 use prall::{BodyId, Motion, Pose, Vector};
 use prall_scene::SceneDimension;
+use prall_scene::drawing::placement;
 
 use super::Pane;
 use super::camera::Lens;
 use super::pen::{Pen, arrowhead};
-use crate::model::{Error, Experiment, corners, placement};
+use crate::model::{Error, Experiment, corners};
 use crate::theme;
 
 /// How near the pointer must be to a handle, in points.

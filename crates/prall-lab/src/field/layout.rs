@@ -1,47 +1,33 @@
 //! What a game knows of its world: sectors, rooms, portals and viewers.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use egui::{Stroke, Vec2, vec2};
-use prall::glam::{DAffine3, DQuat, DVec3};
+use prall::glam::{DAffine3, DVec3};
 use prall::{Aabb, Vector, Viewer};
 use prall_scene::SceneDimension;
+use prall_scene::drawing::{guides, placement};
 
 use super::Pane;
 use super::pen::Pen;
-use crate::model::placement;
 use crate::theme;
 
 /// A sector gets its number if it is this many points wide, and its lines if a quarter of that.
 const NUMBERED_WIDTH: f64 = 34.0;
 /// In 3D, more numbers than this would cover each other. The selected body's are always shown.
 const NUMBERED_IN_SPACE: usize = 100;
-const ARC_SEGMENTS: u32 = 48;
 
 pub fn paint_sectors<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
-    let (world, scene) = (&pane.run.world, pane.experiment.bounds);
+    let world = &pane.run.world;
     let sectors = world.sectors();
-    // A terrain sector has neither top nor bottom, and is drawn as high as the scene.
-    let finite = |bounds: Aabb<D>| {
-        let pick =
-            |value: D::Vector, or: DVec3| DVec3::select(value.to_3d().is_finite_mask(), value.to_3d(), or);
-        [pick(bounds.min, scene.min), pick(bounds.max, scene.max)]
-    };
-    let Some([first_min, first_max]) = sectors.sector_bounds(0).map(finite) else { return };
-    let ([min, max], cell) = (finite(sectors.bounds()), first_max - first_min);
-    let width = cell.x.min(cell[D::AXES - 1]) * pen.lens.scale((min + max) / 2.0);
+    let corners = |bounds: Aabb<D>| [bounds.min.to_3d(), bounds.max.to_3d()];
+    let Some([first_min, first_max]) = sectors.sector_bounds(0).map(corners) else { return };
+    let cell = first_max - first_min;
+    let width = cell.x.min(cell[D::AXES - 1]) * pen.lens.scale(sectors.bounds().centre().to_3d());
 
-    // In 3D the grid is drawn on the floor and on two walls.
-    let stroke = Stroke::new(1.0, theme::SECTOR.gamma_multiply(0.55));
-    for axis in (0..D::AXES).filter(|&axis| cell[axis] > 0.0) {
-        let count = ((max[axis] - min[axis]) / cell[axis]).round() as usize;
-        let stride = if width >= NUMBERED_WIDTH / 4.0 { 1 } else { count.max(1) };
-        for index in (0..=count).step_by(stride) {
-            let start = min + DVec3::AXES[axis] * cell[axis] * index as f64;
-            for along in (0..D::AXES).filter(|&along| along != axis) {
-                pen.line([start, start + DVec3::AXES[along] * (max - min)], stroke);
-            }
-        }
+    let most_per_axis = if width >= NUMBERED_WIDTH / 4.0 { usize::MAX } else { 1 };
+    for border in guides::sectors(&sectors, most_per_axis) {
+        pen.polyline(&border, Stroke::new(1.0, theme::SECTOR.gamma_multiply(0.55)));
     }
 
     let own = pane.experiment.selected().and_then(|id| world.sectors_of(id).ok()).unwrap_or_default();
@@ -53,7 +39,7 @@ pub fn paint_sectors<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
         numbered = sectors.sectors_in(D::Vector::from_3d(pane.target), reach).into_iter().flatten().collect();
     }
     for number in numbered {
-        let Some([min, max]) = sectors.sector_bounds(number).map(finite) else { continue };
+        let Some([min, max]) = sectors.sector_bounds(number).map(corners) else { continue };
         let middle = (min + max) / 2.0;
         if own.contains(&number) {
             pen.cuboid(
@@ -95,38 +81,27 @@ pub fn paint_portals<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     for (id, portal) in world.portals() {
         let is_closed = world.portal_wall(id).is_some();
         let (colour, state) = if is_closed { (theme::ERROR, "closed") } else { (theme::PORTAL, "open") };
-        let points = portal.points();
-        for (a, b) in points.iter().zip(points.iter().cycle().skip(1)) {
-            pen.line([a.to_3d(), b.to_3d()], Stroke::new(if is_closed { 4.0 } else { 1.5 }, colour));
-        }
+        pen.polyline(&guides::portal(portal), Stroke::new(if is_closed { 4.0 } else { 1.5 }, colour));
         pen.label(portal.centre().to_3d(), vec2(0.0, -17.0), state, colour);
     }
 }
 
 /// The field of view, and the distance beyond which pairs are skipped.
 pub fn paint_view<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>, viewer: &Viewer<D>) {
-    let (eye, ahead) = (viewer.position.to_3d(), viewer.direction.to_3d().normalize_or(DVec3::X));
-    let (half, beyond) = ((viewer.field_of_view / 2.0).min(PI), pane.run.world.exclusion().beyond);
+    let (eye, beyond) = (viewer.position.to_3d(), pane.run.world.exclusion().beyond);
     let reach = beyond.min(pane.experiment.size() * if D::AXES == 2 { 2.0 } else { 0.4 });
     let stroke = Stroke::new(1.2, theme::VIEWER);
-    let around = |axis: DVec3, arm: DVec3, angle: f64| -> Vec<DVec3> {
-        let turn =
-            |index| DQuat::from_axis_angle(axis, angle * (f64::from(index) / f64::from(ARC_SEGMENTS) - 0.5));
-        (0..=ARC_SEGMENTS).map(|index| eye + turn(index) * arm * reach).collect()
-    };
     if beyond.is_finite() {
         pen.circle(eye, beyond, stroke);
     }
-    if half == PI {
+    if viewer.field_of_view >= TAU {
         return;
     }
-    if D::AXES == 2 {
-        let rim = around(DVec3::Z, ahead, 2.0 * half);
-        pen.triangles(rim.windows(2).map(|side| [eye, side[0], side[1]]), theme::VIEWER.gamma_multiply(0.08));
-        [rim[0], rim[rim.len() - 1]].into_iter().for_each(|end| pen.line([eye, end], stroke));
-    } else {
-        let rim = around(ahead, ahead * half.cos() + ahead.any_orthonormal_vector() * half.sin(), TAU);
-        rim.windows(2).for_each(|side| pen.line([side[0], side[1]], stroke));
-        rim.iter().step_by(6).for_each(|&end| pen.line([eye, end], stroke));
+    for line in guides::field_of_view(viewer, reach) {
+        if D::AXES == 2 {
+            let fan = line.windows(2).map(|side| [eye, side[0], side[1]]);
+            pen.triangles(fan, theme::VIEWER.gamma_multiply(0.08));
+        }
+        pen.polyline(&line, stroke);
     }
 }

@@ -3,11 +3,12 @@
 use egui::{Align2, Color32, Shape, Stroke, vec2};
 use prall::Vector;
 use prall_scene::SceneDimension;
+use prall_scene::drawing::placement;
 
 use super::Pane;
 use super::bodies::own_colour;
 use super::pen::{Pen, dashed_circle};
-use crate::model::{Hit, placement};
+use crate::model::Hit;
 use crate::theme;
 
 /// A dot ends each step.

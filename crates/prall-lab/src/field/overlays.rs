@@ -4,10 +4,10 @@ use egui::Stroke;
 use prall::glam::DAffine3;
 use prall::{Motion, Vector, query};
 use prall_scene::SceneDimension;
+use prall_scene::drawing::placement;
 
 use super::Pane;
 use super::pen::Pen;
-use crate::model::placement;
 use crate::theme;
 
 /// The engine drops a lasting contact at a gap of about this share of the smaller radius.

@@ -32,6 +32,10 @@ impl<'a> Pen<'a> {
         }
     }
 
+    pub fn polyline(&mut self, points: &[DVec3], stroke: Stroke) {
+        points.windows(2).for_each(|side| self.line([side[0], side[1]], stroke));
+    }
+
     /// A ball's centre and radius on the screen, if it is in the picture. It never gets too small to see.
     pub fn disc(&self, centre: DVec3, radius: f64) -> Option<(Pos2, f32)> {
         let (at, radius) = (self.lens.project(centre)?, ((radius * self.lens.scale(centre)) as f32).max(1.2));

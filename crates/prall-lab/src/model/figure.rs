@@ -1,13 +1,10 @@
-//! A shape as lines and triangles, made once. Pictures are in space; a flat scene lies in z = 0.
+//! What the lab keeps of each shape: its lines and triangles, and its bounding volumes.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
-use prall::glam::{DAffine3, DVec3};
+use prall::glam::DVec3;
 use prall::{BoundingSphere, Dimension, Geometry, Obb, Pose, Shape, Vector, query};
-
-/// Faces that meet at more than 30° show their edge. A 16-sided cylinder then looks round.
-const CREASE_COSINE: f64 = 0.866;
+use prall_scene::drawing;
 
 pub struct Figure<D: Dimension> {
     pub shape: Shape<D>,
@@ -26,22 +23,12 @@ pub struct Figure<D: Dimension> {
 
 impl<D: Dimension> Figure<D> {
     pub fn new(shape: &Shape<D>, plane_reach: f64) -> Self {
-        let ball = if let Geometry::Ball { radius } = *shape.geometry() { Some(radius) } else { None };
-        let (mut lines, mut triangles) = (Vec::new(), Vec::new());
-        if ball.is_none() {
-            triangles =
-                shape.triangles(plane_reach).into_iter().map(|face| face.map(Vector::to_3d)).collect();
-            lines = if D::AXES == 2 || triangles.is_empty() {
-                shape.outline(plane_reach).into_iter().map(|line| line.map(Vector::to_3d)).collect()
-            } else {
-                creases(&triangles)
-            };
-        }
+        let drawn = drawing::Figure::new(shape, plane_reach);
         Self {
             shape: shape.clone(),
-            ball,
-            lines,
-            triangles,
+            ball: drawn.ball,
+            lines: drawn.lines().collect(),
+            triangles: drawn.triangles,
             is_terrain: is_terrain(shape),
             is_endless: !shape.bounds(&Pose::IDENTITY).half_extents().to_3d().is_finite(),
             sphere: OnceCell::new(),
@@ -70,34 +57,9 @@ impl<D: Dimension> Figure<D> {
     }
 }
 
-/// A pose of either dimension as a map in space.
-pub fn placement<D: Dimension>(pose: &Pose<D>) -> DAffine3 {
-    let [x, y] = [0, 1].map(|axis| pose.transform_vector(D::Vector::unit(axis)).to_3d());
-    DAffine3::from_cols(x, y, x.cross(y), pose.position.to_3d())
-}
-
 fn is_terrain<D: Dimension>(shape: &Shape<D>) -> bool {
     match &*shape.geometry() {
         Geometry::Scaled { shape, .. } => is_terrain(shape),
         geometry => matches!(geometry, Geometry::Heightfield { .. }),
     }
-}
-
-fn creases(triangles: &[[DVec3; 3]]) -> Vec<[DVec3; 2]> {
-    let mut edges = BTreeMap::new();
-    for &[a, b, c] in triangles {
-        let normal = (b - a).cross(c - a).normalize_or_zero();
-        for ends in [[a, b], [b, c], [c, a]] {
-            // Adding zero makes -0 and 0 one key.
-            let mut key = ends.map(|end| (end + DVec3::ZERO).to_array().map(f64::to_bits));
-            key.sort_unstable();
-            edges
-                .entry(key)
-                .and_modify(|(_, first, shows): &mut (_, DVec3, _)| {
-                    *shows = first.dot(normal).abs() < CREASE_COSINE
-                })
-                .or_insert((ends, normal, true));
-        }
-    }
-    edges.into_values().filter(|&(.., shows)| shows).map(|(ends, ..)| ends).collect()
 }

@@ -2,8 +2,7 @@
 
 use prall::glam::{DAffine3, DVec3};
 use prall::{BodyId, Correction, Dimension, Pose, Site, Vector};
-
-use super::placement;
+use prall_scene::drawing::placement;
 
 #[derive(Clone, Copy)]
 pub struct Hit<D: Dimension> {

@@ -9,7 +9,7 @@ mod run;
 
 pub use edit::{corners, encloses, numbers, viewers};
 pub use experiment::Experiment;
-pub use figure::{Figure, placement};
+pub use figure::Figure;
 pub use hit::Hit;
 pub use record::Sample;
 pub use run::Run;
