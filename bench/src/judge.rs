@@ -14,12 +14,15 @@ pub fn judge(scene: &Scene, states: &[State]) -> Quality {
         let is_inside = |state: &State| state.position.cmpge(min).all() && state.position.cmple(max).all();
         bodies.iter().filter(|(item, state)| item.mass.is_some() && !is_inside(state)).count()
     });
-    let before: f64 = scene.items.iter().map(|item| energy(scene, item, &item.state)).sum();
-    let after: f64 = bodies.iter().map(|(item, state)| energy(scene, item, state)).sum();
+    let before: Option<f64> = scene.items.iter().map(|item| energy(scene, item, &item.state)).sum();
+    let after: Option<f64> = bodies.iter().map(|(item, state)| energy(scene, item, state)).sum();
     let deepest_overlap = if scene.dimension == 2 { deepest_overlap::<D2> } else { deepest_overlap::<D3> };
     Quality {
         escapes,
-        energy_change: (!matches!(scene.script, Script::Fire { .. })).then(|| (after - before) / before),
+        energy_change: before
+            .zip(after)
+            .map(|(before, after)| (after - before) / before)
+            .filter(|_| !scene.is_game && !matches!(scene.script, Script::Fire { .. })),
         deepest_overlap: deepest_overlap(scene, &bodies),
         asleep: None,
         fingerprint: Some(fingerprint(
@@ -37,10 +40,11 @@ pub fn fingerprint(numbers: impl Iterator<Item = f64>) -> u64 {
     hasher.finish()
 }
 
-fn energy(scene: &Scene, item: &Item, state: &State) -> f64 {
-    let turning = scene.forms[item.form].inertia(scene.dimension) * state.spin.length_squared();
+fn energy(scene: &Scene, item: &Item, state: &State) -> Option<f64> {
+    let Some(mass) = item.mass else { return Some(0.0) };
+    let turning = scene.forms[item.form].inertia(scene.dimension)? * state.spin.length_squared();
     let per_mass = 0.5 * (state.velocity.length_squared() + turning) - scene.gravity.dot(state.position);
-    item.mass.unwrap_or(0.0) * per_mass
+    Some(mass * per_mass)
 }
 
 /// None if an engine has left a position that is not finite.

@@ -10,10 +10,12 @@ mod race;
 mod random;
 mod report;
 mod scene;
+mod scene_file;
 mod simulation;
 
 use std::error::Error;
 use std::io::{Write, stdout};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -71,12 +73,17 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 fn choose(options: &Options) -> Result<Vec<Case>, String> {
-    let is_called = |case: &Case, name: &String| case.name == name || case.group.name() == name;
+    let is_called = |case: &Case, name: &String| case.name == *name || case.group.name() == name;
     let mut cases = cases::all(options);
-    if let Some(name) = options.names.iter().find(|name| !cases.iter().any(|case| is_called(case, name))) {
-        return Err(format!("there is no case or group {name:?}; --list shows them"));
+    let mut files = Vec::new();
+    for name in options.names.iter().filter(|name| !cases.iter().any(|case| is_called(case, name))) {
+        if !Path::new(name).exists() {
+            return Err(format!("there is no case, group or file {name:?}; --list shows the cases"));
+        }
+        files.extend(cases::in_path(Path::new(name), options.runs)?);
     }
     cases.retain(|case| options.names.is_empty() || options.names.iter().any(|name| is_called(case, name)));
+    cases.extend(files);
     cases.retain(|case| options.dimension.is_none_or(|dimension| dimension == case.dimension));
     if cases.is_empty() { Err("none of these cases has that dimension".into()) } else { Ok(cases) }
 }
@@ -100,7 +107,7 @@ fn measure(case: Case, options: &Options) -> Result<Option<Standing>, Box<dyn Er
         return Ok(None);
     }
     outcomes.sort_by_key(|outcome| ENGINES.iter().position(|&(name, _)| name == outcome.engine));
-    let time = |outcome: &Outcome| report::duration(case.plan.median(&outcome.turns));
+    let time = |outcome: &Outcome| report::duration(case.plan.typical(&outcome.turns));
     let times: Vec<_> =
         outcomes.iter().map(|outcome| format!("{} {}", outcome.name(), time(outcome))).collect();
     let took = start.elapsed().as_secs_f64();

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use lexopt::prelude::*;
@@ -9,7 +10,7 @@ use crate::engines::ENGINES;
 pub const HELP: &str = "\
 Runs the same scenes through prall and its peers, and prints Markdown tables.
 
-Usage: prall-bench [OPTIONS] [CASE or GROUP]...
+Usage: prall-bench [OPTIONS] [CASE, GROUP, SCENE FILE or FOLDER]...
 
   -l, --list           List the groups and cases
   -d, --dimension N    Only 2D or only 3D
@@ -17,6 +18,7 @@ Usage: prall-bench [OPTIONS] [CASE or GROUP]...
       --quick          A fiftieth of the size, to see that everything runs
       --mesh FILE      An OBJ level for the dungeon case, in place of the generated one
       --limit SECONDS  Give an entrant no more turns once its steps have taken this long [default: 10]
+      --runs N         Run busy scenes, cliffs and files this often, and keep each step's least time [default: 3]
       --with PROGRAM   Let the peers of another build of this program take part too
       --json           Print JSON
       --update FILE    Also replace the tables in this page, and write its chart beside it
@@ -31,6 +33,7 @@ pub struct Options {
     pub quick: bool,
     pub mesh: Option<PathBuf>,
     pub limit: f64,
+    pub runs: usize,
     pub partner: Option<PathBuf>,
     /// Whether this process is another's partner.
     pub in_turns: bool,
@@ -42,7 +45,7 @@ pub struct Options {
 
 impl Options {
     pub fn from_env() -> Result<Self, lexopt::Error> {
-        let mut options = Self { limit: 10.0, ..Self::default() };
+        let mut options = Self { limit: 10.0, runs: 3, ..Self::default() };
         let mut parser = lexopt::Parser::from_env();
         while let Some(argument) = parser.next()? {
             match argument {
@@ -54,6 +57,7 @@ impl Options {
                 Long("quick") => options.quick = true,
                 Long("mesh") => options.mesh = Some(parser.value()?.into()),
                 Long("limit") => options.limit = parser.value()?.parse_with(seconds)?,
+                Long("runs") => options.runs = parser.value()?.parse::<NonZeroUsize>()?.get(),
                 Long("with") => options.partner = Some(parser.value()?.into()),
                 Long("in-turns") => options.in_turns = true,
                 Long("json") => options.json = true,

@@ -20,8 +20,9 @@ pub struct Partner {
 impl Partner {
     pub fn start(program: &Path, case: &Case, options: &Options) -> io::Result<Self> {
         let mut command = Command::new(program);
-        command.args(["--in-turns", case.name, "--dimension", &case.dimension.to_string()]);
+        command.args(["--in-turns", &case.name, "--dimension", &case.dimension.to_string()]);
         command.args(["--limit", &options.limit.to_string()]).args(options.quick.then_some("--quick"));
+        command.args(["--runs", &options.runs.to_string()]);
         command.args(options.engines.iter().flat_map(|&engine| ["--engine", engine]));
         command.args(options.mesh.iter().flat_map(|mesh| [Path::new("--mesh"), mesh]));
         let mut process = command

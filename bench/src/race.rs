@@ -4,6 +4,8 @@ use std::io;
 use std::ops::Range;
 use std::time::Instant;
 
+use cpu_time::ThreadTime;
+
 use crate::memory::Account;
 
 /// One engine at work on one case.
@@ -115,9 +117,22 @@ pub struct Plan {
     pub turns: usize,
     /// Steps in a turn.
     pub steps: usize,
+    /// For a scene that never settles into a steady state: it is run this many times, and each step counts with the
+    /// least processor time that it took.
+    pub whole_runs: Option<usize>,
 }
 
 impl Plan {
+    /// The time that stands for the turns that count: the mean of a whole run, or else the median.
+    pub fn typical(self, times: &[f64]) -> f64 {
+        if self.whole_runs.is_some() { self.mean(times) } else { self.median(times) }
+    }
+
+    pub fn mean(self, times: &[f64]) -> f64 {
+        let times = &times[self.timed(times.len())];
+        times.iter().sum::<f64>() / times.len() as f64
+    }
+
     /// Which of the turns that were taken count: those after the warm-up, or else the last.
     pub fn timed(self, taken: usize) -> Range<usize> {
         self.warm_up.min(taken - 1)..taken
@@ -161,9 +176,15 @@ struct Runner {
 
 #[derive(Default)]
 struct Turn {
-    time: f64,
-    worst: f64,
+    /// Of each step.
+    times: Vec<f64>,
     counts: Counts,
+}
+
+impl Turn {
+    fn time(&self) -> f64 {
+        self.times.iter().sum()
+    }
 }
 
 impl Runner {
@@ -174,22 +195,34 @@ impl Runner {
     }
 
     fn time_spent(&self) -> f64 {
-        self.turns.iter().map(|turn| turn.time).sum()
+        self.turns.iter().map(Turn::time).sum()
     }
 
-    fn take_turn(&mut self, steps: usize) {
+    fn take_turn(&mut self, plan: Plan) {
         let mut turn = Turn::default();
-        for _ in 0..steps {
+        for _ in 0..plan.steps {
             self.trial.prepare();
             let (counts, time) = self.account.charge(|| {
-                let start = Instant::now();
-                (self.trial.step(), start.elapsed().as_secs_f64())
+                if plan.whole_runs.is_some() {
+                    let start = ThreadTime::now();
+                    (self.trial.step(), start.elapsed())
+                } else {
+                    let start = Instant::now();
+                    (self.trial.step(), start.elapsed())
+                }
             });
-            turn.time += time;
-            turn.worst = turn.worst.max(time);
+            turn.times.push(time.as_secs_f64());
             turn.counts += counts;
         }
         self.turns.push(turn);
+    }
+
+    /// Every engine here is deterministic, so the runs differ only in what disturbed them.
+    fn keep_least_times(&mut self, earlier: &[Turn]) {
+        let times = self.turns.iter_mut().flat_map(|turn| &mut turn.times);
+        times
+            .zip(earlier.iter().flat_map(|turn| &turn.times))
+            .for_each(|(time, other)| *time = time.min(*other));
     }
 
     fn finish(self, entrant: Entrant, plan: Plan, per: Per) -> Outcome {
@@ -203,8 +236,8 @@ impl Runner {
         let mut counts = Counts::default();
         timed.iter().for_each(|turn| counts += turn.counts);
         Outcome {
-            turns: self.turns.iter().map(|turn| turn.time / units(turn) as f64).collect(),
-            worst_step: timed.iter().map(|turn| turn.worst).fold(0.0, f64::max),
+            turns: self.turns.iter().map(|turn| turn.time() / units(turn) as f64).collect(),
+            worst_step: timed.iter().flat_map(|turn| &turn.times).copied().fold(0.0, f64::max),
             peak_bytes: self.account.peak(),
             steps: timed.len() * plan.steps,
             counts,
@@ -225,13 +258,18 @@ pub fn race(
     limit: f64,
     mut pause: impl FnMut() -> io::Result<()>,
 ) -> io::Result<Vec<Outcome>> {
-    let mut runners: Vec<_> = entrants.iter().map(Runner::start).collect();
-    // Taking turns spreads any change in the machine's speed over all entrants.
-    for _ in 0..plan.warm_up + plan.turns {
-        for runner in runners.iter_mut().filter(|runner| runner.time_spent() < limit) {
-            runner.take_turn(plan.steps);
+    let mut runners = Vec::<Runner>::new();
+    for _ in 0..plan.whole_runs.unwrap_or(1) {
+        let earlier: Vec<_> = runners.drain(..).map(|runner| runner.turns).collect();
+        runners.extend(entrants.iter().map(Runner::start));
+        // Taking turns spreads any change in the machine's speed over all entrants.
+        for _ in 0..plan.warm_up + plan.turns {
+            for runner in runners.iter_mut().filter(|runner| runner.time_spent() < limit) {
+                runner.take_turn(plan);
+            }
+            pause()?;
         }
-        pause()?;
+        runners.iter_mut().zip(earlier).for_each(|(runner, earlier)| runner.keep_least_times(&earlier));
     }
     Ok(runners.into_iter().zip(entrants).map(|(runner, entrant)| runner.finish(entrant, plan, per)).collect())
 }

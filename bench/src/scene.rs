@@ -2,10 +2,12 @@
 //!
 //! Vectors always have three components. In 2D, z is zero and spins point along z.
 
-use std::f64::consts::PI;
-
 use prall::glam::{DQuat, DVec3};
+use prall::{D2, D3, Pose};
 
+use crate::engines::Space;
+
+/// The length of a step, unless a scene file states another.
 pub const DT: f64 = 1.0 / 60.0;
 
 pub struct Mesh {
@@ -24,7 +26,7 @@ impl Mesh {
     }
 }
 
-/// A shape that bodies share.
+/// A shape that bodies share. Capsules and cylinders lie along y.
 pub enum Form {
     Ball {
         radius: f64,
@@ -32,35 +34,66 @@ pub enum Form {
     Cuboid {
         half_extents: DVec3,
     },
-    /// A closed contour; 2D only.
+    Capsule {
+        radius: f64,
+        half_length: f64,
+    },
+    /// 3D only.
+    Cylinder {
+        radius: f64,
+        half_length: f64,
+    },
+    Hull(Vec<DVec3>),
+    /// 2D only. Each point is joined to the next.
     Contour(Vec<DVec3>),
     /// 3D only. Faces turn their front to the bodies, since the peers ignore the back.
     Mesh(Mesh),
     /// A [`box_mesh`]. The peers get each side as a shape, as they do each segment of a contour: one shape
     /// around everything would be paired with every body in every step.
     Walls(Mesh),
+    /// The peers get each part as a shape of the body.
+    Compound(Vec<(Place, Form)>),
 }
+
+/// Where a part lies in its body.
+pub type Place = Pose<D3>;
 
 impl Form {
     pub fn volume(&self, dimension: usize) -> f64 {
-        match (self, dimension) {
-            (Self::Ball { radius }, 2) => PI * radius.powi(2),
-            (Self::Ball { radius }, _) => 4.0 / 3.0 * PI * radius.powi(3),
-            (Self::Cuboid { half_extents }, _) => {
-                (2.0 * *half_extents).to_array()[..dimension].iter().product()
-            }
-            _ => 0.0,
+        if dimension == 2 { D2::shape(self).volume() } else { D3::shape(self).volume() }
+    }
+
+    pub fn centre_of_mass(&self, dimension: usize) -> DVec3 {
+        match dimension {
+            2 => D2::shape(self).centre_of_mass().extend(0.0),
+            _ => D3::shape(self).centre_of_mass(),
         }
     }
 
-    /// For mass 1. Moving cuboids are cubes, so one number serves for every axis.
-    pub fn inertia(&self, dimension: usize) -> f64 {
-        match (self, dimension) {
-            (Self::Ball { radius }, 2) => 0.5 * radius.powi(2),
-            (Self::Ball { radius }, _) => 0.4 * radius.powi(2),
-            (Self::Cuboid { half_extents }, _) => 2.0 / 3.0 * half_extents.x.powi(2),
-            _ => 0.0,
+    /// For mass 1, if it is a ball or a cube, for which one number serves for every axis.
+    pub fn inertia(&self, dimension: usize) -> Option<f64> {
+        match self {
+            Self::Ball { radius } => Some(if dimension == 2 { 0.5 } else { 0.4 } * radius.powi(2)),
+            Self::Cuboid { half_extents: half } if (1..dimension).all(|axis| half[axis] == half.x) => {
+                Some(2.0 / 3.0 * half.x.powi(2))
+            }
+            _ => None,
         }
+    }
+
+    /// The forms that are no compounds, each with its place in the body.
+    pub fn parts(&self) -> Vec<(Place, &Self)> {
+        let Self::Compound(parts) = self else { return vec![(Place::IDENTITY, self)] };
+        let within = |outer: &Place, inner: Place| Place {
+            position: outer.transform_point(inner.position),
+            rotation: outer.rotation * inner.rotation,
+        };
+        parts
+            .iter()
+            .flat_map(|(outer, part)| {
+                part.parts().into_iter().map(move |(inner, form)| (within(outer, inner), form))
+            })
+            .collect()
     }
 }
 
@@ -86,8 +119,9 @@ impl Material {
 pub struct Item {
     /// An index into [`Scene::forms`].
     pub form: usize,
-    /// None for a fixed body.
+    /// None for a fixed or kinematic body.
     pub mass: Option<f64>,
+    pub is_kinematic: bool,
     pub state: State,
     pub material: Material,
     pub layers: u32,
@@ -97,11 +131,15 @@ pub struct Item {
 impl Item {
     pub fn moving(form: usize, position: DVec3, material: Material) -> Self {
         let state = State { position, ..State::default() };
-        Self { form, mass: Some(1.0), state, material, layers: 1, hits: u32::MAX }
+        Self { form, mass: Some(1.0), is_kinematic: false, state, material, layers: 1, hits: u32::MAX }
     }
 
     pub fn fixed(form: usize, position: DVec3, material: Material) -> Self {
         Self { mass: None, ..Self::moving(form, position, material) }
+    }
+
+    pub fn kinematic(form: usize, position: DVec3, material: Material) -> Self {
+        Self { is_kinematic: true, ..Self::fixed(form, position, material) }
     }
 
     pub fn with_velocity(mut self, velocity: DVec3) -> Self {
@@ -124,6 +162,8 @@ pub enum Script {
 #[derive(Default)]
 pub struct Scene {
     pub dimension: usize,
+    /// The length of a step.
+    pub dt: f64,
     pub forms: Vec<Form>,
     pub items: Vec<Item>,
     pub gravity: DVec3,
@@ -134,11 +174,18 @@ pub struct Scene {
     pub fast: bool,
     /// Lets bodies sleep. Positions are then not read, since a game would skip those of the sleepers.
     pub sleep: bool,
+    /// Whether the peers keep their bounce threshold, as in a game. Without it, a lively heap never comes to rest.
+    pub is_game: bool,
 }
 
 impl Scene {
     pub fn new(dimension: usize) -> Self {
-        Self { dimension, ..Self::default() }
+        Self { dimension, dt: DT, ..Self::default() }
+    }
+
+    /// With the settings that a game would leave on.
+    pub fn game(dimension: usize) -> Self {
+        Self { fast: true, sleep: true, is_game: true, ..Self::new(dimension) }
     }
 
     pub fn add_form(&mut self, form: Form) -> usize {
@@ -150,11 +197,21 @@ impl Scene {
     pub fn enclose(&mut self, min: DVec3, max: DVec3, material: Material) {
         let walls = box_mesh(min, max);
         let form = self.add_form(match self.dimension {
-            2 => Form::Contour([0, 1, 3, 2].map(|corner| walls.vertices[corner].with_z(0.0)).into()),
+            2 => Form::Contour([0, 1, 3, 2, 0].map(|corner| walls.vertices[corner].with_z(0.0)).into()),
             _ => Form::Walls(walls),
         });
         self.items.push(Item::fixed(form, DVec3::ZERO, material));
         self.enclosure = Some([min, max]);
+    }
+
+    /// Makes the enclosure all that lies above the lowest fixed or kinematic body, if gravity points down.
+    pub fn count_falls_as_escapes(&mut self) {
+        let bottom = |item: &Item| match self.dimension {
+            2 => D2::shape(&self.forms[item.form]).bounds(&D2::pose(&item.state)).min.y,
+            _ => D3::shape(&self.forms[item.form]).bounds(&D3::pose(&item.state)).min.y,
+        };
+        let lowest = self.items.iter().filter(|item| item.mass.is_none()).map(bottom).reduce(f64::min);
+        self.enclosure = lowest.filter(|_| self.gravity.y < 0.0).map(|y| [DVec3::MIN.with_y(y), DVec3::MAX]);
     }
 
     /// Every body that the scene ever has, by slot.

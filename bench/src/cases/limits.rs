@@ -33,7 +33,7 @@ pub fn cases(size: Size) -> Vec<Case> {
     }));
     cases.extend([2, 3].map(|dimension| {
         let count = size.of(10_000);
-        case("cliffs", &format!("{} balls, per impact", grouped(count)), dimension)
+        case("uneven", &format!("{} balls, per impact", grouped(count)), dimension)
             .per(Per::Impact)
             .plan(1, 5, 20)
             .between(move || {

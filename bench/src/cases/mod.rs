@@ -1,8 +1,12 @@
 //! Everything that can be measured, in the order of the tables.
 
+mod busy;
+mod cliffs;
 mod dungeon;
+mod files;
 mod gas;
 mod limits;
+mod props;
 mod queries;
 mod rules;
 mod scenes;
@@ -12,6 +16,7 @@ use std::rc::Rc;
 
 use prall::{D2, D3};
 
+pub use self::files::in_path;
 use crate::engines::{Prall, peers};
 use crate::options::Options;
 use crate::race::{Entrant, Per, Plan};
@@ -23,6 +28,9 @@ use crate::simulation::Simulation;
 pub enum Group {
     Gas,
     Scenes,
+    Busy,
+    Cliffs,
+    Files,
     Queries,
     Rules,
     Threads,
@@ -34,6 +42,9 @@ impl Group {
         match self {
             Self::Gas => "gas",
             Self::Scenes => "scenes",
+            Self::Busy => "busy",
+            Self::Cliffs => "cliffs",
+            Self::Files => "files",
             Self::Queries => "queries",
             Self::Rules => "rules",
             Self::Threads => "threads",
@@ -45,6 +56,9 @@ impl Group {
         match self {
             Self::Gas => "The gas",
             Self::Scenes => "Other scenes",
+            Self::Busy => "Busy scenes",
+            Self::Cliffs => "Cliffs",
+            Self::Files => "Scene files",
             Self::Queries => "Queries",
             Self::Rules => "Exclusion rules and rooms",
             Self::Threads => "Two threads",
@@ -64,39 +78,61 @@ pub enum Proviso {
     SameBits,
 }
 
+/// The aim for prall's slowest step: at most a multiple of the fastest peer's, plus an allowance in seconds.
+#[derive(Clone, Copy)]
+pub struct WorstStep {
+    pub multiple: f64,
+    pub allowance: f64,
+}
+
 #[derive(Clone)]
 pub struct Case {
     pub group: Group,
     /// For the command line. The 2D and 3D cases share it.
-    pub name: &'static str,
+    pub name: String,
     pub title: String,
     pub dimension: usize,
     pub plan: Plan,
     pub per: Per,
     /// The aim: how many times faster than the fastest peer prall should be.
     pub lead: Option<f64>,
+    pub worst_step: Option<WorstStep>,
     pub proviso: Option<Proviso>,
     /// Builds the scene only if the case is run. The first entrant is the one that the others are compared with.
     pub entrants: Rc<dyn Fn() -> Result<Vec<Entrant>, String>>,
 }
 
 impl Case {
-    fn new(group: Group, name: &'static str, title: impl Into<String>, dimension: usize) -> Self {
+    fn new(group: Group, name: &str, title: impl Into<String>, dimension: usize) -> Self {
         Self {
             group,
-            name,
+            name: name.into(),
             title: title.into(),
             dimension,
-            plan: Plan { warm_up: 1, turns: 9, steps: 30 },
+            plan: Plan { warm_up: 1, turns: 9, steps: 30, whole_runs: None },
             per: Per::Step,
             lead: None,
+            worst_step: None,
             proviso: None,
             entrants: Rc::new(|| Ok(Vec::new())),
         }
     }
 
     fn plan(self, warm_up: usize, turns: usize, steps: usize) -> Self {
-        Self { plan: Plan { warm_up, turns, steps }, ..self }
+        Self { plan: Plan { warm_up, turns, steps, whole_runs: None }, ..self }
+    }
+
+    /// Times every one of these steps, in turns of up to half a second at 60 Hz.
+    fn whole_run(self, steps: usize, runs: usize) -> Self {
+        let per_turn = (1..=30).rev().find(|&per_turn| steps.is_multiple_of(per_turn)).unwrap_or(1);
+        Self {
+            plan: Plan { warm_up: 0, turns: steps / per_turn, steps: per_turn, whole_runs: Some(runs) },
+            ..self
+        }
+    }
+
+    fn worst_within(self, multiple: f64, allowance: f64) -> Self {
+        Self { worst_step: Some(WorstStep { multiple, allowance }), ..self }
     }
 
     fn per(self, per: Per) -> Self {
@@ -136,6 +172,8 @@ pub fn all(options: &Options) -> Vec<Case> {
     let size = Size { quick: options.quick };
     let mut cases = gas::cases(size);
     cases.extend(scenes::cases(size, options.mesh.clone()));
+    cases.extend(busy::cases(size, options.runs));
+    cases.extend(cliffs::cases(options.runs));
     cases.extend(queries::cases(size));
     cases.extend(rules::cases::<D2>(size));
     cases.extend(rules::cases::<D3>(size));

@@ -45,9 +45,9 @@ pub trait Engine {
     }
 }
 
-/// The peers that are built in and have the scene's dimension.
+/// The peers that are built in and have the scene's dimension. Jolt's adapter lacks the forms of a game.
 pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
-    match scene.dimension {
+    let mut peers = match scene.dimension {
         2 => vec![
             Simulation::<rapier::Rapier2>::entrant(scene, |_| {}),
             #[cfg(feature = "box2d")]
@@ -60,7 +60,9 @@ pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
             #[cfg(feature = "jolt")]
             Simulation::<jolt::Jolt>::entrant(scene, |_| {}),
         ],
-    }
+    };
+    peers.retain(|peer| !(scene.is_game && peer.engine == "Jolt"));
+    peers
 }
 
 /// The bytes that the peers written in C and C++ hold, which Rust's allocator does not see.

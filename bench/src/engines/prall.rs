@@ -5,7 +5,7 @@ use prall::{Body, BodyId, D2, D3, Dimension, Geometry, Pose, Rotation2, Shape, V
 
 use super::Engine;
 use crate::race::Counts;
-use crate::scene::{DT, Form, Item, Scene, State};
+use crate::scene::{Form, Item, Place, Scene, State};
 
 /// Takes a scene's data to prall's types, and back.
 pub trait Space: Dimension {
@@ -27,7 +27,22 @@ pub trait Space: Dimension {
         Shape::from_geometry(match form {
             &Form::Ball { radius } => Geometry::Ball { radius },
             Form::Cuboid { half_extents } => Geometry::Cuboid { half_extents: Self::vector(*half_extents) },
-            Form::Contour(points) => Geometry::Contour { points: vectors(points), closed: true },
+            &Form::Capsule { radius, half_length } => Geometry::Capsule { radius, half_length },
+            &Form::Cylinder { radius, half_length } => Geometry::Cylinder { radius, half_length },
+            Form::Hull(points) => Geometry::Hull { points: vectors(points) },
+            Form::Contour(points) => {
+                let closed = points.first() == points.last();
+                Geometry::Contour { points: vectors(&points[..points.len() - usize::from(closed)]), closed }
+            }
+            Form::Compound(parts) => {
+                let pose = |place: &Place| Pose {
+                    position: Self::vector(place.position),
+                    rotation: Self::rotation(place.rotation),
+                };
+                Geometry::Compound {
+                    parts: parts.iter().map(|(place, part)| (pose(place), Self::shape(part))).collect(),
+                }
+            }
             Form::Mesh(mesh) | Form::Walls(mesh) => {
                 Geometry::Mesh { vertices: vectors(&mesh.vertices), triangles: mesh.triangles.clone() }
             }
@@ -78,6 +93,7 @@ pub struct Prall<D: Space> {
     /// More for the game to do before each step.
     pub chore: Option<Chore<D>>,
     shapes: Vec<Shape<D>>,
+    dt: f64,
 }
 
 impl<D: Space> Engine for Prall<D> {
@@ -89,21 +105,21 @@ impl<D: Space> Engine for Prall<D> {
         world.set_gravity(D::vector(scene.gravity)).expect("gravity is finite");
         world.set_sleep(scene.sleep);
         world.set_threads(1);
-        Self { world, chore: None, shapes: scene.forms.iter().map(D::shape).collect() }
+        Self { world, chore: None, shapes: scene.forms.iter().map(D::shape).collect(), dt: scene.dt }
     }
 
     fn add(&mut self, item: &Item) -> BodyId {
         let (shape, pose) = (self.shapes[item.form].clone(), D::pose(&item.state));
         let body = match item.mass {
-            Some(mass) => Body::dynamic(shape)
-                .mass(mass)
-                .velocity(D::vector(item.state.velocity))
-                .spin(D::spin(item.state.spin)),
+            Some(mass) => Body::dynamic(shape).mass(mass),
+            None if item.is_kinematic => Body::kinematic(shape),
             None => Body::fixed(shape),
         };
         let body = body
             .at(pose.position)
             .rotated(pose.rotation)
+            .velocity(D::vector(item.state.velocity))
+            .spin(D::spin(item.state.spin))
             .restitution(item.material.restitution)
             .friction(item.material.friction)
             .layers(item.layers.into())
@@ -127,7 +143,7 @@ impl<D: Space> Engine for Prall<D> {
         if let Some(chore) = &mut self.chore {
             chore(&mut self.world);
         }
-        let report = self.world.step(DT).expect("the step is positive");
+        let report = self.world.step(self.dt).expect("the step is positive");
         let skipped = report.skipped();
         Counts {
             impacts: report.impacts().count() as u64,

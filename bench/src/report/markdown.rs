@@ -18,8 +18,17 @@ pub fn markdown(standings: &[Standing]) -> String {
         let rows =
             group.iter().flat_map(|standing| standing.outcomes.iter().map(|outcome| row(standing, outcome)));
         text += &format!("\n### {}\n\n{}", group[0].case.group.heading(), table(&rows.collect::<Vec<_>>()));
+        if matches!(group[0].case.group, Group::Busy | Group::Files) {
+            text += &geometric_mean(group).unwrap_or_default();
+        }
     }
     text
+}
+
+fn geometric_mean(group: &[Standing]) -> Option<String> {
+    let logarithm = |standing: &Standing| Some(standing.ratio(standing.rival()?).ln());
+    let mean = group.iter().map(logarithm).sum::<Option<f64>>()? / group.len() as f64;
+    Some(format!("\nThe geometric mean of the ratios to the fastest peer is {}.\n", rounded(mean.exp())))
 }
 
 /// Headings and cells. A column that is empty throughout a table is left out of it.
@@ -30,7 +39,8 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let is_first = std::ptr::eq(first, outcome);
     let (ratio, counts) = (standing.ratio(outcome), outcome.counts);
     let per_step = |count: u64| grouped(count as usize / outcome.steps);
-    let has_peers = matches!(case.group, Group::Gas | Group::Scenes);
+    let has_peers =
+        matches!(case.group, Group::Gas | Group::Scenes | Group::Busy | Group::Cliffs | Group::Files);
     let (is_rules, is_limits) = (case.group == Group::Rules, case.group == Group::Limits);
     let has_quality = has_peers || is_limits;
     let aim = standing.aim(outcome).map(|aim| {
@@ -43,6 +53,9 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
             (bound * 100.0).round() / 100.0,
             standing.is_aim_met(outcome).map_or("not judged", |is_met| if is_met { "met" } else { "missed" })
         )
+    });
+    let worst_ratio = standing.worst_ratio(outcome).map(|(ratio, is_met)| {
+        rounded(ratio) + is_met.map_or("", |is_met| if is_met { ": met" } else { ": missed" })
     });
     let same_bits = if quality.fingerprint == first.quality.fingerprint { "yes" } else { "no" };
     let note = [
@@ -61,12 +74,13 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
             if has_peers || case.group == Group::Queries { "Engine" } else { "Variant" },
             Some(outcome.name().into()),
         ),
-        ("Time", Some(duration(standing.median(outcome)))),
+        ("Time", Some(duration(standing.time(outcome)))),
         ("Ratio", (!is_first).then(|| rounded(ratio))),
         ("Aim", aim),
         ("Worst step", (outcome.bodies > 0).then(|| duration(outcome.worst_step))),
+        ("Worst ratio", worst_ratio),
         ("Peak MB", has_quality.then(|| rounded(outcome.peak_bytes as f64 / 1e6))),
-        ("Bytes/body", has_quality.then(|| grouped(outcome.peak_bytes / outcome.bodies))),
+        ("Bytes/body", has_quality.then(|| grouped(outcome.peak_bytes / outcome.bodies.max(1)))),
         ("Escapes", quality.escapes.filter(|_| has_quality || is_rules).map(grouped)),
         ("Energy", quality.energy_change.filter(|_| has_quality).map(change)),
         ("Overlap", quality.deepest_overlap.filter(|_| has_peers).map(length)),

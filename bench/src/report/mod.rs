@@ -24,15 +24,15 @@ pub struct Standing {
 }
 
 impl Standing {
-    fn median(&self, outcome: &Outcome) -> f64 {
-        self.case.plan.median(&outcome.turns)
+    fn time(&self, outcome: &Outcome) -> f64 {
+        self.case.plan.typical(&outcome.turns)
     }
 
     /// An outcome's time as a multiple of the first one's, over the turns that both took.
     fn ratio(&self, outcome: &Outcome) -> f64 {
         let shared = self.shared_turns(outcome);
         let [own, first] =
-            [outcome, &self.outcomes[0]].map(|side| self.case.plan.median(&side.turns[..shared]));
+            [outcome, &self.outcomes[0]].map(|side| self.case.plan.typical(&side.turns[..shared]));
         own / first
     }
 
@@ -80,6 +80,15 @@ impl Standing {
             Some(Proviso::PeerContains) | None => true,
         };
         Some(keeps_proviso && aim.is_met(self.ratio(outcome)))
+    }
+
+    /// prall's slowest step over that of the fastest peer, in that peer's row, and whether it meets the aim.
+    fn worst_ratio(&self, outcome: &Outcome) -> Option<(f64, Option<bool>)> {
+        self.rival().filter(|rival| std::ptr::eq(*rival, outcome) && self.case.plan.whole_runs.is_some())?;
+        let worst = self.outcomes[0].worst_step;
+        let is_met =
+            self.case.worst_step.map(|aim| worst <= aim.multiple * outcome.worst_step + aim.allowance);
+        Some((worst / outcome.worst_step, is_met))
     }
 
     fn is_deeper_than(&self, peer: &Outcome) -> bool {

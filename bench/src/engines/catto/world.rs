@@ -1,47 +1,62 @@
 //! Box2D or Box3D.
 
+use std::ffi::c_char;
+
 use prall::glam::DVec3;
 
 use super::{NAME, Solid, api, rotation, rotation_and_spin, spin, surface, vector, widen};
 use crate::engines::Engine;
 use crate::race::Counts;
-use crate::scene::{DT, Item, Scene, State};
+use crate::scene::{Item, Scene, State};
 
 /// The number that Box2D's manual recommends.
 const SUBSTEPS: i32 = 4;
 
 pub struct World {
     world: api::WorldId,
-    /// With their volumes.
-    solids: Vec<(Solid, f64)>,
+    /// The parts of each form, and its volume.
+    solids: Vec<(Vec<Solid>, f64)>,
+    dt: f32,
 }
 
 pub fn bytes() -> isize {
     unsafe { api::byte_count() as isize }
 }
 
+/// They would be printed among the tables, and timed with the step.
+extern "C" fn ignore_message(_: *const c_char) {}
+
 impl Engine for World {
     const NAME: &'static str = NAME;
     type Handle = api::BodyId;
 
     fn new(scene: &Scene) -> Self {
+        unsafe { api::set_log(Some(ignore_message)) };
+        let usual = unsafe { api::default_world() };
         let settings = api::WorldDef {
             gravity: vector(scene.gravity),
-            restitutionThreshold: 0.0,
+            restitutionThreshold: if scene.is_game { usual.restitutionThreshold } else { 0.0 },
             maximumLinearSpeed: 1e9,
             enableSleep: scene.sleep,
             enableContinuous: scene.fast,
             workerCount: 1,
-            ..unsafe { api::default_world() }
+            ..usual
         };
-        let solids = scene.forms.iter().map(|form| (Solid::new(form), form.volume(scene.dimension)));
-        Self { world: unsafe { api::create_world(&settings) }, solids: solids.collect() }
+        let solids = scene.forms.iter().map(|form| {
+            let parts = form.parts().into_iter().map(|(place, part)| Solid::new(part, &place));
+            (parts.collect(), form.volume(scene.dimension))
+        });
+        Self { world: unsafe { api::create_world(&settings) }, solids: solids.collect(), dt: scene.dt as f32 }
     }
 
     fn add(&mut self, item: &Item) -> api::BodyId {
-        let (solid, volume) = &self.solids[item.form];
+        let (parts, volume) = &self.solids[item.form];
         let body = api::BodyDef {
-            type_: if item.mass.is_some() { api::DYNAMIC } else { api::STATIC },
+            type_: match item.mass {
+                Some(_) => api::DYNAMIC,
+                None if item.is_kinematic => api::KINEMATIC,
+                None => api::STATIC,
+            },
             position: vector(item.state.position),
             rotation: rotation(item.state.rotation),
             linearVelocity: vector(item.state.velocity),
@@ -56,7 +71,7 @@ impl Engine for World {
         shape.filter.categoryBits = item.layers.into();
         shape.filter.maskBits = item.hits.into();
         let body = unsafe { api::create_body(self.world, &body) };
-        solid.attach(body, &shape);
+        parts.iter().for_each(|part| part.attach(body, &shape));
         body
     }
 
@@ -73,7 +88,7 @@ impl Engine for World {
     }
 
     fn step(&mut self) -> Counts {
-        unsafe { api::step(self.world, DT as f32, SUBSTEPS) };
+        unsafe { api::step(self.world, self.dt, SUBSTEPS) };
         Counts::default()
     }
 

@@ -11,7 +11,7 @@ use prall::glam::{DVec3, Quat, Vec3};
 
 use super::Engine;
 use crate::race::Counts;
-use crate::scene::{DT, Form, Item, Mesh, Scene, Script, State};
+use crate::scene::{Form, Item, Mesh, Scene, Script, State};
 
 type Pointer = *mut c_void;
 
@@ -64,6 +64,7 @@ pub struct Jolt {
     world: Pointer,
     /// For each form. A body has one shape, so each wall is a body.
     shapes: Vec<Vec<Pointer>>,
+    dt: f32,
 }
 
 fn shapes(world: Pointer, form: &Form) -> Vec<Pointer> {
@@ -79,7 +80,7 @@ fn shapes(world: Pointer, form: &Form) -> Vec<Pointer> {
         Form::Cuboid { half_extents } => vec![unsafe { jolt_cuboid(world, &half_extents.as_vec3()) }],
         Form::Mesh(level) => vec![mesh(level)],
         Form::Walls(walls) => walls.sides().map(|side| mesh(&side)).collect(),
-        Form::Contour(_) => unreachable!("3D scenes have no contours"),
+        _ => unreachable!("Jolt takes no part in the scenes with other forms"),
     }
 }
 
@@ -96,7 +97,11 @@ impl Engine for Jolt {
         let (gravity, fast, sleep) = (scene.gravity.as_vec3(), scene.fast, scene.sleep);
         let world =
             unsafe { jolt_new(&Settings { gravity, bodies, pairs: 4 * contacts, contacts, fast, sleep }) };
-        Self { world, shapes: scene.forms.iter().map(|form| shapes(world, form)).collect() }
+        Self {
+            world,
+            shapes: scene.forms.iter().map(|form| shapes(world, form)).collect(),
+            dt: scene.dt as f32,
+        }
     }
 
     fn add(&mut self, item: &Item) -> Pointer {
@@ -133,7 +138,7 @@ impl Engine for Jolt {
     }
 
     fn step(&mut self) -> Counts {
-        assert!(unsafe { jolt_step(self.world, DT as f32) }, "Jolt has no room for all contacts");
+        assert!(unsafe { jolt_step(self.world, self.dt) }, "Jolt has no room for all contacts");
         Counts::default()
     }
 

@@ -23,16 +23,26 @@ fn shapes(form: &Form) -> Vec<SharedShape> {
         Form::Cuboid { half_extents } => {
             vec![SharedShape::cuboid(half_extents.x as f32, half_extents.y as f32)]
         }
-        Form::Contour(points) => {
-            let ends = points.iter().zip(points.iter().cycle().skip(1));
-            ends.map(|(&a, &b)| SharedShape::segment(vector(a), vector(b))).collect()
+        Form::Capsule { radius, half_length } => {
+            vec![SharedShape::capsule_y(*half_length as f32, *radius as f32)]
         }
-        Form::Mesh(_) | Form::Walls(_) => unreachable!("2D scenes have no meshes"),
+        Form::Hull(points) => {
+            let points: Vec<_> = points.iter().copied().map(vector).collect();
+            vec![SharedShape::convex_hull(&points).expect("the hull has an area")]
+        }
+        Form::Contour(points) => {
+            points.windows(2).map(|ends| SharedShape::segment(vector(ends[0]), vector(ends[1]))).collect()
+        }
+        _ => unreachable!("it is no part of a 2D shape"),
     }
 }
 
+fn angle(rotation: DQuat) -> f32 {
+    rotation.to_scaled_axis().z as f32
+}
+
 fn turned(body: RigidBodyBuilder, state: &State) -> RigidBodyBuilder {
-    body.rotation(state.rotation.to_scaled_axis().z as f32).angvel(state.spin.z as f32)
+    body.rotation(angle(state.rotation)).angvel(state.spin.z as f32)
 }
 
 fn rotation_and_spin(body: &RigidBody) -> (DQuat, DVec3) {

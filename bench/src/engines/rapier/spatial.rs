@@ -25,9 +25,19 @@ fn shapes(form: &Form) -> Vec<SharedShape> {
             let half = vector(*half_extents);
             vec![SharedShape::cuboid(half.x, half.y, half.z)]
         }
+        Form::Capsule { radius, half_length } => {
+            vec![SharedShape::capsule_y(*half_length as f32, *radius as f32)]
+        }
+        Form::Cylinder { radius, half_length } => {
+            vec![SharedShape::cylinder(*half_length as f32, *radius as f32)]
+        }
+        Form::Hull(points) => {
+            let points: Vec<_> = points.iter().copied().map(vector).collect();
+            vec![SharedShape::convex_hull(&points).expect("the hull has a volume")]
+        }
         Form::Mesh(mesh) => vec![trimesh(mesh)],
         Form::Walls(walls) => walls.sides().map(|side| trimesh(&side)).collect(),
-        Form::Contour(_) => unreachable!("3D scenes have no contours"),
+        Form::Contour(_) | Form::Compound(_) => unreachable!("it is no part of a 3D shape"),
     }
 }
 
@@ -38,11 +48,13 @@ fn trimesh(mesh: &Mesh) -> SharedShape {
         .expect("the mesh has triangles")
 }
 
+fn angle(rotation: DQuat) -> Vector {
+    vector(rotation.to_scaled_axis())
+}
+
 fn turned(body: RigidBodyBuilder, state: &State) -> RigidBodyBuilder {
-    // Balls and cubes feel no gyroscopic force, so Rapier is spared computing it.
-    body.rotation(vector(state.rotation.to_scaled_axis()))
-        .angvel(vector(state.spin))
-        .gyroscopic_forces_enabled(false)
+    // Rapier is spared the gyroscopic force, which balls and cubes do not feel.
+    body.rotation(angle(state.rotation)).angvel(vector(state.spin)).gyroscopic_forces_enabled(false)
 }
 
 fn rotation_and_spin(body: &RigidBody) -> (DQuat, DVec3) {

@@ -5,15 +5,29 @@ use prall::glam::DVec3;
 use super::rapier::{
     ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
-use super::{rotation_and_spin, shapes, turned, vector, widen};
+use super::{angle, rotation_and_spin, shapes, turned, vector, widen};
 use crate::engines::Engine;
 use crate::race::Counts;
-use crate::scene::{DT, Item, Scene, State};
+use crate::scene::{Form, Item, Place, Scene, State};
 
 pub struct Rapier {
     world: PhysicsWorld,
-    shapes: Vec<Vec<SharedShape>>,
+    solids: Vec<Solid>,
     sleep: bool,
+}
+
+struct Solid {
+    parts: Vec<(Place, SharedShape)>,
+    volume: f64,
+    centre_of_mass: DVec3,
+}
+
+impl Solid {
+    fn new(form: &Form, dimension: usize) -> Self {
+        let placed = |(place, part)| shapes(part).into_iter().map(move |shape| (place, shape));
+        let parts = form.parts().into_iter().flat_map(placed).collect();
+        Self { parts, volume: form.volume(dimension), centre_of_mass: form.centre_of_mass(dimension) }
+    }
 }
 
 impl Engine for Rapier {
@@ -23,27 +37,35 @@ impl Engine for Rapier {
     fn new(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = vector(scene.gravity);
-        world.integration_parameters.dt = DT as f32;
+        world.integration_parameters.dt = scene.dt as f32;
         world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
         // One substep sweeps every fast body against the fixed ones. Zero saves looking for them.
         world.integration_parameters.max_ccd_substeps = scene.fast.into();
-        Self { world, shapes: scene.forms.iter().map(shapes).collect(), sleep: scene.sleep }
+        let solids = scene.forms.iter().map(|form| Solid::new(form, scene.dimension)).collect();
+        Self { world, solids, sleep: scene.sleep }
     }
 
     fn add(&mut self, item: &Item) -> RigidBodyHandle {
-        let body = if item.mass.is_some() { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
-        let body = turned(body, &item.state)
-            .translation(vector(item.state.position))
-            .linvel(vector(item.state.velocity))
+        let (solid, state) = (&self.solids[item.form], item.state);
+        let (body, lever) = match item.mass {
+            Some(_) => (RigidBodyBuilder::dynamic(), state.rotation * solid.centre_of_mass),
+            None if item.is_kinematic => (RigidBodyBuilder::kinematic_velocity_based(), DVec3::ZERO),
+            None => (RigidBodyBuilder::fixed(), DVec3::ZERO),
+        };
+        let body = turned(body, &state)
+            .translation(vector(state.position))
+            .linvel(vector(state.velocity + state.spin.cross(lever)))
             .can_sleep(self.sleep)
             .allow_fast_rotation(true);
         let groups = InteractionGroups::all()
             .with_memberships(Group::from_bits_retain(item.layers))
             .with_filter(Group::from_bits_retain(item.hits));
         let body = self.world.insert_body(body);
-        for shape in &self.shapes[item.form] {
+        for (place, shape) in &solid.parts {
             let collider = ColliderBuilder::new(shape.clone())
-                .mass(item.mass.unwrap_or(0.0) as f32)
+                .translation(vector(place.position))
+                .rotation(angle(place.rotation))
+                .density(item.mass.map_or(0.0, |mass| mass / solid.volume) as f32)
                 .restitution(item.material.restitution as f32)
                 .friction(item.material.friction as f32)
                 .collision_groups(groups);
