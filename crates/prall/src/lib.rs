@@ -43,17 +43,19 @@ mod volume;
 mod wire;
 mod world;
 
-pub use body::{Body, BodyDefinition, BodyId, BodyOptions, BodyState, Combine, Motion};
+pub use body::{Body, BodyDefinition, BodyId, BodyOptions, BodyState, Combine, Motion, Preset};
 pub use broad::{PairFinder, Sectors};
 pub use error::Error;
 pub use glam;
-pub use math::{Aabb, D2, D3, Dimension, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector};
+pub use math::{
+    Aabb, D2, D3, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector,
+};
 pub use shape::{Geometry, Shape, Site};
 pub use step::{Collision, Event, Impact, Report};
 pub use step::{Correction, Method};
 pub use step::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub use volume::{BoundingSphere, Obb};
-pub use world::{Filter, Mover, Slide, SlideHit, World, World2, World3};
+pub use world::{Explosion, Filter, LastingContact, Mover, Slide, SlideHit, World, World2, World3};
 
 #[cfg(test)]
 extern crate self as prall;

@@ -1,7 +1,7 @@
 //! A body before it is added to a world, and the methods that fill in its definition.
 
-use super::{BodyDefinition, BodyId, Combine, Motion};
-use crate::math::{Dimension, IntoRotation, IntoSpin, IntoVector};
+use super::{BodyDefinition, BodyId, Combine, Motion, Preset};
+use crate::math::{Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector};
 use crate::shape::Shape;
 
 /// A body to be added to a [`World`](crate::World), which checks its values.
@@ -28,10 +28,11 @@ impl<D: Dimension> Body<D> {
     /// A body with all its properties given at once.
     pub fn from_definition(definition: BodyDefinition<D>, shape: Shape<D>) -> Self {
         // This brings a quaternion to unit length.
-        Self { definition, shape }.rotated(definition.pose.rotation)
+        let rotation = definition.pose.rotation;
+        Self { definition, shape }.rotated(rotation)
     }
 
-    /// A body that gravity, forces and collisions move. Its shape must have a volume.
+    /// A body that gravity, forces and collisions move. Its shape must have a volume, or be a watertight mesh.
     pub fn dynamic(shape: Shape<D>) -> Self {
         Self::new(Motion::Dynamic, shape)
     }
@@ -80,6 +81,25 @@ impl<D: Dimension> Body<D> {
     /// Mass per volume, or per area in 2D. Positive, default 1.
     pub fn density(mut self, density: f64) -> Self {
         (self.definition.mass, self.definition.density) = (None, density);
+        self
+    }
+
+    /// The centre of mass of a dynamic body, in its own frame. Default: that of the shape.
+    pub fn centre_of_mass(mut self, centre: impl IntoVector<D>) -> Self {
+        self.definition.options.centre_of_mass = Some(centre.into_vector());
+        self
+    }
+
+    /// The moment of inertia about the centre of mass, in the body's axes. Positive; in 3D no principal moment may
+    /// exceed the sum of the other two. Default: that of the solid shape about its own centre.
+    pub fn inertia(mut self, inertia: impl IntoInertia<D>) -> Self {
+        self.definition.options.inertia = Some(inertia.into_inertia());
+        self
+    }
+
+    /// The density, restitution and friction of an everyday material. Later calls override single values.
+    pub fn material(mut self, preset: Preset) -> Self {
+        self.definition.set_material(preset);
         self
     }
 
@@ -164,9 +184,9 @@ impl<D: Dimension> Body<D> {
         self
     }
 
-    /// A body that this one never meets, such as a bullet's shooter.
+    /// A body that this one never meets, such as a bullet's shooter. Call it once for each.
     pub fn ignores(mut self, other: BodyId) -> Self {
-        self.definition.options.ignores = Some(other);
+        self.definition.options.ignores.push(other);
         self
     }
 

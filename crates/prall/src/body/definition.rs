@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mass::Substance;
 use super::{BodyId, BodyState, Combine};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, Pose, Vector};
@@ -35,7 +36,7 @@ pub enum Motion {
 /// assert_eq!(world[second].friction(), 0.3);
 /// # Ok::<(), prall::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BodyDefinition<D: Dimension> {
@@ -71,7 +72,7 @@ pub struct BodyDefinition<D: Dimension> {
 }
 
 /// The part of a [`BodyDefinition`] that most bodies leave alone. It takes memory only in the others.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BodyOptions<D: Dimension> {
@@ -87,10 +88,14 @@ pub struct BodyOptions<D: Dimension> {
     pub spin_damping: f64,
     /// A factor on the world's gravity.
     pub gravity_scale: f64,
+    /// In the body's frame. Without one, it follows from the shape.
+    pub centre_of_mass: Option<D::Vector>,
+    /// About the centre of mass, in the body's axes. Without one, it follows from the shape and the mass.
+    pub inertia: Option<D::Inertia>,
     /// The only side from which the body blocks, in its own frame.
     pub one_way: Option<D::Vector>,
-    /// A body that this one never meets.
-    pub ignores: Option<BodyId>,
+    /// The bodies that this one never meets.
+    pub ignores: Vec<BodyId>,
     /// The only moving body that this one meets.
     pub target: Option<BodyId>,
     /// The shooter of a hand-aimed projectile.
@@ -118,28 +123,15 @@ impl<D: Dimension> BodyDefinition<D> {
         options: BodyOptions::DEFAULT,
     };
 
-    /// Checks every value, and gives the mass with this shape: infinite unless the body is dynamic.
-    pub(super) fn checked_mass(&self, shape: &Shape<D>) -> Result<f64, Error> {
+    /// Checks every value, and gives the mass with this shape.
+    pub(super) fn checked(&self, shape: &Shape<D>) -> Result<Substance<D>, Error> {
         shape.validate()?;
         self.pose.checked()?;
         check_motion::<D>(self.motion, self.lock_rotation, self.velocity, self.spin)?;
         error::not_negative("restitution", self.restitution)?;
         error::not_negative("friction", self.friction)?;
         self.options.check()?;
-
-        let mass = match self.mass {
-            Some(mass) => error::positive("mass", mass)?,
-            None => error::positive("density", self.density)? * shape.volume(),
-        };
-        match self.motion {
-            Motion::Dynamic if shape.is_solid() => error::positive("mass", mass),
-            Motion::Dynamic => Err(Error::invalid(
-                "shape",
-                "has no volume, so it cannot be dynamic: use a hull, a polygon or a compound of solids, \
-                 or make the body kinematic",
-            )),
-            _ => Ok(f64::INFINITY),
-        }
+        self.substance(shape)
     }
 }
 
@@ -152,14 +144,16 @@ impl<D: Dimension> BodyOptions<D> {
         damping: 0.0,
         spin_damping: 0.0,
         gravity_scale: 1.0,
+        centre_of_mass: None,
+        inertia: None,
         one_way: None,
-        ignores: None,
+        ignores: Vec::new(),
         target: None,
         aimed_by: None,
         exempt: false,
     };
 
-    pub(super) fn is_default(&self) -> bool {
+    fn is_default(&self) -> bool {
         *self == Self::DEFAULT
     }
 
@@ -194,8 +188,8 @@ impl<D: Dimension> BodyState<D> {
             pose: self.pose(),
             velocity: self.velocity(),
             spin: self.spin(),
-            mass: self.is_dynamic().then(|| self.mass()),
-            density: BodyDefinition::<D>::DEFAULT.density,
+            mass: if self.is_dynamic() { Some(self.mass()) } else { self.extras().mass },
+            density: self.extras().density,
             restitution: self.restitution(),
             friction: self.friction(),
             layers: self.layers(),
@@ -203,7 +197,7 @@ impl<D: Dimension> BodyState<D> {
             lock_rotation: self.is_rotation_locked(),
             sensor: self.is_sensor(),
             user_data: self.user_data(),
-            options: *self.options(),
+            options: self.options().clone(),
         }
     }
 }

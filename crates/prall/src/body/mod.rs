@@ -2,10 +2,13 @@
 
 mod builder;
 mod definition;
+mod extras;
 mod flags;
 mod flight;
+mod mass;
 mod material;
 mod mode;
+mod preset;
 mod route;
 mod state;
 mod store;
@@ -18,6 +21,7 @@ pub(crate) use flags::Flags;
 pub use material::Combine;
 pub(crate) use material::{Friction, Material};
 pub(crate) use mode::Mode;
+pub use preset::Preset;
 pub use state::BodyState;
 pub(crate) use store::Bodies;
 pub use store::BodyId;

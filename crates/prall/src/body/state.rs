@@ -4,8 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::definition::check_motion;
+use super::extras::Extras;
+use super::mass::Substance;
 use super::store::Clock;
-use super::{Body, BodyOptions, Flags, Link, Mode, Motion, Support};
+use super::{Body, BodyId, BodyOptions, Flags, Link, Mode, Motion, Support};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Path;
@@ -29,7 +31,7 @@ pub struct BodyState<D: Dimension> {
     pub(crate) until: f64,
     pub(crate) layers: u64,
     pub(crate) hits: u64,
-    pub(crate) options: Option<Arc<BodyOptions<D>>>,
+    pub(crate) options: Option<Arc<Extras<D>>>,
     pub(crate) support: Option<Box<Support<D>>>,
     /// Counts changes of path, to tell stale events.
     pub(crate) stamp: u32,
@@ -126,7 +128,7 @@ impl<D: Dimension> BodyState<D> {
 
     /// The shape.
     pub fn shape(&self) -> &Shape<D> {
-        &self.shape
+        self.extras().given_shape.as_ref().unwrap_or(&self.shape)
     }
 
     /// What moves the body.
@@ -167,7 +169,16 @@ impl<D: Dimension> BodyState<D> {
 
 impl<D: Dimension> BodyState<D> {
     /// The path has no acceleration yet.
-    pub(super) fn new(Body { definition: body, shape }: Body<D>, mass: f64, clock: Arc<Clock>) -> Self {
+    pub(super) fn new(
+        Body { definition: mut body, shape }: Body<D>,
+        substance: Substance<D>,
+        clock: Arc<Clock>,
+    ) -> Self {
+        let (shape, given_shape) = match substance.shape {
+            Some(moved) => (moved, Some(shape)),
+            None => (shape, None),
+        };
+        sort_handles(&mut body.options.ignores);
         let dynamic = body.motion == Motion::Dynamic;
         let reach = if dynamic { shape.reach() } else { shape.reach_from_origin() };
         let mut flags = Flags::PRESENT;
@@ -186,11 +197,11 @@ impl<D: Dimension> BodyState<D> {
             until: f64::INFINITY,
             layers: body.layers,
             hits: body.hits,
-            options: (!body.options.is_default()).then(|| Arc::new(body.options)),
+            options: None,
             support: None,
             stamp: 0,
             generation: 0,
-            mass,
+            mass: substance.mass,
             restitution: body.restitution,
             friction: body.friction,
             last_impact: f64::NEG_INFINITY,
@@ -202,6 +213,8 @@ impl<D: Dimension> BodyState<D> {
         };
         state.place(&body.pose);
         state.set_motion(body.velocity, body.spin);
+        state.options =
+            Some(Extras::new(body, given_shape)).filter(|extras| *extras != Extras::NONE).map(Arc::new);
         state
     }
 
@@ -276,12 +289,22 @@ impl<D: Dimension> BodyState<D> {
     }
 
     #[inline(always)]
+    pub(super) fn extras(&self) -> &Extras<D> {
+        self.options.as_deref().unwrap_or(const { &Extras::NONE })
+    }
+
+    #[inline(always)]
     pub(crate) fn options(&self) -> &BodyOptions<D> {
-        self.options.as_deref().unwrap_or(const { &BodyOptions::DEFAULT })
+        self.extras()
     }
 
     pub(crate) fn options_mut(&mut self) -> &mut BodyOptions<D> {
-        Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(BodyOptions::DEFAULT)))
+        &mut Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(Extras::NONE))).options
+    }
+
+    pub(crate) fn set_ignores(&mut self, mut others: Vec<BodyId>) {
+        sort_handles(&mut others);
+        self.options_mut().ignores = others;
     }
 
     #[inline]
@@ -320,6 +343,12 @@ impl<D: Dimension> BodyState<D> {
     pub(crate) fn check_motion(&self, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
         check_motion::<D>(self.motion, self.flags.has(Flags::LOCKED), velocity, spin)
     }
+}
+
+/// For a binary search.
+fn sort_handles(handles: &mut Vec<BodyId>) {
+    handles.sort_unstable();
+    handles.dedup();
 }
 
 impl<D: Dimension> fmt::Debug for BodyState<D> {

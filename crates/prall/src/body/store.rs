@@ -132,12 +132,12 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn add(&mut self, body: Body<D>) -> Result<u32, Error> {
-        let mass = body.definition.checked_mass(&body.shape)?;
+        let substance = body.definition.checked(&body.shape)?;
         if self.count() >= MOST_BODIES {
             return Err(Error::invalid("body", format!("is one too many: a world holds {MOST_BODIES}")));
         }
         self.kinematic_count += usize::from(body.definition.motion == Motion::Kinematic);
-        let mut state = BodyState::new(body, mass, Arc::clone(&self.clock));
+        let mut state = BodyState::new(body, substance, Arc::clone(&self.clock));
         let Some(index) = self.free.pop() else {
             grow_gently(&mut self.slots);
             self.slots.push(state);

@@ -18,7 +18,8 @@ pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> b
     let refuses = |body: &BodyState<D>, other: u32| {
         body.options.as_ref().is_some_and(|options| {
             let (id, moves) = (bodies.id(other), !bodies[other].is_fixed());
-            options.ignores == Some(id) || (moves && options.target.is_some_and(|target| target != id))
+            options.ignores.binary_search(&id).is_ok()
+                || (moves && options.target.is_some_and(|target| target != id))
         })
     };
     first.layers & second.hits != 0

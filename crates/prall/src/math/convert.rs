@@ -1,6 +1,6 @@
 //! Arguments as users have them: arrays, and `f32` and `f64` types of glam and mint.
 
-use glam::{DQuat, DVec2, DVec3, Quat, Vec2, Vec3, Vec3A};
+use glam::{DMat3, DQuat, DVec2, DVec3, Quat, Vec2, Vec3, Vec3A};
 
 use super::{D2, D3, Dimension, Rotation, Rotation2};
 
@@ -20,6 +20,12 @@ pub trait IntoRotation<D: Dimension> {
 pub trait IntoSpin<D: Dimension> {
     /// The engine's own spin.
     fn into_spin(self) -> D::Spin;
+}
+
+/// A moment of inertia as an argument: in 2D a number, in 3D the three moments about the axes or the whole tensor.
+pub trait IntoInertia<D: Dimension> {
+    /// The engine's own moment or tensor.
+    fn into_inertia(self) -> D::Inertia;
 }
 
 macro_rules! conversions {
@@ -67,6 +73,18 @@ conversions!(IntoRotation<D3>::into_rotation -> DQuat {
     Quat: |q| unit(q.as_dquat()),
     [f64; 4]: |q| unit(DQuat::from_array(q)),
     [f32; 4]: |q| unit(DQuat::from_array(q.map(f64::from))),
+});
+
+conversions!(IntoInertia<D2>::into_inertia -> f64 {
+    f64: |moment| moment,
+    f32: |moment| moment.into(),
+});
+
+conversions!(IntoInertia<D3>::into_inertia -> DMat3 {
+    DMat3: |tensor| tensor,
+    [[f64; 3]; 3]: |tensor| DMat3::from_cols_array_2d(&tensor),
+    DVec3: |moments| DMat3::from_diagonal(moments),
+    [f64; 3]: |moments| DMat3::from_diagonal(moments.into()),
 });
 
 conversions!(IntoSpin<D2>::into_spin -> f64 {

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::sealed::Sealed;
 use super::wide::Packable;
-use super::{IntoRotation, IntoSpin, IntoVector, Vector};
+use super::{IntoInertia, IntoRotation, IntoSpin, IntoVector, Vector};
 
 /// [`D2`](super::D2) or [`D3`](super::D3).
 ///
@@ -27,9 +27,8 @@ pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync +
     type Rotation: Rotation<Self> + IntoRotation<Self> + Serialize + DeserializeOwned;
     /// Angular velocity in radians per unit of time: counter-clockwise `f64`, or `DVec3` in world axes.
     type Spin: Angular + IntoSpin<Self> + Packable + Serialize + DeserializeOwned;
-    /// A moment of inertia: `f64` or `DMat3`.
-    #[doc(hidden)]
-    type Inertia: Inertia<Self>;
+    /// A moment of inertia: `f64`, or the tensor as a `DMat3`.
+    type Inertia: Inertia<Self> + IntoInertia<Self> + Serialize + DeserializeOwned;
 
     /// The cross product of two vectors.
     fn cross(a: Self::Vector, b: Self::Vector) -> Self::Spin;

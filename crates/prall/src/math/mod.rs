@@ -16,7 +16,7 @@ mod vector;
 pub(crate) mod wide;
 
 pub use aabb::Aabb;
-pub use convert::{IntoRotation, IntoSpin, IntoVector};
+pub use convert::{IntoInertia, IntoRotation, IntoSpin, IntoVector};
 pub use dimension::Dimension;
 pub(crate) use dimension::{Angular, Inertia, Rotation};
 pub(crate) use each::Each;

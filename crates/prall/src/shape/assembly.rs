@@ -1,5 +1,7 @@
 //! From a definition to convex parts, and all that is worked out from them once.
 
+use std::sync::{Arc, OnceLock};
+
 use smallvec::SmallVec;
 
 use super::handle::Form;
@@ -17,6 +19,7 @@ const CACHED_PARTS: u32 = 8192;
 /// The data that the clones of a shape share. An invalid shape has no parts.
 ///
 /// What every query reads comes first, so that it shares cache lines.
+#[derive(Clone)]
 #[repr(C)]
 pub(super) struct Assembly<D: Dimension> {
     pub error: Option<Box<Error>>,
@@ -36,6 +39,8 @@ pub(super) struct Assembly<D: Dimension> {
     pub unit_inertia_inverse: D::Inertia,
     pub reach: f64,
     pub least_thickness: f64,
+    /// The solid that its meshes enclose, once a dynamic body has asked for it.
+    pub filled: OnceLock<Result<Shape<D>, Box<Error>>>,
 }
 
 /// Parts, each with the user's number of the segment, triangle or child that it came from.
@@ -124,6 +129,7 @@ impl<D: Dimension> Assembly<D> {
                 sources.into()
             },
             parts: if parts.len() == 1 { parts.into_iter().collect() } else { parts.into() },
+            filled: OnceLock::new(),
             tree: Tree::default(),
             bounds: Aabb::around(D::Vector::ZERO, 0.0),
             reach: 0.0,
@@ -160,6 +166,18 @@ impl<D: Dimension> Assembly<D> {
 }
 
 impl<D: Dimension> Shape<D> {
+    /// The same solid with its mass spread otherwise. The inertia is for a mass of 1, about the centre.
+    pub(crate) fn with_mass(&self, centre: D::Vector, unit_inertia: D::Inertia) -> Self {
+        let mut assembly = match &self.0 {
+            &Form::Ball(radius) => Assembly::new(Geometry::Ball { radius }),
+            Form::Shared(shared) => Assembly::clone(shared),
+        };
+        assembly.mass = Mass { centre, unit_inertia, ..assembly.mass };
+        assembly.unit_inertia_inverse = unit_inertia.inverted();
+        assembly.enclose();
+        Self(Form::Shared(Arc::new(assembly)))
+    }
+
     fn stored_parts(&self) -> impl Iterator<Item = (Part<D>, u32)> {
         (0..self.part_count()).map(|index| match &self.0 {
             Form::Ball(radius) => (Part::Point { centre: D::Vector::ZERO, radius: *radius }, 0),

@@ -14,6 +14,7 @@ mod polygon;
 mod polytope;
 mod scale;
 mod site;
+mod solid;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,4 +26,5 @@ pub use geometry::Geometry;
 pub use handle::Shape;
 pub(crate) use polytope::Polytope;
 pub use site::Site;
+pub(crate) use solid::no_volume;
 pub(crate) use tree::Tree;

@@ -10,8 +10,8 @@ use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
-        let BodyOptions { ignores, target, aimed_by, .. } = body.definition.options;
-        [ignores, target, aimed_by].into_iter().try_for_each(|other| self.check_named(other))?;
+        let BodyOptions { ignores, target, aimed_by, .. } = &body.definition.options;
+        ignores.iter().chain(target).chain(aimed_by).try_for_each(|&other| self.check_named(Some(other)))?;
         self.add_naming_anything(body)
     }
 
@@ -145,10 +145,11 @@ impl<D: Dimension> World<D> {
         self.refilter(id, |body| (body.layers, body.hits) = (layers, hits))
     }
 
-    /// Changes the body that this one never meets. See [`Body::ignores`].
-    pub fn set_ignores(&mut self, id: BodyId, other: Option<BodyId>) -> Result<(), Error> {
-        self.check_named(other)?;
-        self.refilter(id, |body| body.options_mut().ignores = other)
+    /// Changes the bodies that this one never meets: an `Option`, or any list. See [`Body::ignores`].
+    pub fn set_ignores(&mut self, id: BodyId, others: impl IntoIterator<Item = BodyId>) -> Result<(), Error> {
+        let others: Vec<_> = others.into_iter().collect();
+        others.iter().try_for_each(|&other| self.check_named(Some(other)))?;
+        self.refilter(id, |body| body.set_ignores(others))
     }
 
     /// Changes the only moving body that this one meets. See [`Body::target`].

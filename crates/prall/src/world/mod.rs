@@ -1,6 +1,8 @@
 //! The world: what users hold and call.
 
 mod bodies;
+mod contacts;
+mod explosion;
 mod method;
 mod mover;
 mod positions;
@@ -13,11 +15,13 @@ mod viewers;
 use std::any::Any;
 use std::fmt;
 
+pub use contacts::LastingContact;
+pub use explosion::Explosion;
 pub use mover::{Mover, Slide, SlideHit};
 pub use search::Filter;
 
 use crate::error::{self, Error};
-use crate::math::{D2, D3, Dimension, IntoVector, Vector};
+use crate::math::{Angular, D2, D3, Dimension, IntoVector, Vector};
 use crate::parallel::Threads;
 use crate::reuse::clone_by_field;
 use crate::step::{Collision, Engine, Handler, Report};
@@ -144,6 +148,14 @@ impl<D: Dimension> World<D> {
         let dynamic =
             self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
         dynamic.fold(D::Vector::ZERO, |sum, body| sum + body.velocity_at(self.time()) * body.mass)
+    }
+
+    /// The angular momentum of the dynamic bodies, about the origin.
+    pub fn angular_momentum(&self) -> D::Spin {
+        let dynamic = self.bodies().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        dynamic.fold(D::Spin::NONE, |sum, body| {
+            sum + body.angular_momentum() + D::cross(body.centre(), body.velocity_at(self.time()) * body.mass)
+        })
     }
 }
 

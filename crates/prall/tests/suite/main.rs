@@ -1,5 +1,6 @@
 //! The engine's tests through its public API, in one binary so that they build once.
 
+mod bodies;
 mod editing;
 mod flight;
 mod heaps;

@@ -5,8 +5,10 @@
 //! | What is near, and what is in the way? | `terrain`, `contact`, `sweep`, `push` |
 //! | Which way do the surfaces leave open? | `steer`, `planes` |
 //! | Where does the mover go? | `settle`, then `walk` and `stairs`, then `ride` |
+//! | What does it do to dynamic bodies? | `load` |
 
 mod contact;
+mod load;
 mod planes;
 mod push;
 mod ride;
@@ -58,6 +60,8 @@ pub struct Mover<D: Dimension> {
     snap: f64,
     ride: f64,
     max_push_mass: f64,
+    weight: f64,
+    strength: f64,
     floats: bool,
     drops: bool,
 }
@@ -72,6 +76,8 @@ impl<D: Dimension> Default for Mover<D> {
             snap: 0.0,
             ride: 0.0,
             max_push_mass: f64::INFINITY,
+            weight: 0.0,
+            strength: f64::INFINITY,
             floats: false,
             drops: false,
         }
@@ -122,6 +128,19 @@ impl<D: Dimension> Mover<D> {
         Self { max_push_mass, ..self }
     }
 
+    /// The force with which a [driven](Self::drive) character presses down on dynamic ground, such as a see-saw. Zero or
+    /// more; default 0.
+    pub fn weight(self, weight: f64) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// The greatest force with which a [driven](Self::drive) character pushes. It fades to nothing as the body
+    /// reaches the character's speed, so a heavier crate goes more slowly, and one whose friction is greater stays.
+    /// Zero or more, and it needs [`ride`](Self::ride). By default, infinite, every body goes at the character's speed.
+    pub fn strength(self, strength: f64) -> Self {
+        Self { strength, ..self }
+    }
+
     /// Whether there is no ground, and every surface is slid along alike: for games seen from above, and for
     /// flying. Default false.
     pub fn floats(self, floats: bool) -> Self {
@@ -153,7 +172,8 @@ impl<D: Dimension> Mover<D> {
     /// Slides a kinematic body, and sends it along that path during the next step. So it triggers the sensors and
     /// portals on the path, and pushes the dynamic bodies that have room to give way. It can stand on those too.
     ///
-    /// The body's own layers apply as well as the filter. A later call before the step replaces this one.
+    /// The body's own layers apply as well as the filter. A later call before the step replaces this path, but the
+    /// forces of weight and strength add up.
     ///
     /// # Errors
     /// As [`slide`](Self::slide), or if the body is not kinematic.
@@ -166,7 +186,13 @@ impl<D: Dimension> Mover<D> {
     ) -> Result<Slide<D>, Error> {
         let index = world.find_as(id, Motion::Kinematic)?;
         let (shape, pose) = (&world[id].shape, world[id].pose());
-        let slide = self.run(world, shape, &pose, by.into_vector(), &filter.clone().like(id))?;
+        // With limited strength, a body is a wall that a force moves.
+        let (rules, by) = (
+            if self.strength.is_finite() { self.checked()?.max_push_mass(0.0) } else { *self },
+            by.into_vector(),
+        );
+        let slide = rules.run(world, shape, &pose, by, &filter.clone().like(id))?;
+        self.press_and_push(world, &slide, by)?;
         world.move_to(id, Pose { position: slide.position(), ..pose })?;
         if let [_, bends @ .., _] = slide.path() {
             world.engine.bend_route(index, bends.iter().copied());
@@ -194,11 +220,20 @@ impl<D: Dimension> Mover<D> {
     /// With `up` at unit length.
     fn checked(&self) -> Result<Self, Error> {
         let lengths = [("skin", self.skin), ("step_height", self.step_height), ("snap", self.snap)];
-        for (name, value) in lengths.into_iter().chain([("ride", self.ride)]) {
+        for (name, value) in lengths.into_iter().chain([("ride", self.ride), ("weight", self.weight)]) {
             error::not_negative(name, value)?;
         }
         if self.max_push_mass != f64::INFINITY {
             error::not_negative("max_push_mass", self.max_push_mass)?;
+        }
+        if self.strength != f64::INFINITY {
+            error::not_negative("strength", self.strength)?;
+            if self.ride == 0.0 {
+                return Err(Error::invalid(
+                    "strength",
+                    "needs the length of the coming step; give it to `ride`",
+                ));
+            }
         }
         if !(0.0..FRAC_PI_2).contains(&self.max_slope) {
             let reason = format!("must be from 0 to below π/2 radians, but is {:?}", self.max_slope);

@@ -66,24 +66,26 @@ impl<D: Dimension> Walk<'_, D> {
     }
 
     /// Inside a mass of tiles, every part's way out leads into the next. So the character tunnels in straight
-    /// lines, and takes the shortest that comes out.
+    /// lines, and takes the shortest that comes out. One that is only sunk, as at a seam, may go no farther than its
+    /// own reach, and its middle through nothing.
     fn dig(&self) -> Option<D::Vector> {
         let terrain = self.terrain;
-        let middle = Convex::ball(terrain.figure(self.position).bounds().centre(), 0.0);
+        let centre = terrain.figure(self.position).bounds().centre();
+        let middle = Convex::ball(centre, 0.0);
         let buries = |contact: &Contact<D>| {
             let Contact { obstacle, .. } = contact;
             obstacle.body.shape.thickness(obstacle.index) > 0.0
                 && separation(&obstacle.convex, &middle).distance <= 0.0
         };
-        if !self.contacts.iter().any(buries) {
-            return None;
-        }
+        let is_buried = self.contacts.iter().any(buries);
+        let farthest = if is_buried { f64::INFINITY } else { terrain.reach };
         let axes = (0..D::AXES).flat_map(|axis| [D::Vector::unit(axis), -D::Vector::unit(axis)]);
         let normals = self.contacts.iter().take(2 * D::AXES).map(|contact| contact.normal);
         let mut best: Option<D::Vector> = None;
         for direction in [terrain.rules.up].into_iter().chain(axes).chain(normals) {
-            let limit = best.map_or(f64::INFINITY, |best| best.length() - terrain.seam);
-            best = self.tunnel(direction, limit).map(|length| direction * length).or(best);
+            let limit = best.map_or(farthest, |best| best.length() - terrain.seam);
+            let way = self.tunnel(direction, limit).map(|length| direction * length);
+            best = way.filter(|&way| is_buried || terrain.is_clear(centre, way)).or(best);
         }
         best
     }

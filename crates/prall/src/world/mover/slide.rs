@@ -43,7 +43,7 @@ impl<D: Dimension> Slide<D> {
         self.position
     }
 
-    /// Whether it ends within the skin of ground.
+    /// Whether it ends within the skin of ground, or held by steep slopes so that it can fall no further.
     pub fn is_grounded(&self) -> bool {
         self.ground.is_some()
     }

@@ -3,11 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::contact::{Contact, Contacts};
+use super::planes::{Plane, nearest_allowed};
 use super::steer::{Barrier, Footing};
 use super::terrain::Terrain;
 use super::{Slide, SlideHit};
 use crate::math::{Angular, Dimension, Vector};
-use crate::tolerance::{KEPT_NORMAL_COSINE, MOST_STRIDES, MOVER_LEGS, STRIDE};
+use crate::tolerance::{HIDING_CONTACTS, KEPT_NORMAL_COSINE, MOST_STRIDES, MOVER_LEGS, STRAIGHT, STRIDE};
 
 /// A move under way. A copy can try something and be thrown away.
 #[derive(Clone)]
@@ -170,12 +171,34 @@ impl<'a, D: Dimension> Walk<'a, D> {
     /// The most level footing within `margin` of the skin.
     pub fn ground(&self, margin: f64) -> Option<Contact<'a, D>> {
         let terrain = self.terrain;
-        let flatness = |contact: &Contact<D>| contact.normal.dot(terrain.compass.up);
-        let bearing = self.contacts.iter().filter(|contact| {
-            contact.gap <= terrain.rules.skin + margin + 2.0 * contact.obstacle.touch
-                && terrain.footing(contact, self.position) != Footing::None
-        });
-        bearing.copied().reduce(|best, next| if flatness(&next) > flatness(&best) { next } else { best })
+        self.most_level(
+            self.touched(margin).filter(|contact| terrain.footing(contact, self.position) != Footing::None),
+        )
+    }
+
+    /// The most level of several steep surfaces that together leave no way down, as the sides of a groove do.
+    fn wedge(&self) -> Option<Contact<'a, D>> {
+        let up = self.terrain.compass.up;
+        let planes: SmallVec<[_; 8]> = self
+            .touched(0.0)
+            .take(HIDING_CONTACTS)
+            .map(|contact| Plane::through_origin(contact.normal))
+            .collect();
+        let is_held = nearest_allowed(-up, &planes, 0.0).is_none_or(|fall| fall.length() < STRAIGHT);
+        self.most_level(self.touched(0.0).filter(|contact| is_held && contact.normal.dot(up) > STRAIGHT))
+    }
+
+    fn touched(&self, margin: f64) -> impl Iterator<Item = Contact<'a, D>> {
+        let reach = self.terrain.rules.skin + margin;
+        self.contacts
+            .iter()
+            .copied()
+            .filter(move |contact| contact.gap <= reach + 2.0 * contact.obstacle.touch)
+    }
+
+    fn most_level(&self, contacts: impl Iterator<Item = Contact<'a, D>>) -> Option<Contact<'a, D>> {
+        let flatness = |contact: &Contact<D>| contact.normal.dot(self.terrain.compass.up);
+        contacts.reduce(|best, next| if flatness(&next) > flatness(&best) { next } else { best })
     }
 
     /// The ground, unless the wish is to leave it.
@@ -187,7 +210,7 @@ impl<'a, D: Dimension> Walk<'a, D> {
         let terrain = self.terrain;
         Slide {
             position: terrain.origin + self.position,
-            ground: self.ground(0.0).map(|ground| self.describe(&ground)),
+            ground: self.ground(0.0).or_else(|| self.wedge()).map(|ground| self.describe(&ground)),
             is_stuck: self.contacts.iter().any(|contact| contact.gap < -terrain.seam),
             path: self.path.iter().map(|&point| terrain.origin + point).collect(),
             hits: self.hits,

@@ -116,7 +116,7 @@ fn rebuild_body<D: Dimension>(record: &format::Body<D>, shapes: &Shapes<D>) -> R
     fn limited<V: Vector>(vector: V) -> V {
         V::from_fn(|axis| vector[axis].clamp(-LARGEST, LARGEST))
     }
-    let mut definition = record.definition;
+    let mut definition = record.definition.clone();
     definition.pose.position = limited(checked_pose(definition.pose)?.position);
     definition.velocity = limited(definition.velocity);
     definition.spin = D::Spin::from_axis(limited(definition.spin.to_axis()));

@@ -4,6 +4,7 @@ mod driving;
 mod ground;
 mod levels;
 mod platforms;
+mod strength;
 mod walls;
 
 use prall::glam::DVec2;

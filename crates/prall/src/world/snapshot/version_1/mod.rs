@@ -119,7 +119,7 @@ fn copy_options<D: Dimension>(old: &records::Options, options: &mut BodyOptions<
     options.spin_damping = old.spin_damping;
     options.gravity_scale = old.gravity_scale;
     options.one_way = old.one_way.map(Vector::from_3d);
-    options.ignores = old.ignores.map(BodyId::from_bits);
+    options.ignores = old.ignores.into_iter().map(BodyId::from_bits).collect();
     options.target = old.target.map(BodyId::from_bits);
     options.aimed_by = old.aimed_by.map(BodyId::from_bits);
     options.exempt = old.exempt;
