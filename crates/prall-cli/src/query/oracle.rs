@@ -145,5 +145,5 @@ fn seen_by<D: SceneDimension>(a: &BodySpec, scene: &Simulation<D>) -> Filter<'st
     // A layer that the scene does not know has no bit, but a body that hits all layers hits that one too.
     let filter =
         Filter::new().layers(hits).only(move |_, body| body.hits() == u64::MAX || body.hits() & layers != 0);
-    a.ignores.iter().filter_map(|name| scene.find(name)).fold(filter, Filter::except)
+    a.ignored().iter().filter_map(|name| scene.find(name)).fold(filter, Filter::except)
 }

@@ -37,20 +37,24 @@ pub struct Totals<D: Dimension> {
     start_energy: f64,
     #[serde(skip)]
     start_momentum: D::Vector,
+    #[serde(skip)]
+    start_angular_momentum: D::Spin,
 }
 
 #[derive(Serialize)]
-#[serde(bound = "Bodies: Serialize, Escapes: Serialize")]
-struct Json<'a, D: Dimension, Bodies, Escapes> {
+#[serde(bound = "Bodies: Serialize, Contacts: Serialize, Escapes: Serialize")]
+struct Json<'a, D: Dimension, Bodies, Contacts, Escapes> {
     #[serde(flatten)]
     totals: &'a Totals<D>,
     /// As text, because many readers of JSON round numbers of 64 bits.
     state_hash: String,
     energy: Change<f64>,
     momentum: Change<List<D::Vector>>,
+    angular_momentum: Change<Angular>,
     #[serde(flatten)]
     escapes: Option<Escapes>,
     bodies: Bodies,
+    contacts: Contacts,
 }
 
 #[derive(Serialize)]
@@ -70,9 +74,24 @@ struct BodyJson<'a, D: Dimension> {
     room: Option<&'a str>,
 }
 
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct ContactJson<'a, D: Dimension> {
+    a: &'a str,
+    b: &'a str,
+    point: List<D::Vector>,
+    normal: List<D::Vector>,
+    force: List<D::Vector>,
+}
+
 impl<D: SceneDimension> Totals<D> {
     pub fn new(world: &World<D>) -> Self {
-        Self { start_energy: world.energy(), start_momentum: world.momentum(), ..Self::default() }
+        Self {
+            start_energy: world.energy(),
+            start_momentum: world.momentum(),
+            start_angular_momentum: world.angular_momentum(),
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, report: &Report<D>, duration: Duration) {
@@ -157,11 +176,25 @@ impl<D: SceneDimension> Totals<D> {
                 room: world.room_of(id).map(|room| simulation.room_name(room)),
             })
         });
+        let contacts = Streamed(|| {
+            world.contacts().map(|contact| ContactJson::<D> {
+                a: simulation.name(contact.a),
+                b: simulation.name(contact.b),
+                point: List(contact.point),
+                normal: List(contact.normal),
+                force: List(contact.force),
+            })
+        });
         let report = Json {
             totals: self,
             state_hash: format!("{:016x}", world.state_hash()),
             energy: Change { start: self.start_energy, end: world.energy() },
             momentum: Change { start: List(self.start_momentum), end: List(world.momentum()) },
+            angular_momentum: Change {
+                start: Angular::spin::<D>(self.start_angular_momentum),
+                end: Angular::spin::<D>(world.angular_momentum()),
+            },
+            contacts,
             escapes: leaks.map(|leaks| leaks.json(simulation)),
             bodies,
         };

@@ -39,6 +39,7 @@ pub(super) fn describe<D: SceneDimension>(
         return Err(Error::key("density", "cannot be given together with `mass`"));
     }
     let mut body = BodyDefinition::DEFAULT;
+    spec.material.iter().for_each(|&preset| body.set_material(preset));
     body.motion = spec.effective_motion();
     (body.pose, body.velocity, body.spin) = (placed.pose, placed.velocity, placed.spin);
     (body.mass, body.density) = (spec.mass, spec.density.unwrap_or(body.density));
@@ -47,7 +48,7 @@ pub(super) fn describe<D: SceneDimension>(
     body.friction = spec.friction;
     body.lock_rotation = spec.lock_rotation;
     body.sensor = spec.sensor;
-    body.options.combine = spec.combine;
+    body.options.combine = spec.combine.or(body.options.combine);
     body.options.rolling_friction = spec.rolling_friction;
     body.options.twist_friction = spec.twist_friction;
     body.options.damping = spec.damping;
@@ -55,6 +56,9 @@ pub(super) fn describe<D: SceneDimension>(
     body.options.gravity_scale = spec.gravity_scale;
     body.options.exempt = spec.exempt;
     body.options.one_way = spec.one_way.as_deref().map(vector::<D>).transpose().under("one_way")?;
+    body.options.centre_of_mass =
+        spec.centre_of_mass.as_deref().map(vector::<D>).transpose().under("centre_of_mass")?;
+    body.options.inertia = spec.inertia.as_ref().map(D::inertia).transpose().under("inertia")?;
     Ok(Body::from_definition(body, placed.shape))
 }
 
@@ -68,12 +72,14 @@ pub(super) fn link<D: SceneDimension>(
     let find = |name: &Option<String>| {
         name.as_deref().map(|name| namer.find(name).map(|index| simulation.ids()[index])).transpose()
     };
-    let (ignores, target) = (find(&spec.ignores).under("ignores")?, find(&spec.target).under("target")?);
+    let ignores = spec.ignored().iter().map(|name| Ok(simulation.ids()[namer.find(name)?]));
+    let ignores = ignores.collect::<Result<Vec<_>, Error>>().under("ignores")?;
+    let target = find(&spec.target).under("target")?;
     let shooter = find(&spec.aimed_by).under("aimed_by")?;
     if shooter.is_some() {
         simulation.world.set_aimed_by(id, shooter)?;
     }
-    if ignores.is_some() {
+    if !ignores.is_empty() {
         simulation.world.set_ignores(id, ignores)?;
     }
     if target.is_some() {

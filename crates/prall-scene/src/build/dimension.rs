@@ -1,6 +1,6 @@
 //! What a scene's numbers mean in 2D and in 3D.
 
-use prall::glam::{DQuat, DVec3};
+use prall::glam::{DMat3, DQuat, DVec3};
 use prall::{D2, D3, Dimension, IntoRotation, Pose, Rotation2, Vector};
 
 use crate::error::{Error, Within};
@@ -12,6 +12,8 @@ pub trait SceneDimension: Dimension {
     fn rotation(spec: &RotationSpec) -> Result<Self::Rotation, Error>;
     /// The engine's spin for the value of a `spin` key.
     fn spin(spec: &OneOrMany<f64>) -> Result<Self::Spin, Error>;
+    /// The engine's inertia for the value of an `inertia` key.
+    fn inertia(spec: &OneOrMany<OneOrMany<f64>>) -> Result<Self::Inertia, Error>;
     /// The value of a `rotation` key: an angle or a quaternion.
     fn rotation_spec(rotation: Self::Rotation) -> RotationSpec;
     /// The value of a `spin` key.
@@ -32,6 +34,13 @@ impl SceneDimension for D2 {
         match *spec {
             OneOrMany::One(spin) => Ok(spin),
             OneOrMany::Many(_) => Err(Error::value("must be one number in 2D, but is a list")),
+        }
+    }
+
+    fn inertia(spec: &OneOrMany<OneOrMany<f64>>) -> Result<f64, Error> {
+        match *spec {
+            OneOrMany::One(OneOrMany::One(moment)) => Ok(moment),
+            _ => Err(Error::value("must be one number in 2D, but is a list")),
         }
     }
 
@@ -67,6 +76,14 @@ impl SceneDimension for D3 {
         match spec {
             OneOrMany::One(_) => Err(Error::value("must be a list of 3 numbers in 3D, but is one number")),
             OneOrMany::Many(numbers) => vector::<D3>(numbers),
+        }
+    }
+
+    fn inertia(spec: &OneOrMany<OneOrMany<f64>>) -> Result<DMat3, Error> {
+        match spec.as_slice().iter().map(OneOrMany::as_slice).collect::<Vec<_>>()[..] {
+            [&[x], &[y], &[z]] => Ok(DMat3::from_diagonal(DVec3::new(x, y, z))),
+            ref rows @ [[_, _, _], [_, _, _], [_, _, _]] => Ok(DMat3::from_cols_slice(&rows.concat())),
+            _ => Err(Error::value("must be three moments in 3D, or three rows of three")),
         }
     }
 

@@ -40,7 +40,9 @@ impl Scene {
         let admits = |own: usize, other: usize| {
             let (spec, name) = (specs[own], simulation.name(ids[other]));
             body(own).hits() & body(other).layers() != 0
-                && !(body(own).is_sensor() || spec.one_way.is_some() || spec.ignores.as_deref() == Some(name))
+                && !(body(own).is_sensor()
+                    || spec.one_way.is_some()
+                    || spec.ignored().iter().any(|other| other == name))
                 && (body(other).motion() == Motion::Fixed
                     || spec.target.as_deref().is_none_or(|target| target == name))
         };

@@ -1,6 +1,7 @@
 //! One declaration gives a type, its reader, its writer and its JSON Schema, so that they cannot drift apart.
 //!
 //! A field reads `name: Type = default`, or `name as "key": Type = default`. Without a default it is required.
+//! In a `table!`, a default may call methods of the fields before it.
 
 /// A struct whose fields are keys. A last entry `..name: Type` shares the table with that type's keys.
 macro_rules! table {
@@ -23,8 +24,9 @@ macro_rules! table {
 
         impl Default for $name {
             fn default() -> Self {
+                $(let $field: $type = first!($($default,)? Default::default());)*
                 Self {
-                    $($field: first!($($default,)? Default::default()),)*
+                    $($field,)*
                     $($rest: Default::default(),)?
                     $($hidden: Default::default(),)?
                 }
@@ -35,20 +37,25 @@ macro_rules! table {
             const NAME: &str = $title;
 
             fn read_keys(table: &mut Table) -> Result<Self, Error> {
+                $(let $rest = Keys::read_keys(table)?;)?
+                $(let $field: $type = read_key!(table, first!($($key,)? stringify!($field)) $(, $default)?);)*
                 Ok(Self {
-                    $($rest: Keys::read_keys(table)?,)?
-                    $($field: read_key!(table, first!($($key,)? stringify!($field)) $(, $default)?),)*
+                    $($rest,)?
+                    $($field,)*
                     $($hidden: Default::default(),)?
                 })
             }
 
             fn write_keys(&self, entries: &mut Vec<(String, Value)>) {
                 $(self.$rest.write_keys(entries);)?
-                $(write_key!(entries, first!($($key,)? stringify!($field)), &self.$field, $type $(, $default)?);)*
+                let Self { $($field,)* .. } = self;
+                $(write_key!(entries, first!($($key,)? stringify!($field)), $field, $type $(, $default)?);)*
             }
 
             fn forms() -> Vec<Form> {
                 let mut forms = first!($(<$rest_type>::forms(),)? vec![Form::default()]);
+                #[allow(unused_variables, reason = "only a default reads them")]
+                let Self { $($field,)* .. } = Self::default();
                 for form in &mut forms {
                     $(describe_key!(form, first!($($key,)? stringify!($field)), [$($doc),*], $type $(, $default)?);)*
                 }

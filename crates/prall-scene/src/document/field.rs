@@ -163,6 +163,12 @@ impl<T> OneOrMany<T> {
     }
 }
 
+impl From<&str> for OneOrMany<String> {
+    fn from(text: &str) -> Self {
+        Self::One(text.to_owned())
+    }
+}
+
 impl<T: Default> Default for OneOrMany<T> {
     fn default() -> Self {
         Self::One(T::default())

@@ -1,6 +1,6 @@
 //! Bodies and swarms.
 
-use prall::{BodyDefinition, Combine, D3, Motion};
+use prall::{BodyDefinition, Combine, D3, Motion, Preset};
 
 use super::ShapeSpec;
 use crate::document::OneOrMany;
@@ -8,6 +8,19 @@ use crate::document::declare::*;
 
 /// The engine's defaults, which are the same in 2D.
 const DEFAULT: BodyDefinition<D3> = BodyDefinition::DEFAULT;
+
+/// The defaults of a body, which depend on its `material`.
+trait Defaults {
+    fn defaults(&self) -> BodyDefinition<D3>;
+}
+
+impl Defaults for Option<Preset> {
+    fn defaults(&self) -> BodyDefinition<D3> {
+        let mut body = DEFAULT;
+        self.iter().for_each(|&preset| body.set_material(preset));
+        body
+    }
+}
 
 table! {
     /// One body of a scene.
@@ -26,18 +39,24 @@ table! {
         velocity: Option<Vec<f64>> = None,
         /// Radians per time: counter-clockwise in 2D, a vector in world axes in 3D. Default: zero.
         spin: Option<OneOrMany<f64>> = None,
+        /// A preset for density, restitution and friction, which other keys override. In Rust, use `set_material`.
+        material: Option<Preset> = None,
         /// Positive. Give this or `density`.
         mass: Option<f64> = None,
         /// Mass per area or volume; positive. Default: 1.
         density: Option<f64> = None,
+        /// In the body's frame. Default: that of the shape.
+        centre_of_mass: Option<Vec<f64>> = None,
+        /// About the centre of mass. 2D: a number. 3D: the moments about the body's axes, or the rows of the tensor.
+        inertia: Option<OneOrMany<OneOrMany<f64>>> = None,
         /// The share of the closing speed that an impact gives back; not negative. Default: 1.
-        restitution: f64 = DEFAULT.restitution,
+        restitution: f64 = material.defaults().restitution,
         /// Coulomb's coefficient; not negative. The larger of a pair applies. Default: 0.
-        friction: f64 = DEFAULT.friction,
+        friction: f64 = material.defaults().friction,
         /// How a pair's restitutions combine. A body with a rule beats one without. Default: the smaller.
         combine: Option<Combine> = DEFAULT.options.combine,
         /// The torque against rolling, over normal force × radius; not negative. Default: 0.
-        rolling_friction: f64 = DEFAULT.options.rolling_friction,
+        rolling_friction: f64 = material.defaults().options.rolling_friction,
         /// The torque against spin about a contact's normal, over normal force × radius; not negative. Default: 0.
         twist_friction: f64 = DEFAULT.options.twist_friction,
         /// The rate at which velocity decays, per time; not negative. Default: 0.
@@ -52,8 +71,8 @@ table! {
         layers: Option<Vec<String>> = None,
         /// The layers that it hits. A pair collides when each is on a layer that the other hits. Default: all.
         hits: Option<Vec<String>> = None,
-        /// The name of a body that it passes through, such as its shooter.
-        ignores: Option<String> = None,
+        /// The name of a body that it passes through, such as its shooter, or a list of names.
+        ignores: Option<OneOrMany<String>> = None,
         /// Whether it only reports entry and exit, and deflects nothing. Default: false.
         sensor: bool = DEFAULT.sensor,
         /// A direction. It blocks only bodies that arrive from that side, wholly outside it.
@@ -68,12 +87,26 @@ table! {
 }
 
 words!(Motion { Fixed as "fixed", Kinematic as "kinematic", Dynamic as "dynamic" });
+words!(Preset { Wood as "wood", Stone as "stone", Steel as "steel", Rubber as "rubber" });
 words!(Combine { Min as "min", Max as "max", Mean as "mean", Product as "product" });
 
 impl BodySpec {
     /// A body of this shape, with every other key at its default.
     pub fn new(shape: impl Into<ShapeSpec>) -> Self {
         Self { shape: shape.into(), ..Self::default() }
+    }
+
+    /// Sets `material`, and the keys that follow from it.
+    pub fn set_material(&mut self, preset: Preset) {
+        self.material = Some(preset);
+        let body = self.material.defaults();
+        (self.restitution, self.friction, self.rolling_friction) =
+            (body.restitution, body.friction, body.options.rolling_friction);
+    }
+
+    /// The names in `ignores`.
+    pub fn ignored(&self) -> &[String] {
+        self.ignores.as_ref().map_or(&[], OneOrMany::as_slice)
     }
 
     /// `motion`, or its default for the shape.
