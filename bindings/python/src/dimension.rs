@@ -1,9 +1,12 @@
 //! Python chooses the dimension at run time. These macros let one body of code serve both.
 
+use prall::glam::{DMat3, DVec3};
 use prall::{D2, D3};
 use prall_scene::SceneDimension;
+use pyo3::Python;
 
-use crate::numbers::Numbers;
+use crate::error::Result;
+use crate::numbers::{Numbers, Object, floats, one, to_python, to_rows};
 use crate::shape::Shape;
 
 /// A dimension whose values cross to Python.
@@ -11,6 +14,8 @@ pub trait Dim: SceneDimension<Vector: Numbers, Rotation: Numbers, Spin: Numbers>
     /// The shape in this dimension, if it exists there.
     fn choose(shape: &Shape) -> Option<&prall::Shape<Self>>;
     fn wrap(shape: prall::Shape<Self>) -> Shape;
+    fn read_inertia(value: &Object) -> Result<Self::Inertia>;
+    fn write_inertia(py: Python<'_>, inertia: Self::Inertia) -> Result<Object<'_>>;
 }
 
 impl Dim for D2 {
@@ -21,6 +26,14 @@ impl Dim for D2 {
     fn wrap(shape: prall::Shape<Self>) -> Shape {
         Shape { planar: Some(shape), spatial: None }
     }
+
+    fn read_inertia(value: &Object) -> Result<f64> {
+        one("inertia", value)
+    }
+
+    fn write_inertia(py: Python<'_>, inertia: f64) -> Result<Object<'_>> {
+        Ok(to_python(py, inertia))
+    }
 }
 
 impl Dim for D3 {
@@ -30,6 +43,19 @@ impl Dim for D3 {
 
     fn wrap(shape: prall::Shape<Self>) -> Shape {
         Shape { planar: None, spatial: Some(shape) }
+    }
+
+    fn read_inertia(value: &Object) -> Result<DMat3> {
+        let array = floats("inertia", value)?;
+        match array.shape[..] {
+            [3] => Ok(DMat3::from_diagonal(DVec3::from_slice(&array.data))),
+            [3, 3] => Ok(DMat3::from_cols_slice(&array.data)),
+            _ => Err(array.wrong_shape("3 moments, or 3 rows of 3")),
+        }
+    }
+
+    fn write_inertia(py: Python<'_>, inertia: DMat3) -> Result<Object<'_>> {
+        to_rows(py, [0, 1, 2].map(|axis| inertia.col(axis)))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod collision;
+mod definition;
 mod dimension;
 mod error;
 mod interpreter;

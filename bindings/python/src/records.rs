@@ -2,7 +2,8 @@
 
 use prall::query::{CastHit, Contact, ContactPoint, Distance, Nearest, RayHit};
 use prall::{
-    Aabb, BodyId, BodyState, Exclusion, Motion, Portal, Pose, Room, Site, Skipped, SlideHit, Viewer,
+    Aabb, BodyId, BodyState, Exclusion, LastingContact, Motion, Portal, Pose, Room, Site, Skipped, SlideHit,
+    Viewer,
 };
 use pyo3::prelude::*;
 
@@ -96,6 +97,8 @@ impl<D: Dim> Record for BodyState<D> {
                 spin: to_python(py, self.spin()),
                 centre: to_python(py, self.centre()),
                 mass: self.mass(),
+                inertia: D::write_inertia(py, self.inertia())?,
+                angular_momentum: to_python(py, self.angular_momentum()),
                 kinetic_energy: self.kinetic_energy(),
                 shape: D::wrap(self.shape().clone()),
                 motion: self.motion().record(py)?,
@@ -108,6 +111,24 @@ impl<D: Dim> Record for BodyState<D> {
                 is_asleep: self.is_asleep(),
                 is_sensor: self.is_sensor(),
                 is_rotation_locked: self.is_rotation_locked(),
+            }
+        )
+    }
+}
+
+impl<D: Dim> Record for LastingContact<D> {
+    fn record<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        record!(
+            py,
+            "prall",
+            LastingContact {
+                a: handle_number(self.a),
+                b: handle_number(self.b),
+                point: to_python(py, self.point),
+                normal: to_python(py, self.normal),
+                force: to_python(py, self.force),
+                part_a: self.part_a,
+                part_b: self.part_b,
             }
         )
     }

@@ -11,8 +11,8 @@ come out as new NumPy arrays. A body's handle is an int.
 """
 
 from . import query
-from ._body import Body, BodyState
-from ._enums import Combine, Method, Motion, Site
+from ._body import Body, BodyState, LastingContact
+from ._enums import Combine, Method, Motion, Preset, Site
 from ._errors import Error, StaleHandle
 from ._exclusion import Exclusion, Skipped, Viewer
 from ._filter import Filter
@@ -45,12 +45,14 @@ __all__ = [
     "Error",
     "Exclusion",
     "Filter",
+    "LastingContact",
     "Method",
     "Motion",
     "Mover",
     "PairFinder",
     "Portal",
     "Pose",
+    "Preset",
     "Report",
     "Room",
     "Scene",

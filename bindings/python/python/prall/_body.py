@@ -4,10 +4,12 @@ import difflib
 from dataclasses import dataclass
 from typing import Any, Self, TypedDict, Unpack
 
-from ._enums import Combine, Motion
+from numpy.typing import ArrayLike
+
+from ._enums import Combine, Motion, Preset
 from ._geometry import Pose
 from ._native import Shape
-from ._types import Angular, Floats, Handle, Vector
+from ._types import Angular, BodyId, Floats, Handle, Handles, Vector
 
 
 class BodyOptions(TypedDict, total=False):
@@ -17,8 +19,11 @@ class BodyOptions(TypedDict, total=False):
     rotated: Angular
     velocity: Vector
     spin: Angular
+    material: Preset | str
     mass: float
     density: float
+    centre_of_mass: Vector
+    inertia: ArrayLike
     restitution: float
     friction: float
     combine: Combine | str
@@ -32,7 +37,7 @@ class BodyOptions(TypedDict, total=False):
     hits: int
     sensor: bool
     one_way: Vector
-    ignores: Handle
+    ignores: Handles
     target: Handle
     aimed_by: Handle
     exempt: bool
@@ -52,7 +57,10 @@ class Body:
         at, velocity: Of the shape's origin.
         rotated: In 2D an angle, counter-clockwise. In 3D a quaternion x, y, z, w.
         spin: Radians per unit of time: a number in 2D, a vector in 3D.
+        material: A `Preset` for density, restitution and friction, which other keywords override.
         mass, density: One of the two. Default: a density of 1.
+        centre_of_mass, inertia: In the body's frame. Default: those of the solid shape. The inertia is a
+            number in 2D, and three moments or the tensor in 3D.
         restitution: The share of the closing speed that an impact gives back. Default 1; more kicks.
             Of two surfaces the smaller decides, unless one states a rule in `combine`.
         friction: Coulomb's coefficient. Default 0. Of two surfaces the larger decides.
@@ -65,7 +73,7 @@ class Body:
             Default: on layer 1, and hits all.
         sensor: The body only reports what enters and leaves it.
         one_way: A direction. The body blocks only what arrives from that side.
-        ignores: A body that this one never meets.
+        ignores: A body, or several, that this one never meets.
         target: The only moving body that this one meets.
         aimed_by: Its shooter. Of the moving bodies, it meets only those that the shooter's viewers see.
         exempt: The rules of `Exclusion` never skip its pairs.
@@ -140,6 +148,10 @@ class BodyState:
     """The centre of mass of a dynamic body, and the origin of any other."""
     mass: float
     """Infinite unless the body is dynamic."""
+    inertia: Any
+    """About the centre of mass, in the body's axes: a number in 2D, the tensor in 3D."""
+    angular_momentum: Any
+    """About the centre of mass, in world axes."""
     kinetic_energy: float
     """Of motion and spin. Zero unless the body is dynamic."""
     shape: Shape
@@ -158,3 +170,18 @@ class BodyState:
     def pose(self) -> Pose:
         """Position and rotation together."""
         return Pose(self.position, self.rotation)
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class LastingContact:
+    """One point at which two bodies are in lasting contact."""
+
+    a: BodyId
+    b: BodyId
+    point: Floats
+    normal: Floats
+    """From `a` to `b`."""
+    force: Floats
+    """On `b` during the last step, with friction."""
+    part_a: int
+    part_b: int

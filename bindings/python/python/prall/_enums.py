@@ -33,6 +33,15 @@ class Combine(StrEnum):
     MAX = "max"
 
 
+class Preset(StrEnum):
+    """An everyday material: a density relative to water, a restitution and friction."""
+
+    WOOD = "wood"
+    STONE = "stone"
+    STEEL = "steel"
+    RUBBER = "rubber"
+
+
 class Site(StrEnum):
     """The kind of place where a shape was touched."""
 

@@ -28,6 +28,10 @@ class Mover:
     """The length of the coming step, during which platforms carry and push the character."""
     max_push_mass: float = math.inf
     """The heaviest dynamic body that `drive` pushes."""
+    weight: float = 0.0
+    """The force with which `drive` presses on dynamic ground."""
+    strength: float = math.inf
+    """The greatest force with which `drive` pushes. It needs `ride`."""
     floats: bool = False
     """There is no ground: for games seen from above, and for flying."""
     drops: bool = False

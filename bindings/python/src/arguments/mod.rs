@@ -131,6 +131,8 @@ pub fn mover<D: Dim>(value: &Object) -> Result<Mover<D>> {
         .snap(fields.numbers("snap")?)
         .ride(fields.numbers("ride")?)
         .max_push_mass(fields.numbers("max_push_mass")?)
+        .weight(fields.numbers("weight")?)
+        .strength(fields.numbers("strength")?)
         .floats(fields.flag("floats")?)
         .drops(fields.flag("drops")?))
 }

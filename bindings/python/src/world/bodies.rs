@@ -1,13 +1,14 @@
 //! Adding, reading, changing and removing one body.
 
-use prall::Dimension;
+use prall::{Dimension, Explosion};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
 
 use super::{World, change, present, read};
-use crate::arguments::{self, bits};
+use crate::arguments::{self, bits, with_filter};
+use crate::definition::describe;
 use crate::error::Result;
-use crate::numbers::{Object, handle, handle_array, handle_number, one};
+use crate::numbers::{Object, handle, handle_array, handle_number, handles, one, to_python};
 use crate::records::Record;
 
 #[pymethods]
@@ -123,9 +124,10 @@ impl World {
         )?))
     }
 
-    /// Changes the body that this one never meets.
-    fn set_ignores(&self, body: i64, other: Option<i64>) -> Result<()> {
-        change!(self, |world| Ok(world.set_ignores(handle(body), other.map(handle))?))
+    /// Changes the bodies that this one never meets: one, several or None.
+    fn set_ignores(&self, body: i64, other: Option<&Object>) -> Result<()> {
+        let others = other.map(|other| handles("other", other)).transpose()?.unwrap_or_default();
+        change!(self, |world| Ok(world.set_ignores(handle(body), others)?))
     }
 
     /// Changes the only moving body that this one meets.
@@ -136,6 +138,38 @@ impl World {
     /// Changes your own number for a body.
     fn set_user_data(&self, body: i64, user_data: &Object) -> Result<()> {
         change!(self, |world| Ok(world.set_user_data(handle(body), bits("user_data", user_data)?)?))
+    }
+
+    /// Every property of a body as it is now: `world.definition(body).options["damping"]`.
+    fn definition<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        read!(self, |world| describe(py, &world[present(world, body)?]))
+    }
+
+    /// Every point of lasting contact, those of sleeping bodies too.
+    fn contacts<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        read!(self, |world| world.contacts().collect::<Vec<_>>().record(py))
+    }
+
+    /// The points of lasting contact of one body of any kind. It is `b` in each, so the forces act on it.
+    fn contacts_of<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        read!(self, |world| world.contacts_of(present(world, body)?).collect::<Vec<_>>().record(py))
+    }
+
+    /// Pushes the surfaces that can be seen from `centre`, with an impulse of `strength` per area that fades
+    /// to nothing at `radius`. Gives (handle, impulse) for each moving body that it reaches.
+    #[pyo3(signature = (centre, radius, strength, filter=None))]
+    fn explode<'py>(
+        &self,
+        centre: &Object<'py>,
+        radius: f64,
+        strength: f64,
+        filter: Option<&Object>,
+    ) -> Result<Vec<(i64, Object<'py>)>> {
+        change!(self, |world| with_filter(filter, |filter| {
+            let explosion = Explosion::new(one::<Vector>("centre", centre)?, radius, strength);
+            let reached = world.explode(&explosion, filter)?.into_iter();
+            Ok(reached.map(|(id, impulse)| (handle_number(id), to_python(centre.py(), impulse))).collect())
+        }))
     }
 
     /// The bodies that a moving body is in lasting contact with.

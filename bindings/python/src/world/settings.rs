@@ -86,4 +86,9 @@ impl World {
     fn momentum<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         read!(self, |world| Ok(to_python(py, world.momentum())))
     }
+
+    /// The angular momentum of the dynamic bodies, about the origin: a number in 2D, a vector in 3D.
+    fn angular_momentum<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        read!(self, |world| Ok(to_python(py, world.angular_momentum())))
+    }
 }
