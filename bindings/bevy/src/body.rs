@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use prall::{BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Motion, Shape};
+use prall::{BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Motion, Preset, Shape};
 
 use crate::space::{Space, to_bevy, to_engine};
 
@@ -26,6 +26,10 @@ pub struct Body<D: Space> {
     pub mass: Option<f32>,
     /// Mass per volume, or per area in 2D. Positive, default 1.
     pub density: f32,
+    /// In the body's frame, after its scale. Default: that of the colliders.
+    pub centre_of_mass: Option<D::Vec>,
+    /// About the centre of mass: a number in 2D, the moments about the body's axes in 3D. Default: that of the colliders.
+    pub inertia: Option<D::Angular>,
     /// The share of the closing speed that an impact gives back. From 0, default 1. Of two, the smaller decides.
     pub restitution: f32,
     /// Another rule for combining two restitutions.
@@ -73,6 +77,8 @@ impl<D: Space> Body<D> {
             motion,
             mass: None,
             density: body.density as f32,
+            centre_of_mass: None,
+            inertia: None,
             restitution: body.restitution as f32,
             combine: options.combine,
             friction: body.friction as f32,
@@ -90,7 +96,7 @@ impl<D: Space> Body<D> {
         }
     }
 
-    /// A body that gravity, forces and collisions move. Its colliders must have a volume.
+    /// A body that gravity, forces and collisions move. Its colliders must have a volume, or be watertight meshes.
     pub fn dynamic() -> Self {
         Self::new(Motion::Dynamic)
     }
@@ -105,6 +111,21 @@ impl<D: Space> Body<D> {
         Self::new(Motion::Kinematic)
     }
 
+    /// Sets the density, restitution and friction of an everyday material. Later calls override single values.
+    pub fn material(self, preset: Preset) -> Self {
+        let mut body = BodyDefinition::<D>::DEFAULT;
+        body.set_material(preset);
+        Self {
+            density: body.density as f32,
+            restitution: body.restitution as f32,
+            combine: body.options.combine,
+            friction: body.friction as f32,
+            rolling_friction: body.options.rolling_friction as f32,
+            ..self
+        }
+    }
+
+    setters!(centre_of_mass: D::Vec, inertia: D::Angular);
     setters!(motion: Motion, mass: f32, density: f32, restitution: f32, combine: Combine);
     setters!(friction: f32, rolling_friction: f32, twist_friction: f32);
     setters!(damping: f32, spin_damping: f32, gravity_scale: f32, lock_rotation: bool);
@@ -129,6 +150,8 @@ impl<D: Space> Body<D> {
         body.options.spin_damping = self.spin_damping.into();
         body.options.gravity_scale = self.gravity_scale.into();
         body.options.one_way = self.one_way.map(to_engine::<D>);
+        body.options.centre_of_mass = self.centre_of_mass.map(to_engine::<D>);
+        body.options.inertia = self.inertia.map(D::inertia_from);
         prall::Body::from_definition(body, shape)
     }
 }

@@ -29,6 +29,8 @@ pub trait Space: Dimension {
     #[doc(hidden)]
     fn spin_from(axis: DVec3) -> Self::Spin;
     #[doc(hidden)]
+    fn inertia_from(moments: Self::Angular) -> Self::Inertia;
+    #[doc(hidden)]
     fn axis_of(spin: Self::Spin) -> DVec3;
     #[doc(hidden)]
     fn rotation_from(quaternion: DQuat) -> Self::Rotation;
@@ -64,6 +66,10 @@ impl Space for D2 {
 
     fn spin_from(axis: DVec3) -> f64 {
         axis.z
+    }
+
+    fn inertia_from(moment: f32) -> f64 {
+        moment.into()
     }
 
     fn axis_of(spin: f64) -> DVec3 {
@@ -112,6 +118,10 @@ impl Space for D3 {
 
     fn spin_from(axis: DVec3) -> Self::Spin {
         axis.to_array().into()
+    }
+
+    fn inertia_from(moments: Vec3) -> Self::Inertia {
+        prall::IntoInertia::<D3>::into_inertia(moments.as_dvec3().to_array())
     }
 
     fn axis_of(spin: Self::Spin) -> DVec3 {

@@ -1,5 +1,6 @@
 //! The engine's world, addressed by entity.
 
+mod contacts;
 mod filter;
 mod mover;
 mod orders;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::{Entity, Resource};
+pub use contacts::Contact;
 pub use filter::Filter;
 pub use mover::Slide;
 use prall::{BodyId, D2, D3, World};

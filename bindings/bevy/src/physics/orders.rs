@@ -1,10 +1,11 @@
 //! Pushing and placing bodies.
 
 use bevy_ecs::entity::Entity;
+use prall::Explosion;
 
-use super::Physics;
+use super::{Filter, Physics};
 use crate::error::Error;
-use crate::space::{Space, spin_to_engine, to_engine};
+use crate::space::{Space, spin_to_engine, to_bevy, to_engine};
 
 impl<D: Space> Physics<D> {
     /// Adds momentum at a dynamic body's centre of mass. Its `Velocity` shows that after the next step.
@@ -33,6 +34,23 @@ impl<D: Space> Physics<D> {
         world.apply_torque(link.id, spin_to_engine::<D>(torque))?;
         link.orders.torque += spin_to_engine::<D>(torque);
         Ok(())
+    }
+
+    /// Pushes the surfaces that can be seen from `centre`, with an impulse of `strength` per area that fades to nothing
+    /// at `radius`. Gives each moving body that it reaches, with its impulse.
+    pub fn explode(
+        &mut self,
+        centre: D::Vec,
+        radius: f32,
+        strength: f32,
+        filter: &Filter,
+    ) -> Result<Vec<(Entity, D::Vec)>, Error> {
+        let explosion = Explosion::new(to_engine::<D>(centre), radius.into(), strength.into());
+        let reached = self.world.explode(&explosion, &filter.resolve(self))?;
+        Ok(reached
+            .into_iter()
+            .filter_map(|(id, impulse)| Some((self.entity(id)?, to_bevy::<D>(impulse))))
+            .collect())
     }
 
     /// Puts any body at a place in the world, past whatever is between. Queries see that at once, and the
