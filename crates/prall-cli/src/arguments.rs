@@ -37,6 +37,8 @@ pub enum Command {
     Query {
         /// The scene or geometry file that questions without `b` are put to
         scene: Option<PathBuf>,
+        #[command(flatten)]
+        choices: Choices,
     },
     /// Say what a scene or geometry file holds, and what is wrong with it
     #[command(after_help = INSPECT_EXAMPLES)]
@@ -119,6 +121,8 @@ pub struct Run {
     /// Write a snapshot of the final world, from which a later run goes on
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub choices: Choices,
 }
 
 #[derive(Args)]
@@ -131,6 +135,8 @@ pub struct Inspect {
     /// Draw it, with the faults marked: .svg, .png or .gif
     #[arg(long, value_name = "FILE", value_parser = picture())]
     pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub choices: Choices,
 }
 
 #[derive(Args)]
@@ -152,6 +158,28 @@ pub struct Compare {
     /// Draw the paths side by side: .svg, .png or a still .gif
     #[arg(long, value_name = "FILE", value_parser = picture())]
     pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "For a geometry file")]
+pub struct Choices {
+    /// Take only what has this name or class; * is a wildcard. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// Leave out what has this name or class. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub except: Vec<String>,
+    /// Fill the closed outlines of an SVG
+    #[arg(long)]
+    pub solid: bool,
+    /// Make tiles without collision shapes solid
+    #[arg(long)]
+    pub cells: bool,
+    /// Let the file use absolute paths and keep glTF buffers anywhere in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub root: Option<PathBuf>,
 }
 
 /// A finite number, or a fraction of two.

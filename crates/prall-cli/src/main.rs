@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result {
     match command {
         Command::Run(arguments) => run::run(&arguments),
-        Command::Query { scene } => query::serve(scene.as_deref()),
+        Command::Query { scene, choices } => query::serve(scene.as_deref(), &choices),
         Command::Inspect(arguments) => inspect::inspect(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Scenes { name: None } => list_scenes(),

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use prall_scene::{Loader, Scene, SceneDimension, Simulation};
+use prall_scene::{Loader, Scene, SceneDimension, ShapeKind, Simulation};
 
+use crate::arguments::Choices;
 use crate::failure::{Failure, Result};
 use crate::text;
 
@@ -22,8 +23,34 @@ pub struct Built<D: SceneDimension> {
 }
 
 impl Source {
+    /// Opens it, and applies the choices to a geometry file.
+    pub fn open(path: &Path, choices: &Choices) -> Result<Self> {
+        let mut source = Self::find(path)?;
+        let is_bare = source.scene.is_bare_geometry();
+        match source.scene.bodies.first_mut().map(|body| &mut body.shape.kind) {
+            Some(ShapeKind::File { only, except, solid, cells, root, .. }) if is_bare => {
+                (*only, *except, *solid, *cells) =
+                    (choices.only.clone(), choices.except.clone(), choices.solid, choices.cells);
+                // The key is relative to the file, and the flag to the working directory.
+                *root = choices
+                    .root
+                    .as_ref()
+                    .map(std::path::absolute)
+                    .transpose()?
+                    .map(|root| root.to_string_lossy().into_owned());
+            }
+            _ => refuse(choices)?,
+        }
+        Ok(source)
+    }
+
+    /// For a geometry file: the same file as a level.
+    pub fn as_level(&self) -> Option<Self> {
+        Some(Self { scene: self.scene.as_level()?, title: self.title.clone(), file: self.file.clone() })
+    }
+
     /// A file beats a built-in scene of the same name.
-    pub fn open(path: &Path) -> Result<Self> {
+    fn find(path: &Path) -> Result<Self> {
         let title = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let is_bare_word = path.file_name() == Some(path.as_os_str()) && path.extension().is_none();
         if is_bare_word && !path.is_file() {
@@ -35,12 +62,27 @@ impl Source {
 
     /// Builds the world and prints the warnings.
     pub fn build<D: SceneDimension>(&self) -> Result<Built<D>> {
+        let built = self.build_quietly()?;
+        built.simulation.warnings.iter().for_each(|warning| text::warn(warning));
+        Ok(built)
+    }
+
+    pub fn build_quietly<D: SceneDimension>(&self) -> Result<Built<D>> {
         let mut loader = Loader::new(&self.scene);
         let simulation = self.scene.build_with(&mut loader)?;
-        simulation.warnings.iter().for_each(|warning| text::warn(warning));
         let inputs = self.file.iter().chain(loader.files()).cloned().collect();
         Ok(Built { simulation, loader, inputs })
     }
+}
+
+/// Fails if any choice is made, as it would have no effect.
+pub fn refuse(choices: &Choices) -> Result {
+    if *choices == Choices::default() {
+        return Ok(());
+    }
+    Err(Failure::usage(
+        "--only, --except, --solid, --cells and --root need a geometry file; a scene has keys of the same names",
+    ))
 }
 
 pub fn built_in_text(name: &str) -> Result<&'static str> {

@@ -45,12 +45,12 @@ mod snapshot;
 mod spec;
 mod steps;
 
-pub use build::{Loader, Overlap, SceneDimension, Simulation};
+pub use build::{AddedLevel, LevelBody, Loader, Overlap, SceneDimension, Simulation};
 pub use document::{OneOrMany, Syntax};
 pub use error::Error;
 pub use spec::{
-    BodySpec, ExclusionSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec, Scene, SectorsSpec, ShapeKind,
-    ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec,
+    BodySpec, ExclusionSpec, LevelSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec, RuleSpec, Scene,
+    SectorsSpec, ShapeKind, ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec,
 };
 pub use steps::Steps;
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Step};
 use crate::import::{self, Format};
 use crate::origin::Origin;
 use crate::snapshot::Snapshot;
-use crate::{BodySpec, Scene, ShapeSpec, limits};
+use crate::{BodySpec, LevelSpec, Scene, ShapeKind, ShapeSpec, limits};
 
 impl Scene {
     /// Reads a scene file. A geometry file gives a scene with that geometry as its one fixed body,
@@ -79,7 +79,7 @@ impl Scene {
     /// Supplies a geometry file or one of its side files from memory, as a browser must.
     /// A bare file name stands for that file in any folder.
     pub fn attach(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) {
-        self.origin.attached.insert(path.into(), bytes.into());
+        self.origin.attached.insert(import::without_detours(&path.into()), bytes.into());
     }
 
     /// Whether the scene came from a geometry file and not from a scene file.
@@ -91,6 +91,17 @@ impl Scene {
     /// edited, and building it restores the saved world.
     pub fn is_snapshot(&self) -> bool {
         self.origin.snapshot.is_some()
+    }
+
+    /// For [bare geometry](Self::is_bare_geometry): the same file with the same choices, as a level.
+    #[doc(hidden)]
+    pub fn as_level(&self) -> Option<Self> {
+        let [body] = &self.bodies[..] else { return None };
+        let ShapeKind::File { path, only, except, solid, cells, root, .. } = body.shape.kind.clone() else {
+            return None;
+        };
+        let level = LevelSpec { path, only, except, solid, cells, root, ..LevelSpec::default() };
+        self.is_bare_geometry().then(|| Self { bodies: Vec::new(), levels: vec![level], ..self.clone() })
     }
 
     /// The folder that the scene's paths are relative to.

@@ -27,10 +27,12 @@ impl Origin {
     }
 
     /// A browser tells only a file's name, so an attached file is also found by that alone.
-    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.attached.get(path).or_else(|| self.attached.get(Path::new(path.file_name()?))) {
+    /// One from the disk must lie `within` one of these folders, if any are given.
+    pub fn read(&self, path: &Path, within: &[PathBuf]) -> io::Result<Vec<u8>> {
+        let by_path = self.attached.get(&import::without_detours(path));
+        match by_path.or_else(|| self.attached.get(Path::new(path.file_name()?))) {
             Some(bytes) => Ok(bytes.to_vec()),
-            None => import::read_file(path),
+            None => import::read_within(path, within),
         }
     }
 }

@@ -20,7 +20,7 @@ use row::Row;
 use tunnelling::Tunnelling;
 
 pub fn compare(arguments: &Compare) -> Result {
-    let source = Source::open(&arguments.scene)?;
+    let source = Source::open(&arguments.scene, &arguments.choices)?;
     match source.scene.dimensions {
         2 => compare_in::<D2>(&source, arguments),
         _ => compare_in::<D3>(&source, arguments),

@@ -7,6 +7,7 @@ use prall_scene::import::Level;
 use prall_scene::{Scene, Simulation, inspect};
 use serde::Serialize;
 
+use super::levels::Levels;
 use super::surfaces::Surfaces;
 use crate::json::List;
 
@@ -23,6 +24,8 @@ pub struct Findings<'a, V: Vector> {
     pub bodies: Bodies,
     /// What `only` and `except` can use, in a geometry file.
     pub names: &'a [String],
+    #[serde(flatten)]
+    pub levels: Levels<'a>,
     #[serde(flatten)]
     pub meshes: Option<Meshes<'a>>,
     #[serde(flatten)]
@@ -109,6 +112,7 @@ impl<'a, V: Vector> Findings<'a, V> {
         scene: &Scene,
         simulation: &'a Simulation<D>,
         level: Option<&'a Level>,
+        levels: Levels<'a>,
     ) -> Self {
         let (mut bodies, mut bounds, mut contours) = (Bodies::default(), None::<Aabb<D>>, Vec::new());
         let mut meshes = Meshes { watertight: true, ..Meshes::default() };
@@ -137,12 +141,17 @@ impl<'a, V: Vector> Findings<'a, V> {
             contours.append(&mut surfaces.contours);
         }
         let reach = bounds.map_or(0.0, |bounds| bounds.centre().length() + bounds.half_extents().length());
+        let bare = simulation.levels.first().filter(|_| scene.is_bare_geometry());
+        let file = level
+            .map(|level| (level.format, &level.names))
+            .or(bare.map(|level| (level.format, &level.names)));
         Self {
             dimensions: D::AXES,
-            format: level.map_or_else(|| "scene".to_owned(), |level| level.format.to_string()),
+            format: file.map_or_else(|| "scene".to_owned(), |(format, _)| format.to_string()),
             bounds: bounds.map(|bounds| Bounds { min: List(bounds.min), max: List(bounds.max) }),
             bodies,
-            names: level.map_or(&[], |level| &level.names),
+            names: file.map_or(&[], |(_, names)| names),
+            levels,
             meshes: (D::AXES == 3).then_some(meshes),
             contours: (D::AXES == 2).then(|| Contours::new(&contours, simulation, reach, level)),
             overlaps: (scene.overlaps(simulation, OVERLAPS).iter())

@@ -117,6 +117,7 @@ impl<V: Vector> Findings<'_, V> {
         if let Some(lines) = self.contours.as_ref().filter(|lines| lines.solids > 0) {
             writeln!(output, "  solids     {}, area {}", lines.solids, number(lines.solid_area))?;
         }
+        self.levels.write_summary(output)?;
         if !self.names.is_empty() {
             let names = self.names[..self.names.len().min(NAMES)].join(", ");
             let rest = if self.names.len() > NAMES {

@@ -10,15 +10,19 @@ use prall::{D2, D3};
 use prall_scene::internal::{Question, decode};
 use prall_scene::limits;
 
+use crate::arguments::Choices;
 use crate::failure::{Failure, Result};
 use crate::json;
 use crate::output::Output;
-use crate::source::Source;
+use crate::source::{self, Source};
 use crate::text::{self, Plain};
 use oracle::Oracle;
 
-pub fn serve(scene: Option<&Path>) -> Result {
-    let source = scene.map(Source::open).transpose()?;
+pub fn serve(scene: Option<&Path>, choices: &Choices) -> Result {
+    if scene.is_none() {
+        source::refuse(choices)?;
+    }
+    let source = scene.map(|path| Source::open(path, choices)).transpose()?;
     let (mut flat, mut spatial) = (Oracle::<D2>::default(), Oracle::<D3>::default());
     match &source {
         Some(source) if source.scene.dimensions == 2 => flat = Oracle::about(source.build()?),

@@ -32,7 +32,7 @@ pub fn run(arguments: &Run) -> Result {
     if arguments.save.as_deref().is_some_and(output::is_standard) {
         return Err(Failure::usage("--save needs a file; it cannot use standard output"));
     }
-    let source = Source::open(&arguments.scene)?;
+    let source = Source::open(&arguments.scene, &arguments.choices)?;
 
     if source.scene.is_bare_geometry() && arguments.balls.is_none() {
         text::warn("nothing moves in a geometry file; release balls in it with --balls N");

@@ -46,3 +46,35 @@ fn overlaps_and_gaps_in_a_scene() {
     assert_near(&found["gaps"][0]["width"], &[0.01], 1e-12);
     assert!(folder.succeed("inspect a.toml").err.contains("overlap of \"wall\" and \"ball\""));
 }
+
+const MAP: &str = "<map orientation='orthogonal' width='2' height='1' tilewidth='10' tileheight='10'>
+<layer name='Ground'><data encoding='csv'>1,1</data></layer><objectgroup name='Things'>
+<object name='exit' type='Warp' x='30' width='4' height='4'><properties><property name='to' value='cave'/></properties></object>
+<object name='start' x='1' y='-2'><point/></object></objectgroup></map>";
+
+#[test]
+fn a_geometry_file_is_listed_as_the_level_that_it_would_be() {
+    let folder = Folder::with(&[("a.tmx", MAP)]);
+    let summary = folder.succeed("inspect a.tmx --cells").out;
+    for line in ["level      Ground: wall", "exit (Warp): sensor, with to", "markers    start: at (1, -2)"] {
+        assert!(summary.contains(line), "{summary}");
+    }
+    // It has no walls without the flag, and still something to list.
+    let found = folder.json("inspect a.tmx");
+    assert_eq!(
+        found["markers"],
+        json!([{ "name": "start", "class": "", "position": [1.0, -2.0], "properties": {} }])
+    );
+    assert_eq!([&found["format"], &found["level"][0]["properties"]["to"]], ["Tiled", "cave"]);
+}
+
+#[test]
+fn every_command_takes_the_choices_for_a_geometry_file_and_only_for_that() {
+    let folder = Folder::with(&[("a.tmx", MAP), ("a.toml", BOUNCE)]);
+    assert_eq!(folder.json("inspect a.tmx --only Ground --only Things --except exit")["solid_area"], 200.0);
+    for command in ["run", "inspect", "query", "compare"] {
+        folder.succeed(&format!("{command} a.tmx --cells --solid --root ."));
+        folder.refuse(&format!("{command} a.tmx --only Roof"), 1, "`Roof`");
+        folder.refuse(&format!("{command} a.toml --cells"), 2, "need a geometry file");
+    }
+}

@@ -21,7 +21,14 @@ pub(super) fn add_all<D: SceneDimension>(
         };
         add().in_item(index, spec.name.as_deref()).under("body")?;
     }
-    // Afterwards, because a body may name one that comes later.
+    Ok(())
+}
+
+pub(super) fn link_all<D: SceneDimension>(
+    scene: &Scene,
+    namer: &Namer,
+    simulation: &mut Simulation<D>,
+) -> Result<(), Error> {
     for (index, spec) in scene.bodies.iter().enumerate() {
         let id = simulation.ids()[index];
         link(id, spec, namer, simulation).in_item(index, spec.name.as_deref()).under("body")?;

@@ -1,7 +1,10 @@
 //! Layer names as the engine's bits.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::SceneDimension;
+use super::level::Plan;
 use crate::error::{Error, shortened};
 use crate::{BodySpec, Scene, limits};
 
@@ -16,10 +19,19 @@ impl Default for Layers {
 }
 
 impl Layers {
-    pub fn new(scene: &Scene, warnings: &mut Vec<String>) -> Result<Self, Error> {
+    pub fn new<D: SceneDimension>(
+        scene: &Scene,
+        levels: &[Arc<Plan<D>>],
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
         let bodies = scene.bodies.iter().enumerate().map(|(index, body)| ("body", index, body));
         let all =
             bodies.chain(scene.swarms.iter().enumerate().map(|(index, swarm)| ("swarm", index, &swarm.body)));
+        let in_levels = levels
+            .iter()
+            .enumerate()
+            .flat_map(|(index, level)| level.bodies.iter().map(move |body| ("level", index, &body.spec)));
+        let all = all.chain(in_levels);
         let mut names = Self::default().0;
         for (list, index, body) in all.clone() {
             for name in body.layers.iter().flatten() {

@@ -8,11 +8,12 @@ use prall::glam::DVec3;
 use prall::{Dimension, Geometry, Pose, Shape, Vector};
 
 use super::dimension::{SceneDimension, points, pose, vector, vector_or_zero};
+use super::level::{self, Plan};
 use crate::document::Field;
 use crate::error::{Error, Within};
-use crate::import::{self, Level, Options};
+use crate::import::{self, Level, Options, Resolve};
 use crate::origin::Origin;
-use crate::{BodySpec, OneOrMany, PartSpec, Scene, ShapeKind, ShapeSpec};
+use crate::{BodySpec, LevelSpec, OneOrMany, PartSpec, Scene, ShapeKind, ShapeSpec};
 
 /// How many different shapes are remembered, so that an endless stream of questions needs bounded memory.
 const REMEMBERED: usize = 1 << 14;
@@ -24,6 +25,8 @@ pub struct Loader<D: SceneDimension> {
     /// By the shape's text, which tells every bit.
     shapes: HashMap<Vec<u8>, Shape<D>>,
     levels: HashMap<(PathBuf, Options), Arc<Level>>,
+    /// By the level's text.
+    plans: HashMap<Vec<u8>, Arc<Plan<D>>>,
     files: Vec<PathBuf>,
     warnings: Vec<String>,
 }
@@ -78,22 +81,56 @@ impl<D: SceneDimension> Loader<D> {
 
     /// What the importer found for a `file` shape; `None` for any other.
     pub fn level(&mut self, spec: &ShapeSpec) -> Result<Option<Arc<Level>>, Error> {
-        let ShapeKind::File { path, only, except, solid, .. } = &spec.kind else { return Ok(None) };
-        let key = (self.origin.resolve(path), Options::new().only(only).except(except).solid(*solid));
+        let ShapeKind::File { path, only, except, solid, cells, root, .. } = &spec.kind else {
+            return Ok(None);
+        };
+        let options = Options::new().only(only).except(except).solid(*solid).cells(*cells);
+        let key = (self.origin.resolve(path), self.rooted(options, root));
         if let Some(level) = self.levels.get(&key) {
             return Ok(Some(level.clone()));
         }
         let (path, options) = &key;
-        let mut read = |path: &Path| {
-            self.files.push(path.to_owned());
-            self.origin.read(path)
-        };
-        let bytes = read(path).map_err(|error| Error::unreadable(&format!("{}: ", path.display()), &error));
-        let level = import::from_bytes(path, &bytes.under("path")?, options, read)
-            .map_err(Error::new)
-            .under("path")?;
-        self.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+        let level = self.import(path, |bytes, resolve| import::whole(path, bytes, options, resolve))?;
+        self.warn(path, &level.warnings);
         Ok(Some(self.levels.entry(key).or_insert(Arc::new(level)).clone()))
+    }
+
+    /// The bodies of a level.
+    pub(super) fn plan(&mut self, spec: &LevelSpec) -> Result<Arc<Plan<D>>, Error> {
+        let key = serde_json::to_vec(&spec.write()).expect("every key is text");
+        if let Some(plan) = self.plans.get(&key) {
+            return Ok(plan.clone());
+        }
+        let (path, options) =
+            (self.origin.resolve(&spec.path), self.rooted(level::options(spec)?, &spec.root));
+        let plan = Plan::new(
+            spec,
+            self.import(&path, |bytes, resolve| import::divided(&path, bytes, &options, resolve))?,
+        )?;
+        self.warn(&path, &plan.warnings);
+        Ok(self.plans.entry(key).or_insert(Arc::new(plan)).clone())
+    }
+
+    fn rooted(&self, options: Options, root: &Option<String>) -> Options {
+        root.iter().fold(options, |options, root| options.root(self.origin.resolve(root)))
+    }
+
+    fn import<T>(
+        &mut self,
+        path: &Path,
+        parse: impl FnOnce(&[u8], &mut Resolve) -> Result<T, import::Error>,
+    ) -> Result<T, Error> {
+        let mut read = |path: &Path, within: &[PathBuf]| {
+            self.files.push(path.to_owned());
+            self.origin.read(path, within)
+        };
+        let bytes =
+            read(path, &[]).map_err(|error| Error::unreadable(&format!("{}: ", path.display()), &error));
+        parse(&bytes.under("path")?, &mut read).map_err(Error::new).under("path")
+    }
+
+    fn warn(&mut self, path: &Path, warnings: &[String]) {
+        self.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
     }
 
     /// Every geometry file and side file that was read.
@@ -107,7 +144,7 @@ impl<D: SceneDimension> Loader<D> {
     }
 
     pub(super) fn has_read_drawings(&self) -> bool {
-        D::AXES == 2 && !self.levels.is_empty()
+        D::AXES == 2 && !(self.levels.is_empty() && self.plans.is_empty())
     }
 
     fn make(&mut self, spec: &ShapeSpec) -> Result<Shape<D>, Error> {

@@ -5,6 +5,7 @@ mod box_tree;
 pub(crate) mod dimension;
 mod game;
 pub(crate) mod layers;
+mod level;
 mod loader;
 mod names;
 mod overlaps;
@@ -15,6 +16,7 @@ mod swarm;
 use prall::World;
 
 pub use dimension::SceneDimension;
+pub use level::{AddedLevel, LevelBody};
 pub use loader::{Loader, Placed};
 pub use overlaps::Overlap;
 pub use simulation::Simulation;
@@ -49,8 +51,9 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     if let Some(snapshot) = &scene.origin.snapshot {
         return snapshot.restore(scene);
     }
-    check_body_count(scene)?;
-    let namer = Namer::new(scene)?;
+    let levels = level::plan_all(scene, loader)?;
+    check_body_count(scene, levels.iter().map(|level| level.bodies.len()).sum())?;
+    let namer = Namer::new(scene, &levels)?;
 
     let mut world = World::new();
     world.set_gravity(vector_or_zero::<D>("gravity", &scene.gravity)?)?;
@@ -58,9 +61,12 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     world.set_method(scene.method);
     world.set_stiffness(scene.spring.as_ref().and_then(|spring| spring.stiffness)).under("spring")?;
     let mut simulation = Simulation::new(world, scene.dt, scene.time);
-    simulation.layers = Layers::new(scene, &mut simulation.warnings)?;
+    simulation.layers = Layers::new(scene, &levels, &mut simulation.warnings)?;
 
     body::add_all(scene, &namer, loader, &mut simulation)?;
+    level::add_all(&levels, &namer, &mut simulation)?;
+    // Afterwards, because a body may name one that comes later.
+    body::link_all(scene, &namer, &mut simulation)?;
     // Before the swarms, which must keep clear of closed portals.
     game::apply(scene, &namer, loader, &mut simulation)?;
     swarm::add_all(scene, &namer, loader, &mut simulation)?;
@@ -70,10 +76,11 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     Ok(simulation)
 }
 
-fn check_body_count(scene: &Scene) -> Result<(), Error> {
+fn check_body_count(scene: &Scene, in_levels: usize) -> Result<(), Error> {
     let reason = || format!("takes the scene past the limit of {} bodies", limits::BODIES);
-    let mut left =
-        limits::BODIES.checked_sub(scene.bodies.len()).ok_or_else(|| Error::key("body", reason()))? as u64;
+    let mut left = limits::BODIES
+        .checked_sub(scene.bodies.len() + in_levels)
+        .ok_or_else(|| Error::key("body", reason()))? as u64;
     for (index, swarm) in scene.swarms.iter().enumerate() {
         let rest = left.checked_sub(swarm.count).ok_or_else(|| Error::key("count", reason()));
         left = rest.in_item(index, swarm.body.name.as_deref()).under("swarm")?;

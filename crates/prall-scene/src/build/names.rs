@@ -1,38 +1,67 @@
 //! A unique name for every body.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::SceneDimension;
+use super::level::Plan;
 use crate::Scene;
 use crate::error::{Error, nearest, shortened};
 
 /// The names of a scene's bodies and swarms, given or generated.
 pub(super) struct Namer {
-    /// The bodies' names, then the swarms'.
+    /// The names of the scene's own bodies, then of its levels' bodies, then of its swarms.
     names: Vec<String>,
     bodies: usize,
     places: HashMap<String, usize>,
 }
 
 impl Namer {
-    pub fn new(scene: &Scene) -> Result<Self, Error> {
-        let bodies = scene.bodies.iter().enumerate().map(|(index, body)| ("body", index, &body.name));
-        let swarms = scene.swarms.iter().enumerate().map(|(index, swarm)| ("swarm", index, &swarm.body.name));
-        let all = bodies.chain(swarms).enumerate();
-        let mut namer = Self { names: Vec::new(), bodies: scene.bodies.len(), places: HashMap::new() };
+    pub fn new<D: SceneDimension>(scene: &Scene, levels: &[Arc<Plan<D>>]) -> Result<Self, Error> {
+        let in_levels: Vec<_> =
+            levels.iter().flat_map(|level| &level.bodies).flat_map(|body| &body.spec.name).collect();
+        let (own, count) = (scene.bodies.len(), scene.bodies.len() + in_levels.len());
+        let bodies = scene.bodies.iter().enumerate().map(|(index, body)| (index, "body", index, &body.name));
+        let swarms = scene.swarms.iter().enumerate();
+        let all =
+            bodies.chain(swarms.map(|(index, swarm)| (count + index, "swarm", index, &swarm.body.name)));
+        let mut namer = Self {
+            names: vec![String::new(); count + scene.swarms.len()],
+            bodies: count,
+            places: HashMap::new(),
+        };
 
-        for (place, (list, index, name)) in all.clone() {
+        for (place, list, index, name) in all.clone() {
             if let Some(name) = name
-                && namer.places.insert(name.clone(), place).is_some()
+                && !namer.claim(place, name.clone())
             {
                 return Err(Error::key("name", "is used twice").in_item(index, Some(name)).under(list));
             }
         }
-        for (place, (list, index, name)) in all {
-            let name = name.clone().unwrap_or_else(|| namer.unused(format!("{list}_{index}")));
-            namer.places.insert(name.clone(), place);
-            namer.names.push(name);
+        // Every first use of a name comes before any number is given out, so a real `coin_2` stays itself.
+        let repeated: Vec<_> =
+            (own..).zip(in_levels).filter(|(place, name)| !namer.claim(*place, name.to_string())).collect();
+        let mut numbers = HashMap::new();
+        for (place, name) in repeated {
+            let number = numbers.entry(name).or_insert(2_usize);
+            while !namer.claim(place, format!("{name}_{number}")) {
+                *number += 1;
+            }
+        }
+        for (place, list, index, _) in all.filter(|(.., name)| name.is_none()) {
+            namer.claim(place, namer.unused(format!("{list}_{index}")));
         }
         Ok(namer)
+    }
+
+    /// Gives a place a name, unless that is taken.
+    fn claim(&mut self, place: usize, name: String) -> bool {
+        let is_free = !self.places.contains_key(&name);
+        if is_free {
+            self.places.insert(name.clone(), place);
+            self.names[place] = name;
+        }
+        is_free
     }
 
     pub fn body(&self, index: usize) -> &str {

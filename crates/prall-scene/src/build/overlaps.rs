@@ -30,10 +30,17 @@ impl Scene {
         let (world, ids) = (&simulation.world, simulation.ids());
         let members =
             self.swarms.iter().flat_map(|swarm| std::iter::repeat_n(&swarm.body, swarm.count as usize));
-        // Bodies from a snapshot have no keys.
+        // Bodies from a snapshot or a level have no keys that name others.
         let plain = BodySpec::default();
-        let specs: Vec<_> =
-            self.bodies.iter().chain(members).chain(std::iter::repeat(&plain)).take(ids.len()).collect();
+        let in_levels = simulation.levels.iter().flat_map(|level| &level.bodies).map(|_| &plain);
+        let specs: Vec<_> = self
+            .bodies
+            .iter()
+            .chain(in_levels)
+            .chain(members)
+            .chain(std::iter::repeat(&plain))
+            .take(ids.len())
+            .collect();
         let body = |index: usize| &world[ids[index]];
         let boxes: Vec<_> =
             (0..specs.len()).map(|index| body(index).shape().bounds(&body(index).pose())).collect();
@@ -41,7 +48,7 @@ impl Scene {
             let (spec, name) = (specs[own], simulation.name(ids[other]));
             body(own).hits() & body(other).layers() != 0
                 && !(body(own).is_sensor()
-                    || spec.one_way.is_some()
+                    || body(own).definition().options.one_way.is_some()
                     || spec.ignored().iter().any(|other| other == name))
                 && (body(other).motion() == Motion::Fixed
                     || spec.target.as_deref().is_none_or(|target| target == name))

@@ -2,6 +2,7 @@
 
 use prall::{Body, BodyId, Dimension, PortalId, RoomId, World};
 
+use super::AddedLevel;
 use super::layers::Layers;
 use crate::BodySpec;
 
@@ -19,6 +20,8 @@ pub struct Simulation<D: Dimension> {
     pub y_down: bool,
     /// What was odd but could be used. Names in them are not escaped.
     pub warnings: Vec<String>,
+    /// What each of the scene's levels became. A snapshot keeps the bodies and their names, but not this.
+    pub levels: Vec<AddedLevel>,
     pub(crate) layers: Layers,
     /// By the handles' indices.
     pub(crate) room_names: Vec<String>,
@@ -42,6 +45,7 @@ impl<D: Dimension> Simulation<D> {
             time,
             y_down: false,
             warnings,
+            levels: Vec::new(),
             layers,
             room_names,
             portal_names,
@@ -67,7 +71,7 @@ impl<D: Dimension> Simulation<D> {
         self.ids.push(id);
     }
 
-    /// The handles in the scene's order: its bodies, then its swarms, then what was added. Those of removed
+    /// The handles in the scene's order: its bodies, levels and swarms, then what was added. Those of removed
     /// bodies keep their places.
     pub fn ids(&self) -> &[BodyId] {
         &self.ids

@@ -17,6 +17,21 @@ impl Value {
     }
 }
 
+/// Any value, to be judged later.
+impl Field for Value {
+    fn read(value: &Value) -> Result<Self, Error> {
+        Ok(value.clone())
+    }
+
+    fn write(&self) -> Value {
+        self.clone()
+    }
+
+    fn schema() -> Value {
+        Value::table([])
+    }
+}
+
 impl Field for f64 {
     fn read(value: &Value) -> Result<Self, Error> {
         match *value {

@@ -62,3 +62,21 @@ impl From<&str> for Value {
         Self::Text(text.to_owned())
     }
 }
+
+impl From<&serde_json::Value> for Value {
+    fn from(value: &serde_json::Value) -> Self {
+        use serde_json::Value::*;
+        match value {
+            Null => Self::Null,
+            Bool(flag) => Self::Bool(*flag),
+            Number(number) => {
+                number.as_u64().map_or(Self::Number(number.as_f64().unwrap_or(f64::NAN)), Self::Whole)
+            }
+            String(text) => Self::Text(text.clone()),
+            Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Object(members) => {
+                Self::Table(members.iter().map(|(key, value)| (key.clone(), value.into())).collect())
+            }
+        }
+    }
+}

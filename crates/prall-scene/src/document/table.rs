@@ -118,6 +118,16 @@ impl Form {
         self.properties.push((key.to_owned(), Value::Table(entries)));
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().map(|(key, _)| key.as_str())
+    }
+
+    pub fn without(mut self, keys: &[&str]) -> Self {
+        self.properties.retain(|(key, _)| !keys.contains(&key.as_str()));
+        self.required.retain(|required| !keys.iter().any(|&key| *required == key.into()));
+        self
+    }
+
     fn into_schema(self) -> Value {
         Value::table([
             ("type", "object".into()),

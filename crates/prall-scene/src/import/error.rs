@@ -15,6 +15,8 @@ struct Details {
     cause: String,
     fix: Option<String>,
     io_kind: Option<io::ErrorKind>,
+    /// Whether a side file could not be had.
+    is_about_side_file: bool,
 }
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
@@ -33,6 +35,16 @@ impl Error {
     /// Why the file itself could not be read, if that is the trouble.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io_kind
+    }
+
+    /// Notes that the fault lies in a side file, so that it need not stop what does not depend on that.
+    pub(super) fn about_side_file(mut self) -> Self {
+        self.0.is_about_side_file = true;
+        self
+    }
+
+    pub(super) fn is_about_side_file(&self) -> bool {
+        self.0.is_about_side_file
     }
 
     /// Suggests what to do about it.

@@ -15,7 +15,7 @@ pub enum Format {
     Gltf,
     /// `.svg` or `.svgz`.
     Svg,
-    /// A map from the Tiled editor: `.tmx`, `.tmj` or `.json`.
+    /// A map from the Tiled editor, `.tmx`, `.tmj` or `.json`, or a `.world` of maps.
     Tiled,
     /// A project or a level from the LDtk editor: `.ldtk`, `.ldtkl` or `.json`.
     Ldtk,
@@ -29,7 +29,7 @@ impl Format {
             "stl" => Self::Stl,
             "gltf" | "glb" => Self::Gltf,
             "svg" | "svgz" => Self::Svg,
-            "tmx" | "tmj" => Self::Tiled,
+            "tmx" | "tmj" | "world" => Self::Tiled,
             "ldtk" | "ldtkl" => Self::Ldtk,
             _ => return None,
         })
@@ -48,6 +48,7 @@ impl Format {
                 '<' if has(&["<map", "tilewidth"]) => Some(Self::Tiled),
                 '<' if has(&["<svg"]) => Some(Self::Svg),
                 '{' if has(&["\"tilewidth\"", "\"orientation\"", "\"layers\""]) => Some(Self::Tiled),
+                '{' if has(&["\"maps\"", "\"fileName\""]) => Some(Self::Tiled),
                 '{' if has(&["\"layerInstances\"", "\"pxWid\""]) => Some(Self::Ldtk),
                 '{' if has(&["\"asset\"", "\"accessors\"", "\"primitives\""]) => Some(Self::Gltf),
                 _ => None,

@@ -1,11 +1,11 @@
 //! What an importer finds, as plain data.
 
 use prall::glam::{DVec2, DVec3};
-use prall::{Aabb, D2, D3};
+use prall::{Aabb, D2, D3, Pose, Shape};
 
-use super::Format;
+use super::{Format, Properties};
 
-/// The geometry of one file, in the file's own coordinates. Never empty, and every coordinate is finite.
+/// The walls of one file, in the file's own coordinates. Never empty, and every coordinate is finite.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
@@ -15,6 +15,8 @@ pub struct Level {
     pub content: Content,
     /// Every name that `only` and `except` can use, in the file's order, once each. Not escaped.
     pub names: Vec<String>,
+    /// The places that have a meaning and no geometry.
+    pub markers: Vec<Marker>,
     /// What was left out or assumed, as sentences that are safe to print.
     pub warnings: Vec<String>,
 }
@@ -29,6 +31,20 @@ impl Level {
     }
 }
 
+/// A place that the designer marked, such as a spawn point: a Tiled point, an LDtk entity or a glTF empty.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Marker {
+    /// Its own name, or else its class, or else its layer's name. Several may have the same.
+    pub name: String,
+    /// Empty if it has none.
+    pub class: String,
+    /// Two or three numbers.
+    pub position: Vec<f64>,
+    /// With those that it inherits.
+    pub properties: Properties,
+}
+
 /// Geometry in two or in three dimensions.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
@@ -36,6 +52,28 @@ pub enum Content {
     Drawing(Drawing),
     /// From OBJ, STL or glTF.
     Mesh(Mesh),
+}
+
+impl Content {
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Drawing(drawing) => drawing.points().next().is_none(),
+            Self::Mesh(mesh) => mesh.triangles.is_empty() && mesh.solids.is_empty(),
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::Mesh(Mesh::default()))
+    }
+
+    /// The middle of the bounding box.
+    pub(super) fn centre(&self) -> DVec3 {
+        match self {
+            Self::Drawing(drawing) => drawing.bounds().map(|bounds| bounds.centre().extend(0.0)),
+            Self::Mesh(mesh) => mesh.bounds().map(|bounds| bounds.centre()),
+        }
+        .unwrap_or_default()
+    }
 }
 
 /// Triangles as stored: in the file's order, not welded, degenerate ones included.
@@ -46,12 +84,26 @@ pub struct Mesh {
     pub vertices: Vec<DVec3>,
     /// Indices into `vertices`.
     pub triangles: Vec<[u32; 3]>,
+    /// The colliders of a glTF file that are no triangles: boxes, balls, capsules, cylinders, hulls and planes.
+    pub solids: Vec<(Pose<D3>, Shape<D3>)>,
+    /// Points on the finite `solids`, close enough together to fit a hull to.
+    pub(super) solid_points: Vec<DVec3>,
 }
 
 impl Mesh {
-    /// The box around the triangles, if there are any.
+    /// The box around everything but planes, if there is anything.
     pub fn bounds(&self) -> Option<Aabb<D3>> {
-        Aabb::from_points(self.vertices.iter().copied())
+        Aabb::from_points(self.points())
+    }
+
+    /// The same, with a solid of the same corners in place of its triangles.
+    pub(crate) fn with_solid_for_triangles(&self, solid: Shape<D3>) -> Self {
+        let solids = self.solids.iter().cloned().chain([(Pose::IDENTITY, solid)]).collect();
+        Self { solids, solid_points: self.points().collect(), ..Self::default() }
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.vertices.iter().chain(&self.solid_points).copied()
     }
 }
 
@@ -101,6 +153,10 @@ impl Solid {
     /// The area inside the outline and outside the holes.
     pub fn area(&self) -> f64 {
         self.holes.iter().fold(signed_area(&self.outline), |area, hole| area + signed_area(hole))
+    }
+
+    pub(super) fn into_rings(self) -> impl Iterator<Item = Vec<DVec2>> {
+        std::iter::once(self.outline).chain(self.holes)
     }
 }
 

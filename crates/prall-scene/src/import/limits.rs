@@ -26,6 +26,14 @@ pub const CROSSINGS: usize = 500_000;
 pub const NEAR_PAIRS: usize = 30_000_000;
 /// Cells in the tile or IntGrid layers that are read, together, empty or not.
 pub const CELLS: usize = 16 << 20;
+/// Steps in applying the clip paths and masks of an SVG, and in finding its frames.
+pub const CLIP_STEPS: usize = 1 << 27;
+/// Bodies and markers in one level.
+pub const PIECES: usize = 1_000_000;
+/// Bytes of names and custom properties, with every inherited copy counted: 1 GiB.
+pub const PROPERTY_BYTES: usize = 1 << 30;
+/// Rules of one level.
+pub const RULES: usize = 128;
 /// The size of a coordinate.
 pub const COORDINATE: f64 = 1e15;
 

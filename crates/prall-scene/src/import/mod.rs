@@ -1,5 +1,7 @@
 //! Collision geometry from the files that editors save: OBJ, STL, glTF, SVG, Tiled and LDtk.
 //!
+//! This module gives a file's walls as one shape. [`LevelSpec`](crate::LevelSpec) gives its named bodies.
+//!
 //! ```no_run
 //! use prall_scene::import::{self, Options};
 //!
@@ -29,9 +31,13 @@ mod files;
 mod format;
 mod level;
 pub mod limits;
+pub(crate) mod marks;
+mod options;
+mod pieces;
 mod selection;
 mod shape;
 pub(crate) mod text;
+mod traits;
 
 #[cfg(any(feature = "svg", feature = "tiled"))]
 mod curves;
@@ -39,6 +45,8 @@ mod curves;
 mod face;
 #[cfg(any(feature = "gltf", feature = "tiled", feature = "ldtk"))]
 mod json;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod plain_tiles;
 #[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
 mod sketch;
 #[cfg(any(feature = "svg", feature = "tiled", feature = "ldtk"))]
@@ -68,47 +76,24 @@ pub use error::Error;
 use error::Result;
 use files::SideFiles;
 pub use files::read_file;
+pub(crate) use files::{Resolve, read_within, without_detours};
 pub use format::Format;
-pub use level::{Content, Contour, Drawing, Level, Mesh, Solid};
+pub use level::{Content, Contour, Drawing, Level, Marker, Mesh, Solid};
+pub use marks::Properties;
+pub use options::Options;
+pub(crate) use options::Rule;
+pub(crate) use pieces::Piece;
+use pieces::{Pieces, TRIGGERS, WALLS};
 use selection::Selection;
+/// The value of a custom property.
+pub use serde_json::Value;
 pub use shape::Fit;
-
-/// Which parts of a file to take, and how. By default: everything, with SVG outlines as contours.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options {
-    only: Vec<String>,
-    except: Vec<String>,
-    solid: bool,
-}
-
-impl Options {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Takes only what has one of these names, or is inside something that has. `*` is a wildcard.
-    /// A name that matches nothing is an error. An empty list takes everything.
-    pub fn only(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { only: names.into_iter().map(Into::into).collect(), ..self }
-    }
-
-    /// Leaves out what has one of these names, or is inside something that has. Beats `only`.
-    pub fn except(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { except: names.into_iter().map(Into::into).collect(), ..self }
-    }
-
-    /// Fills the closed outlines of an SVG by their fill rule. Default: false.
-    pub fn solid(self, solid: bool) -> Self {
-        Self { solid, ..self }
-    }
-}
 
 /// Reads a geometry file, and the side files that it needs.
 pub fn load(path: impl AsRef<Path>, options: &Options) -> std::result::Result<Level, Error> {
     let path = path.as_ref();
     let bytes = read_file(path).map_err(|error| Error::unreadable(&error).in_file(path))?;
-    from_bytes(path, &bytes, options, read_file)
+    whole(path, &bytes, options, &mut read_within)
 }
 
 /// Like [`load`], but touches no file system.
@@ -121,20 +106,84 @@ pub fn from_bytes(
     options: &Options,
     mut resolve: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> std::result::Result<Level, Error> {
-    let path = path.as_ref();
-    read(path, bytes, options, &mut resolve).map_err(|error| error.in_file(path))
+    whole(path.as_ref(), bytes, options, &mut |path, _| resolve(path))
+}
+
+/// A file's walls as one content.
+pub(crate) fn whole(path: &Path, bytes: &[u8], options: &Options, resolve: &mut Resolve) -> Result<Level> {
+    let mut read = || {
+        let mut context = Context::new(path, bytes, options, resolve)?;
+        let (format, mut contents) = parse(bytes, &mut context)?;
+        let mut take =
+            |slot: usize| contents.get_mut(slot).filter(|content| !content.is_empty()).map(Content::take);
+        let (walls, triggers) = (take(WALLS), take(TRIGGERS));
+        if let Some(names) = context.pieces.listed_triggers() {
+            context.warn(if walls.is_none() && triggers.is_some() {
+                format!("`only` picks nothing but triggers ({names}), so this shape is meant for a sensor")
+            } else {
+                format!("triggers are no walls, and are left out: {names}; a `level` makes them sensors")
+            });
+        }
+        let content = walls.or(triggers);
+        let (names, markers, warnings) = context.finish(content.is_none())?;
+        Ok(Level { format, content: content.expect("an empty file is refused"), names, markers, warnings })
+    };
+    read().map_err(|error: Error| error.in_file(path))
+}
+
+/// A file as the pieces that become its bodies.
+#[derive(Debug)]
+pub(crate) struct Divided {
+    pub format: Format,
+    pub pieces: Vec<Piece>,
+    pub names: Vec<String>,
+    pub markers: Vec<Marker>,
+    pub warnings: Vec<String>,
+}
+
+/// Like [`whole`], but keeps apart what the designer told apart.
+pub(crate) fn divided(
+    path: &Path,
+    bytes: &[u8],
+    options: &Options,
+    resolve: &mut Resolve,
+) -> Result<Divided> {
+    let mut read = || {
+        let mut context = Context { is_by_body: true, ..Context::new(path, bytes, options, resolve)? };
+        let (format, contents) = parse(bytes, &mut context)?;
+        let pieces = context.pieces.finish(contents)?;
+        let is_empty = pieces.is_empty() && context.pieces.markers.is_empty();
+        let (names, markers, warnings) = context.finish(is_empty)?;
+        Ok(Divided { format, pieces, names, markers, warnings })
+    };
+    read().map_err(|error: Error| error.in_file(path))
 }
 
 /// What every importer works with.
 struct Context<'a> {
     path: &'a Path,
-    solid: bool,
+    options: &'a Options,
+    /// Whether the file becomes many bodies, and not one shape.
+    is_by_body: bool,
     selection: Selection<'a>,
     side_files: SideFiles<'a>,
+    pieces: Pieces,
     warnings: Vec<String>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(path: &'a Path, bytes: &[u8], options: &'a Options, resolve: &'a mut Resolve<'a>) -> Result<Self> {
+        Ok(Self {
+            path,
+            options,
+            is_by_body: false,
+            selection: Selection::new(options),
+            side_files: SideFiles::new(resolve, path, options.root.as_deref(), bytes.len())?,
+            pieces: Pieces::new(),
+            warnings: Vec::new(),
+        })
+    }
+
     /// Says a thing once, however often it is met.
     fn warn(&mut self, warning: impl AsRef<str>) {
         const MOST: usize = 20;
@@ -144,63 +193,52 @@ impl Context<'_> {
             self.warnings.push(warning.to_owned());
         }
     }
+
+    /// The names, the markers and the warnings. A file that gave nothing is refused, with the warnings as the cause.
+    fn finish(self, is_empty: bool) -> Result<(Vec<String>, Vec<Marker>, Vec<String>)> {
+        let Self { options, selection, mut warnings, pieces, .. } = self;
+        let names = selection.finish(&mut warnings)?;
+        if is_empty {
+            let chosen = !(options.only.is_empty() && options.except.is_empty());
+            let subject = if chosen { "what `only` and `except` leave" } else { "the file" };
+            if chosen {
+                warnings.push(selection::list(&names));
+            }
+            let error = Error::new(format!("{subject} holds no collision geometry"));
+            return Err(if warnings.is_empty() { error } else { error.fix(warnings.join("; ")) });
+        }
+        Ok((names, pieces.markers, warnings))
+    }
 }
 
-fn read(
-    path: &Path,
-    bytes: &[u8],
-    options: &Options,
-    resolve: &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-) -> Result<Level> {
-    let side_files = SideFiles::new(resolve, bytes.len())?;
-    let format = Format::detect(path, bytes).ok_or_else(|| {
+/// The file's format, and the content of each slot.
+fn parse(bytes: &[u8], context: &mut Context) -> Result<(Format, Vec<Content>)> {
+    let format = Format::detect(context.path, bytes).ok_or_else(|| {
         Error::new("not a geometry format that prall reads")
             .fix("export it as .obj, .stl, .gltf, .glb, .svg, .tmx, .tmj or .ldtk")
     })?;
     if bytes.is_empty() {
         return Err(Error::new("the file is empty"));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Error::new("this is a Git LFS pointer, not the file itself").fix("run `git lfs pull`"));
-    }
-    let selection = Selection::new(options);
-    let mut context = Context { path, solid: options.solid, selection, side_files, warnings: Vec::new() };
-    let content = parse(format, bytes, &mut context)?;
-
-    let Context { selection, mut warnings, .. } = context;
-    let names = selection.finish(&mut warnings)?;
-    let is_empty = match &content {
-        Content::Drawing(drawing) => drawing.points().next().is_none(),
-        Content::Mesh(mesh) => mesh.triangles.is_empty(),
-    };
-    if is_empty {
-        let chosen = !(options.only.is_empty() && options.except.is_empty());
-        let subject = if chosen { "what `only` and `except` leave" } else { "the file" };
-        if chosen {
-            warnings.push(selection::list(&names));
-        }
-        let error = Error::new(format!("{subject} holds no collision geometry"));
-        return Err(if warnings.is_empty() { error } else { error.fix(warnings.join("; ")) });
-    }
-    Ok(Level { format, content, names, warnings })
-}
-
-fn parse(format: Format, bytes: &[u8], context: &mut Context) -> Result<Content> {
-    match format {
+    files::check_not_pointer(bytes)?;
+    let meshes = |meshes: Vec<Mesh>| meshes.into_iter().map(Content::Mesh).collect::<Vec<_>>();
+    let drawings = |drawings: Vec<Drawing>| drawings.into_iter().map(Content::Drawing).collect::<Vec<_>>();
+    let contents = match format {
         #[cfg(feature = "obj")]
-        Format::Obj => obj::read(bytes, context).map(Content::Mesh),
+        Format::Obj => obj::read(bytes, context).map(meshes),
         #[cfg(feature = "stl")]
-        Format::Stl => stl::read(bytes, context).map(Content::Mesh),
+        Format::Stl => stl::read(bytes, context).map(meshes),
         #[cfg(feature = "svg")]
-        Format::Svg => svg::read(bytes, context).map(Content::Drawing),
+        Format::Svg => svg::read(bytes, context).map(drawings),
         #[cfg(feature = "gltf")]
-        Format::Gltf => gltf::read(bytes, context).map(Content::Mesh),
+        Format::Gltf => gltf::read(bytes, context).map(meshes),
         #[cfg(feature = "tiled")]
-        Format::Tiled => tiled::read(bytes, context).map(Content::Drawing),
+        Format::Tiled => tiled::read(bytes, context).map(drawings),
         #[cfg(feature = "ldtk")]
-        Format::Ldtk => ldtk::read(bytes, context).map(Content::Drawing),
+        Format::Ldtk => ldtk::read(bytes, context).map(drawings),
         #[allow(unreachable_patterns)]
         _ => Err(Error::new(format!("this build reads no {format} files"))
             .fix(format!("enable the `{}` feature of prall-scene", format.to_string().to_lowercase()))),
-    }
+    };
+    Ok((format, contents?))
 }

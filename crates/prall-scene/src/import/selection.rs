@@ -1,20 +1,26 @@
-//! `only` and `except`.
+//! Matching names against `only`, `except` and a level's rules.
 
 use std::collections::HashMap;
 
-use super::Options;
 use super::error::{Error, Result, quoted};
+use super::options::{Options, Rule};
 
 /// Whether a thing is named in `only` or `except`, by its own name or by that of something around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Choice {
     pub(super) named: bool,
-    excepted: bool,
+    pub(super) excepted: bool,
+    /// One bit for each rule that names it.
+    rules: u128,
 }
 
 impl Choice {
     pub(super) fn and(self, other: Self) -> Self {
-        Self { named: self.named | other.named, excepted: self.excepted | other.excepted }
+        Self {
+            named: self.named | other.named,
+            excepted: self.excepted | other.excepted,
+            rules: self.rules | other.rules,
+        }
     }
 }
 
@@ -38,26 +44,47 @@ impl<'a> Selection<'a> {
         if let Some(&choice) = self.choices.get(name) {
             return outer.and(choice);
         }
-        let listed = |patterns: &[String]| patterns.iter().any(|pattern| matches(pattern, name));
-        let choice = Choice { named: listed(&self.options.only), excepted: listed(&self.options.except) };
+        let choice = self.peek(name);
         self.choices.insert(name.to_owned(), choice);
         self.names.push(name.to_owned());
         outer.and(choice)
+    }
+
+    /// The choice for a name that the file may not use.
+    pub(super) fn peek(&self, name: &str) -> Choice {
+        let listed = |patterns: &[String]| patterns.iter().any(|pattern| matches(pattern, name));
+        let Options { only, except, rules, .. } = self.options;
+        let rules = rules.iter().rev().fold(0, |bits, rule| bits << 1 | u128::from(listed(&rule.names)));
+        Choice { named: listed(only), excepted: listed(except), rules }
+    }
+
+    /// The rules that apply to a thing, in order, with their places in the list.
+    pub(super) fn rules(&self, choice: Choice) -> impl Iterator<Item = (usize, &'a Rule)> + use<'a> {
+        let applies =
+            move |(index, rule): &(usize, &Rule)| rule.names.is_empty() || choice.rules >> index & 1 == 1;
+        self.options.rules.iter().enumerate().filter(applies)
     }
 
     pub(super) fn keeps(&self, choice: Choice) -> bool {
         !choice.excepted && (choice.named || self.options.only.is_empty())
     }
 
-    /// Refuses a pattern in `only` that matched nothing, warns of one in `except`, and gives all names.
+    /// Refuses a pattern in `only` that matched nothing, warns of any other, and gives all names.
     pub(super) fn finish(self, warnings: &mut Vec<String>) -> Result<Vec<String>> {
         let unmatched = |pattern: &&String| !self.names.iter().any(|name| matches(pattern, name));
         if let Some(pattern) = self.options.only.iter().find(unmatched) {
             let cause = format!("{} in `only` matches nothing", quoted(pattern));
             return Err(Error::new(cause).fix(list(&self.names)));
         }
-        for pattern in self.options.except.iter().filter(unmatched) {
-            warnings.push(format!("{} in `except` matches nothing; {}", quoted(pattern), list(&self.names)));
+        let rules = self.options.rules.iter().map(|rule| ("a rule", &rule.names));
+        for (place, patterns) in [("`except`", &self.options.except)].into_iter().chain(rules) {
+            for pattern in patterns.iter().filter(unmatched) {
+                warnings.push(format!(
+                    "{} in {place} matches nothing; {}",
+                    quoted(pattern),
+                    list(&self.names)
+                ));
+            }
         }
         Ok(self.names)
     }

@@ -1,9 +1,11 @@
 //! From a level to a shape for the engine.
 
+use std::any::Any;
+
 use prall::glam::DVec3;
 use prall::{Aabb, Dimension, Geometry, Pose, Shape, Vector};
 
-use super::{Content, Drawing, Error, Level};
+use super::{Content, Drawing, Error, Level, Mesh};
 
 /// A solid that stands in for a level's geometry, so that it can be dynamic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,13 +25,7 @@ impl Level {
     /// Fails if `D` is not the level's dimension.
     pub fn shape<D: Dimension>(&self) -> Result<Shape<D>, Error> {
         self.check_dimensions::<D>()?;
-        checked(match &self.content {
-            Content::Mesh(mesh) => Shape::from_geometry(Geometry::Mesh {
-                vertices: self.points::<D>(),
-                triangles: mesh.triangles.clone(),
-            }),
-            Content::Drawing(drawing) => drawing_shape(drawing),
-        })
+        self.content.shape(DVec3::ZERO)
     }
 
     /// A solid around the geometry, in the file's coordinates.
@@ -68,14 +64,40 @@ impl Level {
 
     fn points<D: Dimension>(&self) -> Vec<D::Vector> {
         match &self.content {
-            Content::Mesh(mesh) => vectors::<D>(mesh.vertices.iter().copied()),
+            Content::Mesh(mesh) => vectors::<D>(mesh.points()),
             Content::Drawing(drawing) => vectors::<D>(drawing.points().map(|point| point.extend(0.0))),
         }
     }
 }
 
-fn drawing_shape<D: Dimension>(drawing: &Drawing) -> Shape<D> {
-    let planar = |points: &[prall::glam::DVec2]| vectors::<D>(points.iter().map(|point| point.extend(0.0)));
+impl Content {
+    /// The geometry as one shape whose own origin lies at `origin`. `D` must be its dimension.
+    pub(crate) fn shape<D: Dimension>(&self, origin: DVec3) -> Result<Shape<D>, Error> {
+        checked(match self {
+            Self::Mesh(mesh) => {
+                let shape = mesh_shape(mesh, origin);
+                (&shape as &dyn Any).downcast_ref::<Shape<D>>().expect("a mesh is in 3D").clone()
+            }
+            Self::Drawing(drawing) => drawing_shape(drawing, origin),
+        })
+    }
+}
+
+fn mesh_shape(mesh: &Mesh, origin: DVec3) -> Shape<prall::D3> {
+    let surface = (!mesh.triangles.is_empty()).then(|| {
+        let vertices = mesh.vertices.iter().map(|&vertex| vertex - origin).collect();
+        (Pose::IDENTITY, Shape::from_geometry(Geometry::Mesh { vertices, triangles: mesh.triangles.clone() }))
+    });
+    let solids = mesh
+        .solids
+        .iter()
+        .map(|(pose, shape)| (Pose { position: pose.position - origin, ..*pose }, shape.clone()));
+    joined(surface.into_iter().chain(solids).collect())
+}
+
+fn drawing_shape<D: Dimension>(drawing: &Drawing, origin: DVec3) -> Shape<D> {
+    let planar =
+        |points: &[prall::glam::DVec2]| vectors::<D>(points.iter().map(|point| point.extend(0.0) - origin));
     let contours = drawing
         .contours
         .iter()
@@ -88,8 +110,11 @@ fn drawing_shape<D: Dimension>(drawing: &Drawing) -> Shape<D> {
             .flat_map(super::solids::convex_parts)
             .map(|part| Geometry::Hull { points: planar(&part) }),
     );
-    let mut parts: Vec<_> = contours.map(|part| (Pose::IDENTITY, Shape::from_geometry(part))).collect();
-    if parts.len() == 1 { parts.remove(0).1 } else { compound(parts) }
+    joined(contours.map(|part| (Pose::IDENTITY, Shape::from_geometry(part))).collect())
+}
+
+fn joined<D: Dimension>(mut parts: Vec<(Pose<D>, Shape<D>)>) -> Shape<D> {
+    if parts.len() == 1 && parts[0].0 == Pose::IDENTITY { parts.remove(0).1 } else { compound(parts) }
 }
 
 fn vectors<D: Dimension>(points: impl Iterator<Item = DVec3>) -> Vec<D::Vector> {

@@ -2,8 +2,9 @@
 
 use i_triangle::i_overlay::core::fill_rule::FillRule;
 use i_triangle::i_overlay::core::overlay::{Overlay, ShapeType};
-use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
+pub(super) use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
+use i_triangle::i_overlay::string::clip::{ClipRule, IntClip};
 use i_triangle::int::triangulatable::IntTriangulatable;
 use prall::glam::DVec2;
 
@@ -57,15 +58,54 @@ impl Filler {
     }
 
     pub(super) fn fill(&mut self, rings: &[Vec<DVec2>], rule: Rule) -> Result<Vec<Solid>> {
-        let grid = Grid::over(rings.iter().flatten());
-        self.count_crossings(rings, grid)?;
-        let mut overlay = Overlay::<i64>::new(rings.iter().map(Vec::len).sum());
-        rings.iter().for_each(|ring| overlay.add_contour(&grid.snap(ring), ShapeType::Subject));
+        self.overlay(rings, &[], rule, OverlayRule::Subject)
+    }
+
+    /// The union, intersection or difference of two areas that the non-zero rule fills.
+    pub(super) fn combine(
+        &mut self,
+        a: &[Vec<DVec2>],
+        operation: OverlayRule,
+        b: &[Vec<DVec2>],
+    ) -> Result<Vec<Vec<DVec2>>> {
+        Ok(self.overlay(a, b, Rule::NonZero, operation)?.into_iter().flat_map(Solid::into_rings).collect())
+    }
+
+    /// The stretches of an open line that lie within an area, or else those that do not.
+    pub(super) fn cut(
+        &mut self,
+        line: &Vec<DVec2>,
+        area: &[Vec<DVec2>],
+        is_within: bool,
+    ) -> Result<Vec<Vec<DVec2>>> {
+        let grid = Grid::over(area.iter().flatten().chain(line));
+        self.count_crossings(area.iter().chain([line]), grid)?;
+        let area: Vec<_> = area.iter().map(|ring| grid.snap(ring)).collect();
+        let rule = ClipRule { invert: !is_within, boundary_included: is_within };
+        Ok(area
+            .clip_path(&grid.snap(line), FillRule::NonZero, rule)
+            .iter()
+            .map(|part| grid.restore(part))
+            .collect())
+    }
+
+    fn overlay(
+        &mut self,
+        a: &[Vec<DVec2>],
+        b: &[Vec<DVec2>],
+        rule: Rule,
+        operation: OverlayRule,
+    ) -> Result<Vec<Solid>> {
+        let grid = Grid::over(a.iter().chain(b).flatten());
+        self.count_crossings(a.iter().chain(b), grid)?;
+        let mut overlay = Overlay::<i64>::new(a.iter().chain(b).map(Vec::len).sum());
+        a.iter().for_each(|ring| overlay.add_contour(&grid.snap(ring), ShapeType::Subject));
+        b.iter().for_each(|ring| overlay.add_contour(&grid.snap(ring), ShapeType::Clip));
         let rule = match rule {
             Rule::NonZero => FillRule::NonZero,
             Rule::EvenOdd => FillRule::EvenOdd,
         };
-        let solids = overlay.overlay(OverlayRule::Subject, rule).into_iter().filter_map(|rings| {
+        let solids = overlay.overlay(operation, rule).into_iter().filter_map(|rings| {
             let mut rings = rings.iter().map(|ring| grid.restore(ring));
             Some(Solid { outline: rings.next()?, holes: rings.collect() })
         });
@@ -73,7 +113,7 @@ impl Filler {
     }
 
     /// n edges can cut each other into n² pieces. Counting takes no memory, and stops at the limit.
-    fn count_crossings(&mut self, rings: &[Vec<DVec2>], grid: Grid) -> Result<()> {
+    fn count_crossings<'a>(&mut self, rings: impl Iterator<Item = &'a Vec<DVec2>>, grid: Grid) -> Result<()> {
         let key = |point: &DVec2| point.to_array().map(f64::to_bits);
         let mut edges = Vec::new();
         for ring in rings {

@@ -7,7 +7,8 @@ use prall::glam::DVec3;
 use super::error::{Error, Result, quoted};
 use super::face::{Splitter, check_corners};
 use super::limits::{Budget, TRIANGLES, check_coordinates};
-use super::selection::Choice;
+use super::pieces::{Slot, at};
+use super::traits::Traits;
 use super::{Context, Mesh, text};
 
 /// 80 free bytes and the number of triangles.
@@ -15,7 +16,7 @@ const HEADER: usize = 84;
 /// A normal, three corners and two spare bytes.
 const RECORD: usize = 50;
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Vec<Mesh>> {
     // Many binary files begin with "solid" too, so the length decides first.
     let count = bytes.first_chunk::<HEADER>().map(|[.., a, b, c, d]| u32::from_le_bytes([*a, *b, *c, *d]));
     match count {
@@ -37,7 +38,7 @@ fn is_text(bytes: &[u8]) -> bool {
     (start.contains("solid") || start.contains("facet")) && (!has_controls || start.contains("facet normal"))
 }
 
-fn read_binary(body: &[u8], stated: u32, context: &mut Context) -> Result<Mesh> {
+fn read_binary(body: &[u8], stated: u32, context: &mut Context) -> Result<Vec<Mesh>> {
     let (records, spare) = body.as_chunks::<RECORD>();
     let count = if stated == 0 && spare.is_empty() && !records.is_empty() {
         context
@@ -64,13 +65,17 @@ fn read_binary(body: &[u8], stated: u32, context: &mut Context) -> Result<Mesh> 
         }
     }
     let triangles = (0..count as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
-    Ok(Mesh { vertices, triangles })
+    let mut meshes = Vec::new();
+    if let Some(slot) = context.slot(&Traits::default())? {
+        *at(&mut meshes, slot) = Mesh { vertices, triangles, ..Mesh::default() };
+    }
+    Ok(meshes)
 }
 
-fn read_text(text: &str, context: &mut Context) -> Result<Mesh> {
+fn read_text(text: &str, context: &mut Context) -> Result<Vec<Mesh>> {
     let mut reader = TextReader {
         context,
-        mesh: Mesh::default(),
+        meshes: Vec::new(),
         solid: None,
         facet: None,
         corners: Vec::new(),
@@ -89,15 +94,16 @@ fn read_text(text: &str, context: &mut Context) -> Result<Mesh> {
     if reader.solid.is_some() {
         reader.context.warn("the last solid has no `endsolid`, so the file may be cut short");
     }
-    Ok(reader.mesh)
+    Ok(reader.meshes)
 }
 
 struct TextReader<'a, 'b> {
     context: &'a mut Context<'b>,
-    mesh: Mesh,
-    solid: Option<Choice>,
-    /// The first vertex of the facet that is open.
-    facet: Option<usize>,
+    meshes: Vec<Mesh>,
+    /// The slot of the solid that is open.
+    solid: Option<Option<Slot>>,
+    /// The vertices of the facet that is open.
+    facet: Option<Vec<DVec3>>,
     corners: Vec<u32>,
     splitter: Splitter,
     triangles: Budget,
@@ -109,22 +115,21 @@ impl TextReader<'_, '_> {
         let mut words = line.split(is_space).filter(|word| !word.is_empty()).peekable();
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-            if let (true, Some(first)) = (is("vertex"), self.facet) {
-                self.mesh.vertices.push(text::vertex(&mut words)?);
-                check_corners(self.mesh.vertices.len() - first)?;
+            if let (true, Some(facet)) = (is("vertex"), &mut self.facet) {
+                facet.push(text::vertex(&mut words)?);
+                check_corners(facet.len())?;
             } else if is("facet") && self.facet.is_none() {
-                self.facet = Some(self.mesh.vertices.len());
+                self.facet = Some(Vec::with_capacity(3));
             } else if is("normal") {
                 // Never needed, and often `nan` or `-1.#IND`.
                 for _ in 0..3 {
                     words.next_if(|word| !word.eq_ignore_ascii_case("outer"));
                 }
-            } else if let (true, Some(first)) = (is("endfacet"), self.facet) {
-                self.close_facet(first)?;
+            } else if let Some(facet) = self.facet.take_if(|_| is("endfacet")) {
+                self.add_facet(&facet)?;
             } else if (is("solid") || is("endsolid")) && self.facet.is_none() {
                 let name: Vec<_> = iter::from_fn(|| words.next_if(|word| *word != "facet")).collect();
-                self.solid =
-                    is("solid").then(|| self.context.selection.enter(Choice::default(), &name.join(" ")));
+                self.solid = is("solid").then(|| self.slot(&name.join(" "))).transpose()?;
             } else if is("color") || word.starts_with(['#', ';']) {
                 break;
             } else if !(is("outer") || is("loop") || is("endloop")) {
@@ -136,19 +141,22 @@ impl TextReader<'_, '_> {
         Ok(())
     }
 
-    fn close_facet(&mut self, first: usize) -> Result<()> {
-        self.facet = None;
-        let Mesh { vertices, triangles } = &mut self.mesh;
-        let count = vertices.len() - first;
+    fn slot(&mut self, name: &str) -> Result<Option<Slot>> {
+        let mut traits = Traits { name: name.into(), ..Traits::default() };
+        self.context.choose(&mut traits, name);
+        self.context.slot(&traits)
+    }
+
+    fn add_facet(&mut self, facet: &[DVec3]) -> Result<()> {
+        let count = facet.len();
         if count < 3 {
             return Err(Error::new(format!("a facet needs three vertices, but has {count}")));
         }
-        if !self.context.selection.keeps(self.solid.unwrap_or_default()) {
-            vertices.truncate(first);
-            return Ok(());
-        }
+        let Some(slot) = self.solid.map_or_else(|| self.slot(""), Ok)? else { return Ok(()) };
+        let Mesh { vertices, triangles, .. } = at(&mut self.meshes, slot);
         self.corners.clear();
-        self.corners.extend(first as u32..vertices.len() as u32);
+        self.corners.extend((vertices.len() as u32..).take(count));
+        vertices.extend(facet);
         self.splitter.split(&self.corners, vertices, triangles);
         self.triangles.spend(count - 2)
     }

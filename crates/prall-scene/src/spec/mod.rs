@@ -3,10 +3,13 @@
 
 mod body;
 mod game;
+mod level;
 mod scene;
 mod shape;
 
 pub use body::{BodySpec, RotationSpec, SwarmSpec};
 pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
+pub(crate) use level::{BODY_KEYS, body_with};
+pub use level::{LevelSpec, RuleSpec};
 pub use scene::{Scene, SpringSpec};
 pub use shape::{PartSpec, ShapeKind, ShapeSpec};

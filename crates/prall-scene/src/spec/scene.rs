@@ -39,6 +39,8 @@ table! {
         exclusion: Option<ExclusionSpec> = None,
         /// The bodies.
         bodies as "body": Vec<BodySpec> = Vec::new(),
+        /// Geometry files, each as named bodies.
+        levels as "level": Vec<LevelSpec> = Vec::new(),
         /// Crowds of equal bodies, placed at random.
         swarms as "swarm": Vec<SwarmSpec> = Vec::new(),
         /// Named volumes.
@@ -94,6 +96,8 @@ impl Scene {
         }
         let definitions = definitions!(
             BodySpec,
+            LevelSpec,
+            RuleSpec,
             SwarmSpec,
             ShapeSpec,
             PartSpec,

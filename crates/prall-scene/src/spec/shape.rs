@@ -86,7 +86,7 @@ tagged! {
             /// At least one.
             parts: Vec<PartSpec>,
         },
-        /// The geometry in an OBJ, STL, glTF, SVG, Tiled or LDtk file, in the file's own coordinates.
+        /// The walls in an OBJ, STL, glTF, SVG, Tiled or LDtk file, in the file's own coordinates.
         File as "file" #[non_exhaustive] {
             /// Relative to the scene file.
             path: String,
@@ -98,6 +98,10 @@ tagged! {
             fit as "as": Option<Fit> = None,
             /// Whether the closed outlines of an SVG are filled by their fill rule. Default: false.
             solid: bool = false,
+            /// Whether tiles and tile objects without collision shapes are solid. Default: false.
+            cells: bool = false,
+            /// A folder, relative to the scene file, in which the file may use absolute paths and keep glTF buffers.
+            root: Option<String> = None,
         },
     }
 }
@@ -118,8 +122,16 @@ impl From<ShapeKind> for ShapeSpec {
 impl ShapeSpec {
     /// Everything in a geometry file.
     pub fn file(path: impl Into<String>) -> Self {
-        ShapeKind::File { path: path.into(), only: Vec::new(), except: Vec::new(), fit: None, solid: false }
-            .into()
+        ShapeKind::File {
+            path: path.into(),
+            only: Vec::new(),
+            except: Vec::new(),
+            fit: None,
+            solid: false,
+            cells: false,
+            root: None,
+        }
+        .into()
     }
 
     /// Whether a body of this shape is fixed unless it says otherwise.

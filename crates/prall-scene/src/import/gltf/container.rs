@@ -8,7 +8,6 @@ use percent_encoding::percent_decode_str;
 
 use crate::import::Context;
 use crate::import::error::{Error, Result, quoted};
-use crate::import::files::beside;
 
 /// The JSON, and the binary chunk if there is one.
 pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -48,5 +47,6 @@ pub(super) fn fetch(uri: &str, context: &mut Context) -> Result<Vec<u8>> {
         return Err(Error::new(format!("{} is a URL, and prall fetches nothing", quoted(uri)))
             .fix("put the buffer beside the file, or export as GLB"));
     }
-    context.side_files.read(&beside(context.path, &percent_decode_str(uri).decode_utf8_lossy()))
+    let location = context.side_files.locate(context.path, &percent_decode_str(uri).decode_utf8_lossy())?;
+    context.side_files.raw(location)
 }

@@ -2,22 +2,27 @@
 
 mod accessor;
 mod container;
+mod implicit;
 mod nodes;
+mod physics;
+mod plan;
 mod primitive;
 mod schema;
 
-use prall::glam::DAffine3;
+use prall::{Pose, Shape};
 
 use self::accessor::Buffers;
-use self::nodes::Placement;
-use self::primitive::{RestPose, Surface};
-use self::schema::{AnyVersion, Asset, Attributes, Node, Root, entry};
+use self::plan::{Form, Item, Part, Plan};
+use self::schema::{AnyVersion, Asset, Node, Root};
 use super::error::{Error, Result, quoted};
-use super::limits::{Budget, ELEMENTS, TRIANGLES, check_coordinates};
+use super::limits::check_coordinates;
+use super::pieces::at;
 use super::{Context, Mesh, json, text};
 
 /// Parts of the names of extensions that are supported, or that only change how things look or sound.
-const HARMLESS_EXTENSIONS: [&str; 12] = [
+const HARMLESS_EXTENSIONS: [&str; 14] = [
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_node_",
@@ -32,7 +37,7 @@ const HARMLESS_EXTENSIONS: [&str; 12] = [
     "_interactivity",
 ];
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Vec<Mesh>> {
     let (json, binary_chunk) = container::split(bytes)?;
     let mut root = parse(&text::decode(json))?;
     if root.nodes.is_empty() {
@@ -46,21 +51,14 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Mesh> {
         move |error: Error| error.at(nodes::describe(root, index))
     };
 
-    // Everything is counted first: a small file can show one mesh very many times.
-    let mut plan = Plan {
-        root: &root,
-        placements: &placements,
-        parts: Vec::new(),
-        triangles: Budget::new(TRIANGLES, "triangles"),
-        primitives: Budget::new(ELEMENTS, "primitives"),
-    };
+    let mut plan = Plan::new(&root, &placements);
     (0..root.nodes.len()).try_for_each(|index| plan.add(index, context).map_err(at_node(index)))?;
 
-    let (buffers, mut mesh) = (Buffers::new(&root, binary_chunk), Mesh::default());
-    for part in &plan.parts {
-        part.append_to(&mut mesh, &buffers, context).map_err(at_node(part.node))?;
+    let (buffers, mut meshes) = (Buffers::new(&root, binary_chunk), Vec::new());
+    for Item { node, slot, form } in &plan.items {
+        form.append_to(at(&mut meshes, *slot), &buffers, context).map_err(at_node(*node))?;
     }
-    Ok(mesh)
+    Ok(meshes)
 }
 
 fn parse(text: &str) -> Result<Root> {
@@ -99,60 +97,24 @@ fn check_extensions(required: &[String]) -> Result<()> {
     }
 }
 
-struct Plan<'a> {
-    root: &'a Root,
-    placements: &'a [Placement],
-    parts: Vec<Part<'a>>,
-    triangles: Budget,
-    primitives: Budget,
-}
-
-impl Plan<'_> {
-    fn add(&mut self, index: usize, context: &mut Context) -> Result<()> {
-        let (root, node) = (self.root, &self.root.nodes[index]);
-        let Placement { transform, choice } = self.placements[index];
-        let (Some(mesh), Some(choice)) = (node.mesh, choice) else { return Ok(()) };
-        let mesh = entry(&root.meshes, "mesh", mesh)?;
-        let choice = context.selection.enter(choice, mesh.name.as_deref().unwrap_or(""));
-        if !context.selection.keeps(choice) {
-            return Ok(());
+impl Form<'_> {
+    fn append_to(&self, mesh: &mut Mesh, buffers: &Buffers, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Triangles(parts) => {
+                parts.iter().try_for_each(|part| part.append_to(mesh, buffers, context))
+            }
+            Self::Implicit(shape, transform) => shape.add_to(mesh, *transform, context),
+            Self::Hull(parts) => {
+                let mut own = Mesh::default();
+                parts.iter().try_for_each(|part| part.append_to(&mut own, buffers, context))?;
+                if !own.vertices.is_empty() {
+                    mesh.solids.push((Pose::IDENTITY, Shape::hull(own.vertices.iter().copied())));
+                    mesh.solid_points.append(&mut own.vertices);
+                }
+                Ok(())
+            }
         }
-        let instancing = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
-        let instances = match instancing.and_then(|attributes| attributes.values().next()) {
-            Some(&accessor) => entry(&root.accessors, "accessor", accessor)?.count,
-            None => 1,
-        };
-        let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
-        let skin = node.skin.map(|skin| entry(&root.skins, "skin", skin)).transpose()?;
-        for primitive in &mesh.primitives {
-            let targets = &weights[..weights.len().min(primitive.targets.len())];
-            self.primitives.spend(instances.saturating_add(targets.len()).max(1))?;
-            let Some(surface) = Surface::new(primitive, root, context)? else { continue };
-            let joint_sets = skin.map_or(0, |_| surface.joint_sets().count());
-            // Each further pass over the vertices counts as a copy.
-            let passes =
-                targets.iter().filter(|&&weight| weight != 0.0).count() + joint_sets.saturating_sub(1);
-            self.triangles
-                .spend(surface.triangles.saturating_mul(instances.max(1).saturating_add(passes)))?;
-            self.primitives.spend(joint_sets)?;
-            let pose =
-                RestPose { weights, skin: skin.filter(|_| joint_sets > 0), placements: self.placements };
-            // Joints alone place a skinned mesh.
-            let transform = if pose.skin.is_some() { DAffine3::IDENTITY } else { transform };
-            self.parts.push(Part { node: index, surface, pose, transform, instancing, instances });
-        }
-        Ok(())
     }
-}
-
-/// One primitive as one node shows it.
-struct Part<'a> {
-    node: usize,
-    surface: Surface<'a>,
-    pose: RestPose<'a>,
-    transform: DAffine3,
-    instancing: Option<&'a Attributes>,
-    instances: usize,
 }
 
 impl Part<'_> {

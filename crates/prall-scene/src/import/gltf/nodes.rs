@@ -1,17 +1,20 @@
 //! The node hierarchy: where each node is, and whether it is taken.
 
-use prall::glam::{DAffine3, DMat4, DQuat};
+use prall::glam::{DAffine3, DMat4, DQuat, DVec3};
 
+use super::physics::properties;
 use super::schema::{Node, Root, entry};
-use crate::import::Context;
 use crate::import::error::{Error, Result, quoted};
-use crate::import::selection::Choice;
+use crate::import::traits::Traits;
+use crate::import::{Context, Properties};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Placement {
     pub(super) transform: DAffine3,
     /// `None` outside the scene. Such a node can still be a joint.
-    pub(super) choice: Option<Choice>,
+    pub(super) traits: Option<Traits>,
+    /// Of the node whose body it is a part of, which may be itself.
+    pub(super) body_origin: DVec3,
 }
 
 /// One placement for each node.
@@ -46,13 +49,18 @@ pub(super) fn place(root: &Root, context: &mut Context) -> Result<Vec<Placement>
     let mut pending: Vec<_> = tops.map(|node| (node, Placement::default())).collect();
     while let Some((index, outer)) = pending.pop() {
         let node = &root.nodes[index];
-        let mut choice = outer.choice.or(starts_scene[index].then(Choice::default));
-        if let Some(choice) = &mut choice {
-            *choice = context.selection.enter(*choice, node.name.as_deref().unwrap_or(""));
-        }
-        let own = Placement { transform: outer.transform * local_transform(node), choice };
+        let transform = outer.transform * local_transform(node);
+        let around = outer.traits.or(starts_scene[index].then(Traits::default));
+        let traits = around.as_ref().map(|around| enter(root, node, &transform, around, context));
+        let traits = traits.transpose().map_err(|error| error.at(describe(root, index)))?;
+        let is_part = around.zip(traits.as_ref()).is_some_and(|(around, own)| around.object == own.object);
+        let own = Placement {
+            transform,
+            traits,
+            body_origin: if is_part { outer.body_origin } else { transform.translation },
+        };
+        pending.extend(node.children.iter().rev().map(|&child| (child, own.clone())));
         placements[index] = Some(own);
-        pending.extend(node.children.iter().rev().map(|&child| (child, own)));
     }
     let in_cycle = |index| Error::new("its chain of parents is a cycle").at(describe(root, index));
     placements
@@ -62,7 +70,29 @@ pub(super) fn place(root: &Root, context: &mut Context) -> Result<Vec<Placement>
         .collect()
 }
 
-fn local_transform(node: &Node) -> DAffine3 {
+/// A node's name, and as its properties the extras of its mesh, its own, and the keys of its motion.
+fn enter(
+    root: &Root,
+    node: &Node,
+    transform: &DAffine3,
+    outer: &Traits,
+    context: &mut Context,
+) -> Result<Traits> {
+    let shared = node.mesh.and_then(|mesh| root.meshes.get(mesh)).map(|mesh| &mesh.extras);
+    let mut own: Properties =
+        shared.into_iter().chain([&node.extras]).flat_map(|extras| properties(extras.clone())).collect();
+    let class = ["class", "type"].iter().find_map(|key| own.get(*key)?.as_str()).unwrap_or("").to_owned();
+    own.extend(node.extensions.physics.motion.iter().flat_map(|motion| motion.keys(transform, context)));
+    // `only` must name the node itself to take a mesh that the file gave no collider.
+    context.object(
+        &Traits { is_named: false, ..outer.clone() },
+        node.name.as_deref().unwrap_or(""),
+        &class,
+        &own,
+    )
+}
+
+pub(super) fn local_transform(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(matrix) => from_matrix(matrix),
         None => from_parts(node.translation, node.rotation, node.scale),

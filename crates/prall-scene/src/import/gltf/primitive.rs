@@ -79,7 +79,7 @@ impl<'a> Surface<'a> {
         if let Some(skin) = pose.skin {
             vertices = self.skinned(&vertices, &used, skin, pose.placements, buffers, context)?;
         }
-        Ok(Mesh { vertices, triangles })
+        Ok(Mesh { vertices, triangles, ..Mesh::default() })
     }
 
     fn corners(&self, buffers: &Buffers, context: &mut Context) -> Result<Vec<[u32; 3]>> {

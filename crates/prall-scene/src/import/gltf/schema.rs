@@ -6,7 +6,11 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
 
+use super::implicit::Shapes;
+use super::physics::{NodePhysics, Shared};
 use crate::import::error::{Error, Result};
 use crate::import::json::whole;
 
@@ -19,7 +23,7 @@ pub(super) struct AnyVersion {
 #[derive(Default, Deserialize)]
 pub(super) struct Asset {
     /// A string, but a number in some files of version 1.
-    pub(super) version: serde_json::Value,
+    pub(super) version: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -36,6 +40,16 @@ pub(super) struct Root {
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
     pub(super) buffers: Vec<Buffer>,
+    pub(super) extensions: RootExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct RootExtensions {
+    #[serde(rename = "KHR_implicit_shapes")]
+    pub(super) shapes: Shapes,
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub(super) physics: Shared,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,13 +74,20 @@ pub(super) struct Node {
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
     pub(super) weights: Option<Vec<f64>>,
+    pub(super) camera: Option<IgnoredAny>,
+    pub(super) extras: Value,
     pub(super) extensions: NodeExtensions,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Instancing>,
+    #[serde(rename = "KHR_lights_punctual")]
+    pub(super) light: Option<IgnoredAny>,
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub(super) physics: Box<NodePhysics>,
 }
 
 #[derive(Deserialize)]
@@ -84,6 +105,7 @@ pub(super) struct Mesh {
     pub(super) name: Option<String>,
     pub(super) primitives: Vec<Primitive>,
     pub(super) weights: Vec<f64>,
+    pub(super) extras: Value,
 }
 
 #[derive(Default, Deserialize)]

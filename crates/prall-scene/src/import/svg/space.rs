@@ -1,6 +1,7 @@
 //! Lengths, transforms and viewports.
 
 use prall::glam::{DAffine2, DVec2};
+use prall::{Aabb, D2};
 use svgtypes::{
     Align, AspectRatio, Length, LengthUnit, TransformListParser, TransformListToken, TransformOrigin, ViewBox,
 };
@@ -20,8 +21,8 @@ pub(super) struct Space {
 }
 
 impl Space {
-    /// The space inside the root element. Without a size, the numbers stay as they are written.
-    pub(super) fn of_root(style: &Style) -> Result<Self> {
+    /// The space inside the root element, and the page if it has one. Without a size, the numbers stay as they are written.
+    pub(super) fn of_root(style: &Style) -> Result<(Self, Option<Aabb<D2>>)> {
         // The size that browsers give a drawing that states none.
         let outer =
             Self { transform: DAffine2::IDENTITY, viewport: DVec2::new(300.0, 150.0), font_size: 16.0 };
@@ -32,15 +33,24 @@ impl Space {
             }
             _ => Ok(None),
         };
-        let size = match (side("width")?, side("height")?, view_box(style)?) {
-            (None, None, Some((_, viewport))) => return Ok(Self { viewport, ..outer }),
+        let (width, height, view_box) = (side("width")?, side("height")?, view_box(style)?);
+        let size = match (width, height, view_box) {
+            (None, None, Some((corner, viewport))) => {
+                return Ok(Self { viewport, ..outer }.with_page(Some(corner)));
+            }
             (Some(width), None, Some((_, view))) => view * (width / view.x),
             (None, Some(height), Some((_, view))) => view * (height / view.y),
             (width, height, _) => {
                 DVec2::new(width.unwrap_or(outer.viewport.x), height.unwrap_or(outer.viewport.y))
             }
         };
-        outer.viewport(style, size)
+        let corner = view_box.map(|(corner, _)| corner).or(width.and(height).map(|_| DVec2::ZERO));
+        Ok(outer.viewport(style, size)?.with_page(corner))
+    }
+
+    fn with_page(self, corner: Option<DVec2>) -> (Self, Option<Aabb<D2>>) {
+        let corners = corner.into_iter().flat_map(|corner| [corner, corner + self.viewport]);
+        (self, Aabb::from_points(corners.map(|corner| self.transform.transform_point2(corner))))
     }
 
     /// With the element's own font size and transform.

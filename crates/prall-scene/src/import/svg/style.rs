@@ -6,12 +6,15 @@ use std::collections::HashMap;
 use roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, PseudoClass, Selector};
 
+use crate::import::Context;
 use crate::import::error::{Error, Result, quoted};
+use crate::import::limits::check_nesting;
 
-const PROPERTIES: [&str; 21] = [
+const PROPERTIES: [&str; 22] = [
     "display",
     "fill-rule",
-    "font-size",
+    "clip-rule",
+    "mask-type",
     "clip-path",
     "mask",
     "transform",
@@ -31,6 +34,10 @@ const PROPERTIES: [&str; 21] = [
     "scale",
     "translate",
 ];
+/// These seldom change an outline, so a rule for them alone is no reason to refuse a file.
+const MINOR_PROPERTIES: [&str; 5] = ["font-size", "fill", "fill-opacity", "opacity", "stroke"];
+/// Stands for `:root`, which the parser of selectors lacks. It has the same specificity.
+const ROOT: &str = "[is-root-element]";
 /// Bytes that matching selectors may compare in one file. A descendant selector can take exponential time.
 const MATCHING_STEPS: usize = 80_000_000;
 const LONGEST_SELECTOR: usize = 1000;
@@ -40,6 +47,12 @@ struct Declaration<'a> {
     name: &'a str,
     value: &'a str,
     is_important: bool,
+}
+
+impl Declaration<'_> {
+    fn is_minor(&self) -> bool {
+        MINOR_PROPERTIES.contains(&self.name)
+    }
 }
 
 struct Rule<'a> {
@@ -56,30 +69,72 @@ pub(super) struct Sheet<'a> {
     steps_left: Cell<usize>,
 }
 
+/// The text of each style sheet that applies to a screen.
+pub(super) fn texts(document: &Document) -> Vec<String> {
+    let is_wanted = |node: &Node| {
+        node.tag_name().name() == "style"
+            && is_for_screen(node.attribute("media").unwrap_or("")) == Some(true)
+    };
+    let parts =
+        document.descendants().filter(is_wanted).flat_map(|style| style.children().filter(Node::is_text));
+    parts.filter_map(|node| node.text()).map(|text| text.replace(":root", ROOT)).collect()
+}
+
+/// Whether a list of media queries holds on a screen; `None` if that depends on the screen.
+fn is_for_screen(queries: &str) -> Option<bool> {
+    let answer = |query: &str| {
+        let query = query.to_ascii_lowercase();
+        match query.split_whitespace().filter(|word| *word != "only").collect::<Vec<_>>()[..] {
+            [] | ["screen" | "all"] => Some(true),
+            ["not", medium] if !medium.contains('(') => Some(!matches!(medium, "screen" | "all")),
+            [medium, ..] if !(medium.contains('(') || matches!(medium, "screen" | "all" | "not")) => {
+                Some(false)
+            }
+            _ => None,
+        }
+    };
+    queries.split(',').map(answer).max_by_key(|answer| answer.map_or(1, |holds| 2 * u8::from(holds)))?
+}
+
 impl<'a> Sheet<'a> {
-    pub(super) fn new(document: &'a Document) -> Result<Self> {
+    pub(super) fn new(texts: &'a [String], context: &mut Context) -> Result<Self> {
         let steps_left = Cell::new(MATCHING_STEPS);
         let mut sheet = Self { blocks: Vec::new(), by_class: HashMap::new(), others: Vec::new(), steps_left };
-        let styles = document.descendants().filter(|node| node.tag_name().name() == "style");
-        for text in
-            styles.flat_map(|style| style.children().filter(Node::is_text)).filter_map(|node| node.text())
-        {
-            rule_sets(text).into_iter().try_for_each(|(selectors, block)| sheet.add(selectors, block))?;
-        }
+        texts.iter().try_for_each(|text| sheet.add_all(text, 0, context))?;
         Ok(sheet)
+    }
+
+    fn add_all(&mut self, text: &'a str, depth: usize, context: &mut Context) -> Result<()> {
+        check_nesting(depth)?;
+        for (head, block) in rule_sets(text) {
+            let bears_on_outlines = || {
+                rule_sets(block)
+                    .iter()
+                    .flat_map(|(_, block)| declarations(block))
+                    .any(|each| !each.is_minor())
+            };
+            match head.strip_prefix("@media").map(is_for_screen) {
+                Some(Some(true)) => self.add_all(block, depth + 1, context)?,
+                Some(None) if bears_on_outlines() => {
+                    context.warn(format!("the styles under {} are not applied", quoted(head)))
+                }
+                Some(_) => {}
+                None => self.add(head, block)?,
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, selectors: &'a str, block: &'a str) -> Result<()> {
         let declarations = declarations(block);
-        // At-rules hold fonts, animations and styles for other media.
+        // Other at-rules hold fonts and animations.
         if declarations.is_empty() || selectors.starts_with('@') {
             return Ok(());
         }
         for text in selectors.split(',').map(str::trim).filter(|text| !text.is_empty()) {
             let selector = (text.len() <= LONGEST_SELECTOR).then(|| Selector::parse(text)).flatten();
             let Some(selector) = selector else {
-                // Nearly always meant for text.
-                if declarations.iter().all(|declaration| declaration.name == "font-size") {
+                if declarations.iter().all(Declaration::is_minor) {
                     continue;
                 }
                 return Err(Error::new(format!("the CSS selector {} is not supported", quoted(text)))
@@ -178,7 +233,11 @@ fn declarations(block: &str) -> Vec<Declaration<'_>> {
         let text;
         (text, rest) = rest.split_once(';').unwrap_or((rest, ""));
         let Some((name, value)) = text.split_once(':') else { continue };
-        if let Some(name) = PROPERTIES.into_iter().find(|known| name.trim().eq_ignore_ascii_case(known)) {
+        if let Some(name) = PROPERTIES
+            .into_iter()
+            .chain(MINOR_PROPERTIES)
+            .find(|known| name.trim().eq_ignore_ascii_case(known))
+        {
             let value = without_comments(value);
             let plain = value.strip_suffix("!important");
             found.push(Declaration {
@@ -219,6 +278,9 @@ impl simplecss::Element for Element<'_> {
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
+        if name == ROOT.trim_matches(['[', ']']) {
+            return self.node.parent_element().is_none();
+        }
         self.node.attribute(name).is_some_and(|value| self.step(value.len()) && operator.matches(value))
     }
 

@@ -16,6 +16,8 @@ pub(super) enum Orientation {
         axis: usize,
         shifts_even: bool,
         side: f64,
+        /// How far a corner reaches past the side, along the axis.
+        tip: f64,
     },
 }
 
@@ -34,12 +36,14 @@ impl Layout {
         if !cell.cmpgt(DVec2::ZERO).all() {
             return Err(Error::new("a map needs a positive `tilewidth` and `tileheight`"));
         }
-        let staggered = |side| {
+        // Tiled lays these out in whole pixels: it rounds a cell down to even sizes, and its tips down again.
+        let even = DVec2::select(cell.cmpge(DVec2::splat(2.0)), (cell / 2.0).floor() * 2.0, cell);
+        let staggered = |side: f64| {
             let axis = usize::from(map.staggeraxis != "x");
-            (
-                Orientation::Staggered { axis, shifts_even: map.staggerindex == "even", side },
-                DAffine2::IDENTITY,
-            )
+            let tip = (even[axis] - side) / 2.0;
+            let tip = if tip.abs() < 1.0 { tip } else { tip.trunc() };
+            let shifts_even = map.staggerindex == "even";
+            (Orientation::Staggered { axis, shifts_even, side, tip }, DAffine2::IDENTITY)
         };
         let (orientation, projection) = match map.orientation.as_str() {
             "orthogonal" => (Orientation::Square, DAffine2::IDENTITY),
@@ -53,6 +57,7 @@ impl Layout {
             "" => return Err(Error::new("not a Tiled map: it has no `orientation`")),
             other => return Err(Error::new(format!("the orientation {} is not supported", quoted(other)))),
         };
+        let cell = if matches!(orientation, Orientation::Staggered { .. }) { even } else { cell };
         Ok(Self { orientation, is_hexagonal: map.orientation == "hexagonal", cell, projection })
     }
 
@@ -63,9 +68,9 @@ impl Layout {
             Orientation::Isometric => {
                 self.projection.transform_point2(place * self.cell.y) + self.cell * DVec2::new(-0.5, 1.0)
             }
-            Orientation::Staggered { axis, shifts_even, side } => {
+            Orientation::Staggered { axis, shifts_even, side, tip } => {
                 let mut corner = place * self.cell;
-                corner[axis] = place[axis] * (self.cell[axis] + side) / 2.0;
+                corner[axis] = place[axis] * (tip + side);
                 if (place[axis].rem_euclid(2.0) == 0.0) == shifts_even {
                     corner[1 - axis] += self.cell[1 - axis] / 2.0;
                 }
@@ -76,20 +81,20 @@ impl Layout {
 
     /// The outline of a whole cell, from its anchor.
     pub(super) fn cell_outline(&self) -> Vec<DVec2> {
-        let (axis, side) = match self.orientation {
+        let (axis, side, tip) = match self.orientation {
             Orientation::Square => {
                 let corners = rectangle(self.cell * DVec2::NEG_Y, self.cell * DVec2::X);
                 return corners.into_iter().map(|corner| self.projection.transform_vector2(corner)).collect();
             }
-            Orientation::Isometric => (0, 0.0),
-            Orientation::Staggered { axis, side, .. } => (axis, side),
+            Orientation::Isometric => (0, 0.0, self.cell.x / 2.0),
+            Orientation::Staggered { axis, side, tip, .. } => (axis, side, tip),
         };
-        let half = self.cell / 2.0;
-        let (along, across) = (DVec2::AXES[axis], DVec2::AXES[1 - axis] * half);
-        let (tip, shoulder) = (along * half, along * side / 2.0);
+        let (along, across) = (DVec2::AXES[axis], DVec2::AXES[1 - axis] * self.cell / 2.0);
+        let (point, shoulder) = (along * (side / 2.0 + tip), along * side / 2.0);
         let corners =
-            [tip, shoulder + across, across - shoulder, -tip, -shoulder - across, shoulder - across];
-        let mut outline = corners.map(|corner| corner + half * DVec2::new(1.0, -1.0)).to_vec();
+            [point, shoulder + across, across - shoulder, -point, -shoulder - across, shoulder - across];
+        let centre = point + across - self.cell * DVec2::Y;
+        let mut outline = corners.map(|corner| corner + centre).to_vec();
         outline.dedup();
         outline
     }

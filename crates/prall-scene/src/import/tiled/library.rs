@@ -1,4 +1,4 @@
-//! Tilesets and templates, each read once, and only when something that is taken needs it.
+//! Tilesets and templates, each read once. One that is missing harms only what is taken and needs it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,13 +8,14 @@ use roxmltree::Node;
 use serde::de::DeserializeOwned;
 
 use super::cells::Gid;
-use super::model::{Template, Tileset};
+use super::model::{Template, Tile, Tileset};
 use super::tmx;
 use crate::import::error::{Error, Result};
-use crate::import::files::beside;
-use crate::import::{Context, json, text, xml};
+use crate::import::files::Location;
+use crate::import::{Context, json, xml};
 
 /// Something with the file that it stands in, which its own references start from.
+#[derive(Default)]
 pub(super) struct Filed<T> {
     pub(super) value: T,
     pub(super) path: PathBuf,
@@ -23,34 +24,48 @@ pub(super) struct Filed<T> {
 /// A tile, as a tileset and an id in it.
 pub(super) type TileRef = (Rc<Filed<Tileset>>, u32);
 
+/// Failures are kept too, since they do not stop layers that are not wanted.
+type Shelf<T> = HashMap<Location, Result<Rc<Filed<T>>>>;
+
+#[derive(Default)]
 pub(super) struct Library {
-    /// The map's tilesets by their first gid, in order. One that has a `source` is not read yet.
-    listed: Vec<(u32, Rc<Filed<Tileset>>)>,
-    tilesets: HashMap<PathBuf, Rc<Filed<Tileset>>>,
-    /// Failures are kept too, since they do not stop layers that are not wanted.
-    templates: HashMap<PathBuf, Result<Rc<Filed<Template>>>>,
+    /// The current map's tilesets by their first gid, in order.
+    listed: Vec<(u32, Result<Rc<Filed<Tileset>>>)>,
+    tilesets: Shelf<Tileset>,
+    templates: Shelf<Template>,
 }
 
 impl Library {
-    pub(super) fn new(mut tilesets: Vec<Tileset>, map: &Path) -> Self {
+    /// Turns to a map with these tilesets.
+    pub(super) fn open(&mut self, mut tilesets: Vec<Tileset>, map: &Path, context: &mut Context) {
         tilesets.sort_by_key(|tileset| tileset.firstgid);
-        let list = |value: Tileset| (value.firstgid.max(1), Rc::new(Filed { value, path: map.to_owned() }));
-        Self {
-            listed: tilesets.into_iter().map(list).collect(),
-            tilesets: HashMap::new(),
-            templates: HashMap::new(),
+        self.listed.clear();
+        for value in tilesets {
+            let first = value.firstgid.max(1);
+            let tileset = match &value.source {
+                Some(source) => self.tileset(map, source, context),
+                None => Ok(Rc::new(Filed { value, path: map.to_owned() })),
+            };
+            self.listed.push((first, tileset));
         }
     }
 
-    /// `None` if no tileset covers the gid.
-    pub(super) fn tile(&mut self, gid: Gid, context: &mut Context) -> Result<Option<TileRef>> {
+    /// The classes of the tiles in the current map's tilesets.
+    pub(super) fn classes(&self) -> impl Iterator<Item = &str> {
+        let tilesets = self.listed.iter().flat_map(|(_, tileset)| tileset);
+        tilesets
+            .flat_map(|tileset| tileset.value.tiles.0.values())
+            .map(Tile::class)
+            .filter(|class| !class.is_empty())
+    }
+
+    /// A gid that no tileset covers is a plain tile.
+    pub(super) fn tile(&self, gid: Gid) -> Result<TileRef> {
         let after = self.listed.partition_point(|&(first, _)| first <= gid.number());
-        let Some(index) = after.checked_sub(1) else { return Ok(None) };
-        if let Some(source) = &self.listed[index].1.value.source {
-            self.listed[index].1 = self.tileset(beside(context.path, source), context)?;
+        match self.listed[..after].last() {
+            Some((first, tileset)) => Ok((tileset.clone()?, gid.number() - first)),
+            None => Ok(TileRef::default()),
         }
-        let (first, tileset) = &self.listed[index];
-        Ok(Some((Rc::clone(tileset), gid.number() - first)))
     }
 
     /// A template numbers tiles by a tileset of its own.
@@ -59,53 +74,73 @@ impl Library {
         template: &Filed<Template>,
         gid: Gid,
         context: &mut Context,
-    ) -> Result<Option<TileRef>> {
+    ) -> Result<TileRef> {
         let Some(Tileset { firstgid, source: Some(source), .. }) = &template.value.tileset else {
-            return Ok(None);
+            return Ok(TileRef::default());
         };
-        let tileset = self.tileset(beside(&template.path, source), context)?;
-        Ok(gid.number().checked_sub(*firstgid).map(|id| (tileset, id)))
+        let tileset = self.tileset(&template.path, source, context)?;
+        Ok(gid.number().checked_sub(*firstgid).map(|id| (tileset, id)).unwrap_or_default())
     }
 
-    fn tileset(&mut self, path: PathBuf, context: &mut Context) -> Result<Rc<Filed<Tileset>>> {
-        if let Some(tileset) = self.tilesets.get(&path) {
-            return Ok(Rc::clone(tileset));
-        }
+    fn tileset(&mut self, from: &Path, reference: &str, context: &mut Context) -> Result<Rc<Filed<Tileset>>> {
         // This one is built into the editor, for its automapping rules.
-        let value = if path.ends_with(":/automap-tiles.tsx") {
-            Tileset::default()
-        } else {
-            parse(&context.side_files.read(&path)?, "tileset", tmx::tileset)
-                .map_err(|error| error.in_file(&path))?
-        };
-        if value.source.is_some() {
-            return Err(Error::new("a tileset file must not refer to another").in_file(&path));
+        if reference.ends_with(":/automap-tiles.tsx") {
+            return Ok(Rc::default());
         }
-        Ok(Rc::clone(self.tilesets.entry(path.clone()).or_insert(Rc::new(Filed { value, path }))))
+        let location = context.side_files.locate(from, reference).map_err(Error::about_side_file)?;
+        let read = |location: &Location| {
+            let tileset =
+                side_file(location, "tileset", &["\"tilewidth\"", "\"tiles\""], tmx::tileset, context)?;
+            match tileset.value.source {
+                Some(_) => {
+                    Err(Error::new("a tileset file must not refer to another").in_file(&location.path))
+                }
+                None => Ok(Rc::new(tileset)),
+            }
+        };
+        self.tilesets.entry(location).or_insert_with_key(read).clone().map_err(Error::about_side_file)
     }
 
-    pub(super) fn template(&mut self, path: PathBuf, context: &mut Context) -> Result<Rc<Filed<Template>>> {
-        let read = |path: &PathBuf| {
-            let bytes = context.side_files.read(path)?;
-            let value = parse(&bytes, "template", tmx::template).map_err(|error| error.in_file(path))?;
-            if value.object.template.is_some() {
-                return Err(Error::new("a template must not refer to another").in_file(path));
+    pub(super) fn template(
+        &mut self,
+        from: &Path,
+        reference: &str,
+        context: &mut Context,
+    ) -> Result<Rc<Filed<Template>>> {
+        let location = context.side_files.locate(from, reference).map_err(Error::about_side_file)?;
+        let read = |location: &Location| {
+            let template = side_file(location, "template", &["\"object\""], tmx::template, context)?;
+            match template.value.object.template {
+                Some(_) => Err(Error::new("a template must not refer to another").in_file(&location.path)),
+                None => Ok(Rc::new(template)),
             }
-            Ok(Rc::new(Filed { value, path: path.clone() }))
         };
-        self.templates.entry(path).or_insert_with_key(read).clone()
+        self.templates.entry(location).or_insert_with_key(read).clone().map_err(Error::about_side_file)
     }
+}
+
+/// Reads a side file whose XML has the element `root`, or whose JSON has one of `keys`.
+pub(super) fn side_file<T: DeserializeOwned>(
+    location: &Location,
+    root: &str,
+    keys: &[&str],
+    from_xml: fn(Node) -> Result<T>,
+    context: &mut Context,
+) -> Result<Filed<T>> {
+    let tag = format!("<{root}");
+    let text = context.side_files.text(location, &format!("a Tiled {root}"), &[keys, &[&tag]].concat())?;
+    let value = parse(&text, root, from_xml).map_err(|error| error.in_file(&location.path))?;
+    Ok(Filed { value, path: location.path.clone() })
 }
 
 /// Reads a map, a tileset or a template, as XML or JSON by its content.
 pub(super) fn parse<T: DeserializeOwned>(
-    bytes: &[u8],
+    text: &str,
     root: &str,
     from_xml: fn(Node) -> Result<T>,
 ) -> Result<T> {
-    let text = text::decode(bytes);
     if !text.trim_start().starts_with('<') {
-        return json::parse(&text, &format!("a Tiled {root}"));
+        return json::parse(text, &format!("a Tiled {root}"));
     }
-    from_xml(xml::parse(&text, root)?.root_element())
+    from_xml(xml::parse(text, root)?.root_element())
 }

@@ -1,6 +1,7 @@
-//! Maps from the Tiled editor. Hidden layers count, because collision layers are usually hidden.
+//! Maps and worlds from the Tiled editor. Hidden layers count, because collision layers are usually hidden.
 
 mod cells;
+mod layers;
 mod layout;
 mod library;
 mod model;
@@ -8,171 +9,83 @@ mod object;
 mod tile;
 mod tmx;
 
-use std::collections::HashMap;
 use std::mem;
+use std::path::Path;
 
-use prall::glam::{DAffine2, DVec2};
+use prall::glam::DVec2;
 
-use self::cells::{Block, Gid};
+use self::layers::Reader;
 use self::layout::Layout;
-use self::library::{Library, TileRef};
-use self::model::{Layer, Map, Object};
-use self::object::Instance;
-use self::tile::ShapedTile;
+use self::library::{Filed, Library};
+use self::model::{Map, PlacedMap};
 use super::error::{Error, Result, quoted};
 use super::limits::{Budget, CELLS, POINTS};
-use super::selection::Choice;
 use super::sketch::Sketch;
-use super::solids::Rule;
-use super::{Context, Contour, Drawing};
+use super::traits::Traits;
+use super::{Context, Drawing, text};
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Drawing> {
-    let mut map: Map = library::parse(bytes, "map", tmx::map)?;
-    let mut reader = Reader {
-        layout: Layout::new(&map)?,
-        library: Library::new(mem::take(&mut map.tilesets), context.path),
-        map: &map,
-        context,
-        stamps: HashMap::new(),
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Vec<Drawing>> {
+    let top: Map = library::parse(&text::decode(bytes), "map", tmx::map)?;
+    let mut world = World {
+        library: Library::default(),
         sketch: Sketch::new(),
         cells: Budget::new(CELLS, "cells"),
         points: Budget::new(POINTS, "points"),
     };
-    reader.layers(&map.layers, DVec2::ZERO, Choice::default())?;
-    reader.sketch.finish()
+    if top.patterns.as_ref().is_some_and(|patterns| !patterns.is_empty()) {
+        return Err(Error::new("a world that finds its maps by `patterns` is not supported")
+            .fix("list them under `maps`"));
+    }
+    match &top.maps {
+        None => world.add(top, context.path, DVec2::ZERO, &Traits::default(), context)?,
+        Some(maps) => maps.iter().try_for_each(|placed| {
+            world
+                .add_file(placed, context)
+                .map_err(|error| error.at(format!("map {}", quoted(&placed.file_name))))
+        })?,
+    }
+    world.sketch.finish()
 }
 
-struct Reader<'a, 'b> {
-    context: &'a mut Context<'b>,
-    map: &'a Map,
-    layout: Layout,
+/// What the maps of one file share.
+struct World {
     library: Library,
-    /// The outlines of each tile that has any, from a cell's anchor.
-    stamps: HashMap<Gid, Vec<Contour>>,
     sketch: Sketch,
     cells: Budget,
     points: Budget,
 }
 
-impl Reader<'_, '_> {
-    fn layers(&mut self, layers: &[Layer], offset: DVec2, outer: Choice) -> Result<()> {
-        layers.iter().try_for_each(|layer| {
-            self.layer(layer, offset, outer)
-                .map_err(|error| error.at(format!("layer {}", quoted(&layer.name))))
-        })
-    }
-
-    fn layer(&mut self, layer: &Layer, offset: DVec2, outer: Choice) -> Result<()> {
-        let own = self.choose([&layer.name, &layer.class], Choice::default());
-        let (choice, offset) = (outer.and(own), offset + DVec2::new(layer.offsetx, layer.offsety));
-        match layer.kind.as_str() {
-            "group" => self.layers(&layer.layers, offset, choice),
-            "objectgroup" => layer.objects.iter().try_for_each(|object| {
-                self.object(object, offset, choice).map_err(|error| error.at(format!("object {}", object.id)))
-            }),
-            "tilelayer" if self.context.selection.keeps(choice) => self.tile_layer(layer, offset, own.named),
-            "tilelayer" | "imagelayer" => Ok(()),
-            other => Err(Error::new(format!("the layer type {} is not supported", quoted(other)))),
-        }
-    }
-
-    fn choose(&mut self, names: [&str; 2], outer: Choice) -> Choice {
-        names.into_iter().fold(outer, |choice, name| self.context.selection.enter(choice, name))
-    }
-
-    fn tile_layer(&mut self, layer: &Layer, offset: DVec2, is_named: bool) -> Result<()> {
-        let blocks = cells::blocks(layer, self.map, &mut self.cells)?;
-        let cells = || blocks.iter().flat_map(Block::cells);
-        let mut has_shapes = false;
-        for (place, gid) in cells() {
-            self.prepare_stamp(gid)?;
-            if let Some(outlines) = self.stamps.get(&gid).filter(|outlines| !outlines.is_empty()) {
-                stamp(&mut self.sketch, outlines, offset + self.layout.anchor(place))?;
-                has_shapes = true;
-            }
-        }
-        if has_shapes || cells().next().is_none() {
+impl World {
+    /// A map of a world goes by its file's name, with the extension and without.
+    fn add_file(&mut self, placed: &PlacedMap, context: &mut Context) -> Result<()> {
+        let mut traits = Traits::default();
+        let name = placed.file_name.rsplit(['/', '\\']).next().unwrap_or_default();
+        context.choose(&mut traits, name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        context.choose(&mut traits, name);
+        if traits.choice.excepted {
             return Ok(());
         }
-        if !is_named {
-            self.context.warn(format!(
-                "no tile in layer {} has collision shapes; name the layer in `only` to make its cells solid",
-                quoted(&layer.name)
-            ));
-            return Ok(());
-        }
-        let whole = [Contour { points: self.layout.cell_outline(), closed: true }];
-        cells().try_for_each(|(place, _)| stamp(&mut self.sketch, &whole, offset + self.layout.anchor(place)))
+        let location = context.side_files.locate(context.path, &placed.file_name)?;
+        let Filed { value, path } =
+            library::side_file(&location, "map", &["\"tilewidth\""], tmx::map, context)?;
+        self.add(value, &path, DVec2::new(placed.x, placed.y), &traits, context)
     }
 
-    fn prepare_stamp(&mut self, gid: Gid) -> Result<()> {
-        if !self.stamps.contains_key(&gid)
-            && let Some(tile) = self.library.tile(gid, self.context)?
-            && let Some(outlines) = self.tile_outlines(&tile, |tile, layout| tile.in_cell(gid, layout))?
-        {
-            self.stamps.insert(gid, outlines);
-        }
-        Ok(())
-    }
-
-    /// `None` if the tile has no object group. `place` gives the transform from its image.
-    fn tile_outlines(
+    fn add(
         &mut self,
-        (tileset, id): &TileRef,
-        place: impl FnOnce(&ShapedTile, &Layout) -> DAffine2,
-    ) -> Result<Option<Vec<Contour>>> {
-        let Some(tile) = ShapedTile::new(&tileset.value, *id, &self.layout) else { return Ok(None) };
-        let (transform, mut outlines) = (place(&tile, &self.layout), Vec::new());
-        for object in tile.objects {
-            let outline = Instance::new(object, &tileset.path, &mut self.library, self.context)
-                .and_then(|instance| instance.outline(transform, tile.projection(), &mut self.points));
-            outlines.extend(outline.map_err(|error| error.at(format!("tile {id}")))?);
-        }
-        Ok(Some(outlines))
+        mut map: Map,
+        path: &Path,
+        corner: DVec2,
+        outer: &Traits,
+        context: &mut Context,
+    ) -> Result<()> {
+        let layout = Layout::new(&map)?;
+        self.library.open(mem::take(&mut map.tilesets), path, context);
+        let has_named_tiles = self.library.classes().any(|class| context.selection.peek(class).named);
+        Reader { context, world: self, map: &map, path, layout, has_named_tiles }.layers(
+            &map.layers,
+            corner,
+            outer,
+        )
     }
-
-    fn object(&mut self, object: &Object, offset: DVec2, outer: Choice) -> Result<()> {
-        let instance = match Instance::new(object, self.context.path, &mut self.library, self.context) {
-            // A missing template does no harm to an object that is not wanted.
-            Err(_) if !self.names_wanted(object, outer) => {
-                return Ok(());
-            }
-            instance => instance?,
-        };
-        let choice = self.choose(instance.names(), outer);
-        if !self.context.selection.keeps(choice) {
-            return Ok(());
-        }
-        let (shift, projection) = (DAffine2::from_translation(offset), self.layout.projection);
-        let Some(gid) = instance.gid() else {
-            let outline = instance.outline(shift, projection, &mut self.points)?;
-            return stamp(&mut self.sketch, outline.as_slice(), DVec2::ZERO);
-        };
-        let Some(tile) = instance.tile(gid, &mut self.library, self.context)? else { return Ok(()) };
-        let frame = shift * instance.frame(projection);
-        let outlines =
-            self.tile_outlines(&tile, |tile, layout| frame * tile.in_object(instance.size(), gid, layout))?;
-        stamp(&mut self.sketch, &outlines.unwrap_or_default(), DVec2::ZERO)
-    }
-
-    fn names_wanted(&mut self, object: &Object, outer: Choice) -> bool {
-        let names = [object.name.as_ref(), object.class.as_ref().or(object.kind.as_ref())];
-        let choice = self.choose(names.map(|name| name.map_or("", String::as_str)), outer);
-        self.context.selection.keeps(choice)
-    }
-}
-
-/// Adds the outlines at `anchor`, the closed ones as solids.
-fn stamp(sketch: &mut Sketch, outlines: &[Contour], anchor: DVec2) -> Result<()> {
-    if let [Contour { points, closed: true }] = outlines
-        && let &[a, b, c, d] = &points[..]
-        && (a.x != c.x && a.y != c.y)
-        && [[b, d], [d, b]].contains(&[a.with_x(c.x), a.with_y(c.y)])
-    {
-        return sketch.cell(anchor + a.min(c), anchor + a.max(c));
-    }
-    outlines.iter().try_for_each(|Contour { points, closed }| {
-        let points = points.iter().map(|&point| anchor + point).collect();
-        if *closed { sketch.area(vec![points], Rule::EvenOdd) } else { sketch.line(points, false) }
-    })
 }

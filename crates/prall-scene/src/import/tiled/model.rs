@@ -8,6 +8,7 @@ use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::import::json::whole;
+use crate::import::{Properties, Value};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -27,6 +28,18 @@ pub(super) struct Map {
     pub(super) skewy: f64,
     pub(super) tilesets: Vec<Tileset>,
     pub(super) layers: Vec<Layer>,
+    /// A world has these two in place of everything else.
+    pub(super) maps: Option<Vec<PlacedMap>>,
+    pub(super) patterns: Option<Vec<IgnoredAny>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct PlacedMap {
+    #[serde(rename = "fileName")]
+    pub(super) file_name: String,
+    pub(super) x: f64,
+    pub(super) y: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -44,6 +57,9 @@ pub(super) struct Tileset {
     pub(super) fillmode: String,
     pub(super) grid: Grid,
     pub(super) tiles: Tiles,
+    pub(super) properties: Custom,
+    /// Where the JSON format kept the tiles' properties before Tiled 1.2.
+    pub(super) tileproperties: BTreeMap<u32, Custom>,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,6 +79,11 @@ pub(super) struct Tiles(pub(super) BTreeMap<u32, Tile>);
 pub(super) struct Tile {
     #[serde(deserialize_with = "whole")]
     pub(super) id: u32,
+    /// Tiled 1.9 writes the type as `class`.
+    #[serde(rename = "type")]
+    pub(super) kind: Option<String>,
+    pub(super) class: Option<String>,
+    pub(super) properties: Custom,
     /// Of the part of its own image that the tile shows.
     pub(super) width: Option<f64>,
     pub(super) height: Option<f64>,
@@ -79,6 +100,7 @@ pub(super) struct Layer {
     pub(super) kind: String,
     pub(super) name: String,
     pub(super) class: String,
+    pub(super) properties: Custom,
     pub(super) offsetx: f64,
     pub(super) offsety: f64,
     /// In cells; zero in all but very old files.
@@ -126,6 +148,7 @@ pub(super) struct Object {
     #[serde(rename = "type")]
     pub(super) kind: Option<String>,
     pub(super) class: Option<String>,
+    pub(super) properties: Custom,
     pub(super) template: Option<String>,
     pub(super) x: f64,
     pub(super) y: f64,
@@ -154,6 +177,31 @@ pub(super) struct Point {
 pub(super) struct Template {
     pub(super) tileset: Option<Tileset>,
     pub(super) object: Object,
+}
+
+/// Custom properties.
+#[derive(Default, Deserialize)]
+#[serde(from = "Value")]
+pub(super) struct Custom(pub(super) Properties);
+
+impl From<Value> for Custom {
+    fn from(written: Value) -> Self {
+        let named = |mut entry: Value| {
+            Some((entry.get("name")?.as_str()?.to_owned(), entry.get_mut("value")?.take()))
+        };
+        Self(match written {
+            Value::Array(entries) => entries.into_iter().filter_map(named).collect(),
+            // Before Tiled 1.2 the names were keys.
+            Value::Object(members) => members.into_iter().collect(),
+            _ => Properties::new(),
+        })
+    }
+}
+
+impl Tile {
+    pub(super) fn class(&self) -> &str {
+        self.class.as_ref().or(self.kind.as_ref()).map_or("", String::as_str)
+    }
 }
 
 impl Default for Data {

@@ -10,9 +10,8 @@ use super::library::{Filed, Library, TileRef};
 use super::model::{Object, Template};
 use crate::import::curves::{Pen, rotation};
 use crate::import::error::Result;
-use crate::import::files::beside;
 use crate::import::limits::Budget;
-use crate::import::{Context, Contour};
+use crate::import::{Context, Contour, Properties};
 
 pub(super) struct Instance<'a> {
     own: &'a Object,
@@ -27,8 +26,7 @@ impl<'a> Instance<'a> {
         library: &mut Library,
         context: &mut Context,
     ) -> Result<Self> {
-        let template =
-            own.template.as_ref().map(|reference| library.template(beside(file, reference), context));
+        let template = own.template.as_ref().map(|reference| library.template(file, reference, context));
         Ok(Self { own, template: template.transpose()? })
     }
 
@@ -43,6 +41,16 @@ impl<'a> Instance<'a> {
         [self.get(|object| object.name.as_deref()), class].map(Option::unwrap_or_default)
     }
 
+    /// Its template's, and its own over those.
+    pub(super) fn properties(&self) -> Properties {
+        let inherited = self.template.iter().flat_map(|template| &template.value.object.properties.0);
+        inherited.chain(&self.own.properties.0).map(|(name, value)| (name.clone(), value.clone())).collect()
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        self.get(|object| object.text).is_some()
+    }
+
     pub(super) fn size(&self) -> DVec2 {
         DVec2::new(
             self.get(|object| object.width).unwrap_or(0.0),
@@ -54,15 +62,10 @@ impl<'a> Instance<'a> {
         self.get(|object| object.gid).map(Gid).filter(|gid| gid.number() != 0)
     }
 
-    pub(super) fn tile(
-        &self,
-        gid: Gid,
-        library: &mut Library,
-        context: &mut Context,
-    ) -> Result<Option<TileRef>> {
+    pub(super) fn tile(&self, gid: Gid, library: &mut Library, context: &mut Context) -> Result<TileRef> {
         match &self.template {
             Some(template) if self.own.gid.is_none() => library.tile_of_template(template, gid, context),
-            _ => library.tile(gid, context),
+            _ => library.tile(gid),
         }
     }
 

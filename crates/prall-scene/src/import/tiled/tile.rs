@@ -7,25 +7,27 @@ use super::layout::{Layout, Orientation, isometric};
 use super::model::{Object, Tile, Tileset};
 use crate::import::curves::rotation;
 
-/// A tile that has an object group.
-pub(super) struct ShapedTile<'a> {
+/// A tile's image and what is drawn on it.
+pub(super) struct TileImage<'a> {
     tileset: &'a Tileset,
-    /// Of its image, in pixels.
-    size: DVec2,
+    /// In pixels.
+    pub(super) size: DVec2,
+    /// The collision shapes.
     pub(super) objects: &'a [Object],
 }
 
-impl<'a> ShapedTile<'a> {
-    pub(super) fn new(tileset: &'a Tileset, id: u32, layout: &Layout) -> Option<Self> {
-        let Tile { width, height, imagewidth, imageheight, objectgroup, .. } = tileset.tiles.0.get(&id)?;
-        let side = |sides: [Option<f64>; 3], cell| {
-            sides.into_iter().flatten().find(|&side| side > 0.0).unwrap_or(cell)
+impl<'a> TileImage<'a> {
+    pub(super) fn new(tileset: &'a Tileset, id: u32, layout: &Layout) -> Self {
+        let tile = tileset.tiles.0.get(&id);
+        let side = |own: fn(&Tile) -> [Option<f64>; 2], shared, cell| {
+            tile.into_iter().flat_map(own).flatten().chain([shared]).find(|&side| side > 0.0).unwrap_or(cell)
         };
         let size = DVec2::new(
-            side([*width, *imagewidth, Some(tileset.tilewidth)], layout.cell.x),
-            side([*height, *imageheight, Some(tileset.tileheight)], layout.cell.y),
+            side(|tile| [tile.width, tile.imagewidth], tileset.tilewidth, layout.cell.x),
+            side(|tile| [tile.height, tile.imageheight], tileset.tileheight, layout.cell.y),
         );
-        Some(Self { tileset, size, objects: &objectgroup.as_ref()?.objects })
+        let shapes = tile.and_then(|tile| tile.objectgroup.as_ref());
+        Self { tileset, size, objects: shapes.map_or(&[], |group| &group.objects) }
     }
 
     /// From the coordinates that the shapes are stored in to the pixels of the tile's image.

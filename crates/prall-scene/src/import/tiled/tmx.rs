@@ -5,7 +5,8 @@ use std::str::FromStr;
 use roxmltree::Node;
 use serde::de::IgnoredAny;
 
-use super::model::{Chunk, Data, Grid, Layer, Map, Object, Point, Template, Tile, Tileset};
+use super::model::{Chunk, Custom, Data, Grid, Layer, Map, Object, Point, Template, Tile, Tileset};
+use crate::import::Value;
 use crate::import::error::{Error, Result, quoted};
 use crate::import::xml::place;
 
@@ -24,6 +25,7 @@ pub(super) fn map(node: Node) -> Result<Map> {
         skewy: number(node, "skewy")?,
         tilesets: children(node, "tileset").map(tileset).collect::<Result<_>>()?,
         layers: layers(node)?,
+        ..Map::default()
     })
 }
 
@@ -44,6 +46,8 @@ pub(super) fn tileset(node: Node) -> Result<Tileset> {
         fillmode: word(node, "fillmode"),
         grid: child(node, "grid").map_or(Ok(Grid::default()), grid)?,
         tiles: children(node, "tile").map(tile).collect::<Result<_>>()?,
+        properties: properties(node),
+        ..Tileset::default()
     })
 }
 
@@ -56,6 +60,9 @@ fn tile(node: Node) -> Result<Tile> {
     let of_image = |name| child(node, "image").map_or(Ok(None), |image| optional(image, name));
     Ok(Tile {
         id: number(node, "id")?,
+        kind: node.attribute("type").map(str::to_owned),
+        class: node.attribute("class").map(str::to_owned),
+        properties: properties(node),
         width: optional(node, "width")?,
         height: optional(node, "height")?,
         imagewidth: of_image("width")?,
@@ -76,6 +83,7 @@ fn layer(node: Node) -> Result<Layer> {
         kind: if tag == "layer" { "tilelayer" } else { tag }.to_owned(),
         name: word(node, "name"),
         class: word(node, "class"),
+        properties: properties(node),
         offsetx: number(node, "offsetx")?,
         offsety: number(node, "offsety")?,
         objects: children(node, "object").map(object).collect::<Result<_>>()?,
@@ -126,6 +134,7 @@ fn object(node: Node) -> Result<Object> {
         name: node.attribute("name").map(str::to_owned),
         kind: node.attribute("type").map(str::to_owned),
         class: node.attribute("class").map(str::to_owned),
+        properties: properties(node),
         template: optional(node, "template")?,
         x: number(node, "x")?,
         y: number(node, "y")?,
@@ -140,6 +149,23 @@ fn object(node: Node) -> Result<Object> {
         polygon: child(node, "polygon").map(points).transpose()?,
         polyline: child(node, "polyline").map(points).transpose()?,
     })
+}
+
+fn properties(node: Node) -> Custom {
+    let entries = children(node, "properties").flat_map(|list| children(list, "property"));
+    Custom(entries.map(|entry| (word(entry, "name"), property(entry))).collect())
+}
+
+/// The value that the JSON format has for it. One that is not of its stated type stays text.
+fn property(node: Node) -> Value {
+    // Text of several lines stands inside the element.
+    let text = node.attribute("value").or(node.text()).unwrap_or("");
+    match node.attribute("type") {
+        Some("class") => properties(node).0.into_iter().collect(),
+        Some("list") => children(node, "item").map(property).collect(),
+        Some("bool" | "int" | "float" | "object") => text.trim().parse().unwrap_or_else(|_| text.into()),
+        _ => text.into(),
+    }
 }
 
 fn points(node: Node) -> Result<Vec<Point>> {

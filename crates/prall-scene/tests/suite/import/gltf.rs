@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::{File, base64, file};
 
 /// Four corners of a unit square as floats, then the bytes 0 1 2 3.
-fn buffer() -> Vec<u8> {
+pub(super) fn buffer() -> Vec<u8> {
     let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0];
     corners.into_iter().flat_map(f32::to_le_bytes).chain([0, 1, 2, 3]).collect()
 }

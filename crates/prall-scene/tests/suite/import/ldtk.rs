@@ -42,6 +42,9 @@ fn levels_may_be_in_a_row_in_worlds_or_in_side_files() {
     row.assert_refused(&["level `A`", "a/A.ldtkl"]);
     assert_eq!(row.with("a/A.ldtkl", full.to_string()).bounds(), [0.0, 100.0, 32.0, 116.0]);
     assert_eq!(file("A.ldtkl", full.to_string()).area(), 256.0);
+    let mut lone = full.clone();
+    lone["worldY"] = json!(-1);
+    assert_eq!(file("A.ldtkl", lone.to_string()).bounds(), [0.0, 100.0, 16.0, 116.0]);
     project(json!({ "levels": [level("A", 0, json!([1]))] }))
         .assert_refused(&["layer `Collisions`", "2 × 2"]);
 }

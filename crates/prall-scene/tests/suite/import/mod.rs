@@ -11,9 +11,11 @@
 mod files;
 mod gltf;
 mod ldtk;
+mod levels;
 mod limits;
 mod obj;
 mod shapes;
+mod side_files;
 mod stl;
 mod svg;
 mod tiled;
@@ -53,6 +55,10 @@ impl File {
 
     fn solid(&self) -> Self {
         Self { options: self.options.clone().solid(true), ..self.clone() }
+    }
+
+    fn cells(&self) -> Self {
+        Self { options: self.options.clone().cells(true), ..self.clone() }
     }
 
     fn read(&self) -> Result<Level, import::Error> {

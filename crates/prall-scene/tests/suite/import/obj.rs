@@ -57,6 +57,26 @@ fn objects_and_groups_can_be_chosen() {
 }
 
 #[test]
+fn a_group_outlasts_an_object_name() {
+    let house =
+        file("a.obj", format!("{SQUARE}g Walls\no north\nf 1 2 3\no south\nf 1 3 4\ng Roof\nf 2 3 4"));
+    assert_eq!([&["Walls"], &["south"]].map(|names| house.only(names).mesh().triangles.len()), [2, 2]);
+}
+
+#[test]
+fn names_keep_their_backslashes_and_hashes() {
+    for keyword in ["g", "o", "usemtl"] {
+        let bytes = [SQUARE.as_bytes(), keyword.as_bytes(), b" \xb3\\\r\nf 1 2 3\r\nf 1 3 4"].concat();
+        assert_eq!(file("a.obj", bytes).mesh().triangles.len(), 2);
+    }
+    let names = |line: &str| file("a.obj", format!("{SQUARE}{line}\nf 1 2 3")).level().names;
+    assert_eq!(names("o Material #25"), ["Material #25"]);
+    assert_eq!(names("o #1"), ["#1"]);
+    assert_eq!(names("o Door # the front")[0], "Door");
+    assert_eq!(names("g left \\\n wall")[1..], ["left", "wall"]);
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     for (line, word) in [
         ("f 1 2 9", "vertex 9"),

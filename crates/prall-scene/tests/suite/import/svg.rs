@@ -2,7 +2,7 @@ use std::f64::consts::PI;
 
 use prall::glam::DVec2;
 
-use super::{assert_near, file, gzip, svg};
+use super::{File, assert_near, file, gzip, svg};
 
 const BOX: &str = "<rect id='box' width='10' height='20'/>";
 
@@ -137,16 +137,120 @@ fn hidden_layers_are_taken_only_by_name() {
     assert_eq!(drawing.only(&["Walls"]).bounds(), [-50.0, -50.0, 50.0, 50.0]);
 }
 
+fn page(body: &str) -> File {
+    file("a.svg", format!("<svg width='200' height='100'>{body}</svg>"))
+}
+
 #[test]
-fn a_clip_is_refused_where_it_cuts() {
-    let framed = |width| {
-        svg(&format!(
-            "<clipPath id='c'><rect width='{width}' height='20'/></clipPath><g clip-path='url(#c)'>{BOX}</g>"
-        ))
+fn clip_paths_cut_areas_and_lines() {
+    let clipped = |clip: &str, body: &str| {
+        svg(&format!("{clip}<g transform='translate(100)' clip-path='url(#c)'>{body}</g>"))
     };
-    assert_eq!(framed(10).bounds(), [0.0, 0.0, 10.0, 20.0]);
-    framed(9).assert_refused(&["`clip-path`", "`box`", "except"]);
-    svg(&format!("<mask id='m'/><g mask='url(#m)'>{BOX}</g>")).assert_refused(&["`mask`"]);
+    let left = "<clipPath id='c'><rect width='4' height='99'/></clipPath>";
+    for (clip, area) in [
+        (left, 80.0),
+        ("<clipPath id='c'><rect width='10' height='20'/></clipPath>", 200.0),
+        ("<clipPath id='c'><rect width='4' height='5'/><rect x='2' width='4' height='5'/></clipPath>", 30.0),
+        ("<clipPath id='c'><path clip-rule='evenodd' d='M-1-1H11V21H-1zM2 2h2v2h-2z'/></clipPath>", 196.0),
+        (
+            "<clipPath id='c' clipPathUnits='objectBoundingBox'><rect width='0.5' height='0.25'/></clipPath>",
+            25.0,
+        ),
+        (
+            "<clipPath id='d'><rect width='99' height='2'/></clipPath><clipPath id='c' clip-path='url(#d)'><use href='#box' x='5'/></clipPath>",
+            10.0,
+        ),
+    ] {
+        assert_eq!(clipped(clip, BOX).solid().area(), area, "{clip}");
+    }
+    assert_eq!(clipped(left, BOX).bounds(), [100.0, 0.0, 104.0, 20.0]);
+    let cut = clipped(
+        left,
+        "<line y1='1' x2='9' y2='1'/><rect y='5' width='9' height='2' fill='none'/><circle cx='50' r='1'/>",
+    );
+    assert_eq!(cut.bounds(), [100.0, 1.0, 104.0, 7.0]);
+    assert!(cut.drawing().contours.iter().all(|contour| !contour.closed));
+    clipped("<clipPath id='c'><text>A</text></clipPath>", BOX).assert_warns("`clip-path`");
+    clipped("<clipPath id='c' clip-path='url(#c)'><rect width='1' height='1'/></clipPath>", BOX)
+        .assert_refused(&["nested"]);
+}
+
+#[test]
+fn masks_hide_what_they_leave_black() {
+    let masked =
+        |mask: &str| svg(&format!("<mask id='m' {mask}</mask><g mask='url(#m)'>{BOX}</g>")).solid().area();
+    assert_eq!(masked("><rect width='99' height='99' fill='white'/><rect width='5' height='5'/>"), 175.0);
+    assert_eq!(masked("style='mask-type:alpha'><rect width='5' height='5'/>"), 25.0);
+    assert_eq!(
+        masked("maskUnits='userSpaceOnUse' width='2' height='3' fill='#888'><rect width='5' height='5'/>"),
+        6.0
+    );
+}
+
+#[test]
+fn a_clip_that_frames_the_page_cuts_nothing() {
+    let floor = "<g clip-path='url(#c)'><rect x='-10' y='80' width='220' height='30'/></g>";
+    let framed = page(&format!("{floor}<clipPath id='c'><rect width='199.5' height='100'/></clipPath>"));
+    assert_eq!(framed.bounds(), [-10.0, 80.0, 210.0, 110.0]);
+}
+
+#[test]
+fn backgrounds_and_borders_are_frames_and_things_with_details_are_not() {
+    let block = "<rect x='80' y='60' width='40' height='10'/>";
+    let background = "<rect id='sky' width='100%' height='100%' fill='white'/>";
+    let border = "<path d='M9 9H190L150 90H9z' style='fill:none;stroke:red'/>";
+    for (around, frames) in [
+        (background.to_owned(), 1),
+        (border.to_owned(), 1),
+        (format!("{background}{border}"), 2),
+        ("<rect x='5' y='5' width='190' height='90' rx='9' fill='#eee'/>".to_owned(), 1),
+    ] {
+        let level = page(&format!("{around}{block}")).solid();
+        assert_eq!((level.area(), level.drawing().contours.len()), (400.0, frames), "{around}");
+        level.assert_warns("frame");
+    }
+    assert_eq!(
+        page(&format!("{background}<rect x='-10' y='90' width='220' height='20'/>")).solid().area(),
+        4400.0
+    );
+    assert_eq!(page(&format!("{background}{block}")).solid().only(&["sky"]).area(), 2e4);
+    for (solid, area) in [
+        ("<rect x='70' y='50' width='60' height='30'/>", 1800.0),
+        ("<path fill-rule='evenodd' d='M0 0H200V100H0zM5 5H195V95H5z'/>", 3300.0),
+    ] {
+        assert_eq!(page(&format!("{solid}{block}")).solid().area(), area, "{solid}");
+    }
+}
+
+#[test]
+fn names_are_those_that_the_designer_typed() {
+    let named = |head: &str, attributes: &str| {
+        file(
+            "a.svg",
+            format!("{head}<svg xmlns:s='http://www.serif.com/'><circle r='1' {attributes}/></svg>"),
+        )
+    };
+    named("", "id='_x31_st_x5F_floor'").only(&["1st_floor"]).level();
+    named("<!-- Generator: Adobe Illustrator 24 -->", "id='Wall__x28_east_x29_'")
+        .only(&["Wall (east)"])
+        .level();
+    named("", "id='Wall--east-' s:id='Wall (east)'").only(&["Wall (east)"]).level();
+    assert_eq!(named("", "id='a_xy_b_x_'").level().names, ["a_xy_b_x_"]);
+}
+
+#[test]
+fn styles_for_screens_and_for_the_root_apply() {
+    let styled = |sheet: &str| svg(&format!("<style>{sheet}</style>{BOX}<circle class='a' r='50'/>"));
+    for (sheet, is_hidden) in [
+        ("@media screen { .a { display: none } }", true),
+        ("@media print, only screen { @media all { .a { display: none } } }", true),
+        ("@media print { .a { display: none } }", false),
+        (":root { --ink: red } :root > .a { display: none }", true),
+        (".a:root { display: none } a:nth-child(2n) { fill: red }", false),
+    ] {
+        assert_eq!(styled(sheet).drawing().contours.len(), 2 - usize::from(is_hidden), "{sheet}");
+    }
+    styled("@media (max-width: 9px) { .a { display: none } }").assert_warns("max-width");
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::f64::consts::PI;
 use prall::glam::DVec2;
 use serde_json::json;
 
+use super::levels::properties;
 use super::{File, assert_near, base64, file, gzip, tmx, zlib};
 
 /// Tile 1 has a 2 × 1 rectangle in its top left corner, tile 2 is full, tile 3 has no shapes.
@@ -55,7 +56,99 @@ fn every_encoding_gives_the_same_merged_cells() {
 #[test]
 fn plain_tiles_are_solid_only_in_a_named_layer_without_shapes() {
     tmx(&layer("3,0,0,0")).assert_refused(&["`Walls`", "`only`"]);
-    assert_eq!(tmx(&(tileset("") + &layer("3,2,3,1"))).only(&["Walls"]).area(), 102.0);
+    let mixed = tmx(&(tileset("") + &layer("3,2,3,1"))).only(&["Walls"]);
+    mixed.assert_warns("`cells`");
+    assert_eq!((mixed.area(), mixed.cells().area()), (102.0, 302.0));
+}
+
+#[test]
+fn the_property_collides_decides_among_plain_tiles() {
+    let marked = |value| {
+        format!(
+            "<tileset firstgid='1'>{TILES}<tile id='2'>{}</tile></tileset>",
+            properties(&[("collides", "bool", value)])
+        )
+    };
+    let map = tmx(&(marked("true") + &layer("3,4,1,0")));
+    assert_eq!((map.area(), map.only(&["Walls"]).area(), map.level().warnings.len()), (102.0, 102.0, 0));
+    assert_eq!(tmx(&(marked("false") + &layer("3,4,4,0"))).cells().area(), 200.0);
+    let old = json!({ "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 10, "tileheight": 10,
+        "tilesets": [{ "firstgid": 1, "tileproperties": { "1": { "collides": "true" } } }],
+        "layers": [{ "type": "tilelayer", "data": [1, 2] },
+            { "type": "tilelayer", "offsety": 10, "data": [0, 1], "properties": [{ "name": "solid", "value": true }] }] });
+    assert_eq!(file("a.tmj", old.to_string()).bounds(), [10.0, 0.0, 20.0, 20.0]);
+}
+
+#[test]
+fn tiles_are_chosen_by_their_class() {
+    let tiles = TILES.replace("id='1'", "id='1' class='wall'") + "<tile id='2' type='rock'/>";
+    let map = tmx(&format!(
+        "<tileset firstgid='1'>{tiles}</tileset>{}<objectgroup><object gid='2' x='50'/></objectgroup>",
+        layer("1,2,3,4")
+    ));
+    assert_eq!(
+        [map.only(&["wall"]).area(), map.except(&["wall"]).area(), map.only(&["rock"]).area()],
+        [200.0, 2.0, 100.0]
+    );
+}
+
+#[test]
+fn tile_objects_without_shapes_can_be_solid() {
+    let ledge = "<object gid='3' name='ledge' y='30' width='40' height='10'/>";
+    assert_eq!(objects(ledge).only(&["Things"]).bounds(), [0.0, 20.0, 40.0, 30.0]);
+    let mixed = objects(&format!("{ledge}<object width='1' height='1'/>"));
+    mixed.assert_warns("`cells`");
+    assert_eq!(
+        [mixed.only(&["Things"]).area(), mixed.cells().area(), mixed.only(&["ledge"]).area()],
+        [1.0, 401.0, 400.0]
+    );
+    assert_eq!(mixed.level().markers[0].position, [0.0, 30.0]);
+}
+
+#[test]
+fn staggered_cells_of_odd_sizes_step_by_whole_pixels_and_still_meet() {
+    for (attributes, expected) in [
+        (
+            "orientation='hexagonal' tilewidth='28' tileheight='32' hexsidelength='17' staggeraxis='y'",
+            [1064.0, 912.0],
+        ),
+        (
+            "orientation='hexagonal' tilewidth='33' tileheight='29' hexsidelength='17' staggeraxis='x'",
+            [912.0, 1064.0],
+        ),
+        ("orientation='staggered' tilewidth='65' tileheight='33' staggeraxis='y'", [2432.0, 608.0]),
+    ] {
+        let chunk = "<chunk x='38' y='38' width='2' height='2'>1,1,1,1</chunk>";
+        let map = file(
+            "a.tmx",
+            format!(
+                "<map {attributes} infinite='1'><layer><data encoding='csv'>{chunk}</data></layer></map>"
+            ),
+        )
+        .cells();
+        let solids = map.drawing().solids;
+        assert_eq!(
+            (&map.bounds()[..2], solids.len(), solids[0].holes.len()),
+            (&expected[..], 1, 0),
+            "{attributes}"
+        );
+    }
+}
+
+#[test]
+fn a_world_places_its_maps_and_merges_across_them() {
+    let map = tmx(&format!("<tileset firstgid='1' source='set.tsx'/>{}", layer("2,2,0,0"))).bytes;
+    let maps =
+        json!([{ "fileName": "maps/west.tmx", "x": -20, "y": 5 }, { "fileName": "maps/east.tmx", "y": 5 }]);
+    let world = file("a.world", json!({ "type": "world", "maps": maps }).to_string())
+        .with("maps/west.tmx", &map)
+        .with("maps/set.tsx", tileset(""));
+    world.assert_refused(&["maps/east.tmx"]);
+    assert_eq!(world.except(&["east"]).area(), 200.0);
+    let world = world.with("maps/east.tmx", &map);
+    assert_eq!((world.bounds(), world.drawing().solids.len()), (vec![-20.0, 5.0, 20.0, 15.0], 1));
+    assert_eq!(world.only(&["east"]).bounds(), [0.0, 5.0, 20.0, 15.0]);
+    file("a.world", r#"{"patterns": [{"regexp": "m"}]}"#).assert_refused(&["`patterns`"]);
 }
 
 #[test]
