@@ -2,7 +2,11 @@
 
 mod accessor;
 mod container;
+#[cfg(feature = "draco")]
+mod draco;
 mod implicit;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
 mod physics;
 mod plan;
@@ -20,7 +24,9 @@ use super::pieces::at;
 use super::{Context, Mesh, json, text};
 
 /// Parts of the names of extensions that are supported, or that only change how things look or sound.
-const HARMLESS_EXTENSIONS: [&str; 14] = [
+const HARMLESS_EXTENSIONS: [&str; 16] = [
+    "KHR_draco_mesh_compression",
+    "_meshopt_compression",
     "KHR_physics_rigid_bodies",
     "KHR_implicit_shapes",
     "KHR_mesh_quantization",
@@ -88,11 +94,8 @@ fn check_version(asset: &Asset) -> Result<()> {
 fn check_extensions(required: &[String]) -> Result<()> {
     let is_harmless = |name: &str| HARMLESS_EXTENSIONS.iter().any(|part| name.contains(part));
     match required.iter().find(|name| !is_harmless(name)) {
-        Some(name) => {
-            Err(Error::new(format!("the required extension {} is not supported", quoted(name))).fix(
-                if name.contains("compression") { "export without compression" } else { "export without it" },
-            ))
-        }
+        Some(name) => Err(Error::new(format!("the required extension {} is not supported", quoted(name)))
+            .fix("export without it")),
         None => Ok(()),
     }
 }

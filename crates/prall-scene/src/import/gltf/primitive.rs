@@ -2,9 +2,9 @@
 
 use prall::glam::{DAffine3, DVec3};
 
-use super::accessor::Buffers;
+use super::accessor::{Accessor, Buffers};
 use super::nodes::{Placement, from_matrix};
-use super::schema::{Primitive, Root, Skin, entry};
+use super::schema::{Draco, Primitive, Root, Skin, entry};
 use crate::import::error::{Error, Result};
 use crate::import::{Context, Mesh};
 
@@ -19,6 +19,8 @@ enum Topology {
 pub(super) struct Surface<'a> {
     primitive: &'a Primitive,
     positions: usize,
+    /// Unless the data is there uncompressed too.
+    draco: Option<&'a Draco>,
     topology: Topology,
     pub(super) triangles: usize,
 }
@@ -40,9 +42,10 @@ impl<'a> Surface<'a> {
             return Ok(None);
         };
         let accessor = entry(&root.accessors, "accessor", positions)?;
-        if accessor.buffer_view.is_none() && accessor.sparse.is_none() {
-            return Err(Error::new("its positions have no data, as under KHR_draco_mesh_compression")
-                .fix("export without compression"));
+        let has_data = accessor.buffer_view.is_some() || accessor.sparse.is_some();
+        let draco = primitive.extensions.draco.as_ref().filter(|_| !has_data);
+        if !has_data && draco.is_none() {
+            return Err(Error::new("its positions have no data").fix("export without compression"));
         }
         let corners = entry(&root.accessors, "accessor", primitive.indices.unwrap_or(positions))?.count;
         let triangles = match topology {
@@ -52,7 +55,7 @@ impl<'a> Surface<'a> {
             Topology::List => corners / 3,
             Topology::Strip | Topology::Fan => corners.saturating_sub(2),
         };
-        Ok(Some(Self { primitive, positions, topology, triangles }))
+        Ok(Some(Self { primitive, positions, draco, topology, triangles }))
     }
 
     /// In the mesh's own space, or with a skin, in the scene's.
@@ -66,7 +69,7 @@ impl<'a> Surface<'a> {
             triangles.as_flattened_mut().iter_mut().for_each(renumber);
         }
 
-        let positions = buffers.accessor::<3>(self.positions, context)?;
+        let positions = self.attribute::<3>("POSITION", self.positions, buffers, context)?;
         let vertices = used.iter().map(|&vertex| positions.get(vertex as usize).map(DVec3::from));
         let mut vertices = vertices.collect::<Result<Vec<_>>>()?;
         for (target, &weight) in self.primitive.targets.iter().zip(pose.weights) {
@@ -82,7 +85,26 @@ impl<'a> Surface<'a> {
         Ok(Mesh { vertices, triangles, ..Mesh::default() })
     }
 
+    fn attribute<'b, const N: usize>(
+        &self,
+        name: &str,
+        index: usize,
+        buffers: &'b Buffers,
+        context: &mut Context,
+    ) -> Result<Accessor<'b, N>> {
+        let declared = entry(&buffers.root.accessors, "accessor", index)?;
+        let unpacked =
+            self.draco.map(|draco| buffers.draco(draco, self.triangles, context)?.accessor(name, declared));
+        unpacked.transpose()?.flatten().map_or_else(|| buffers.accessor(index, context), Ok)
+    }
+
     fn corners(&self, buffers: &Buffers, context: &mut Context) -> Result<Vec<[u32; 3]>> {
+        if let Some(draco) = self.draco {
+            if !draco.attributes.contains_key("POSITION") {
+                return Err(Error::new("its Draco data has no positions"));
+            }
+            return Ok(buffers.draco(draco, self.triangles, context)?.triangles.clone());
+        }
         let indices =
             self.primitive.indices.map(|index| buffers.accessor::<1>(index, context)).transpose()?;
         if indices.is_none() {
@@ -121,9 +143,9 @@ impl<'a> Surface<'a> {
         let unbind =
             skin.inverse_bind_matrices.map(|index| buffers.accessor::<16>(index, context)).transpose()?;
         let mut sums = vec![(DVec3::ZERO, 0.0); vertices.len()];
-        for (joints, weights) in self.joint_sets() {
-            let (joints, weights) =
-                (buffers.accessor::<4>(joints, context)?, buffers.accessor::<4>(weights, context)?);
+        for (set, (joints, weights)) in self.joint_sets().enumerate() {
+            let joints = self.attribute::<4>(&format!("JOINTS_{set}"), joints, buffers, context)?;
+            let weights = self.attribute::<4>(&format!("WEIGHTS_{set}"), weights, buffers, context)?;
             for (((sum, total), &vertex), &index) in sums.iter_mut().zip(vertices).zip(used) {
                 let influences = joints.get(index as usize)?.into_iter().zip(weights.get(index as usize)?);
                 for (joint, weight) in influences.filter(|&(_, weight)| weight != 0.0) {

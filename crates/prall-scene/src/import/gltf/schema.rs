@@ -119,6 +119,24 @@ pub(super) struct Primitive {
     pub(super) mode: Option<u32>,
     #[serde(deserialize_with = "whole")]
     pub(super) targets: Vec<Attributes>,
+    pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "draco"), allow(dead_code))]
+pub(super) struct Draco {
+    #[serde(deserialize_with = "whole")]
+    pub(super) buffer_view: usize,
+    /// By their ids in the compressed data.
+    #[serde(deserialize_with = "whole")]
+    pub(super) attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -178,6 +196,32 @@ pub(super) struct BufferView {
     pub(super) byte_length: usize,
     #[serde(default, deserialize_with = "whole")]
     pub(super) byte_stride: usize,
+    #[serde(default)]
+    pub(super) extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: Option<Meshopt>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[cfg_attr(not(feature = "meshopt"), allow(dead_code))]
+pub(super) struct Meshopt {
+    #[serde(deserialize_with = "whole")]
+    pub(super) buffer: usize,
+    #[serde(deserialize_with = "whole")]
+    pub(super) byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
+    pub(super) byte_length: usize,
+    #[serde(deserialize_with = "whole")]
+    pub(super) byte_stride: usize,
+    #[serde(deserialize_with = "whole")]
+    pub(super) count: usize,
+    pub(super) mode: String,
+    pub(super) filter: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -133,9 +133,7 @@ fn instances_morphs_and_skins_take_their_rest_pose() {
 
 #[test]
 fn what_cannot_be_read_is_refused_by_name() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "VENDOR_bent_space"] {
-        gltf(json!({ "extensionsRequired": [name] })).assert_refused(&[name]);
-    }
+    gltf(json!({ "extensionsRequired": ["VENDOR_bent_space"] })).assert_refused(&["VENDOR_bent_space"]);
     gltf(json!({ "asset": { "version": "1.0" }, "nodes": {} })).assert_refused(&["version `1.0`"]);
     gltf(json!({ "nodes": [{ "mesh": 3, "name": "Lost" }] })).assert_refused(&["`Lost`", "mesh 3"]);
     gltf(json!({ "buffers": [{ "uri": "https://example.com/a.bin" }] })).assert_refused(&["URL"]);
@@ -154,4 +152,36 @@ fn counts_may_be_written_as_floats() {
     file("a.gltf", text.replace(r#""count":4"#, r#""count":4.5"#))
         .assert_refused(&["line 1", "whole number"]);
     file("a.gltf", text.replace(r#""count":4"#, r#""count":NaN"#)).assert_refused(&["line 1", "`NaN"]);
+}
+
+/// The files hold an octahedron with its corners at 1, 2 and 3 along the axes, as gltfpack 1.3 and Draco 1.5 write it.
+#[test]
+fn compressed_meshes_are_read_or_name_their_feature() {
+    for (feature, is_built, bytes) in [
+        ("draco", cfg!(feature = "draco"), &include_bytes!("compressed/draco.glb")[..]),
+        ("meshopt", cfg!(feature = "meshopt"), include_bytes!("compressed/meshopt-ext.glb")),
+        ("meshopt", cfg!(feature = "meshopt"), include_bytes!("compressed/meshopt-khr-float.glb")),
+    ] {
+        let model = file("a.glb", bytes);
+        if !is_built {
+            model.assert_refused(&[&format!("`{feature}` feature")]);
+            continue;
+        }
+        let report = model.report();
+        assert!(
+            report.watertight && report.triangles == 8 && report.flipped.is_empty(),
+            "{feature}: {report:?}"
+        );
+        // Both quantise to 14 bits of the largest extent.
+        for (found, expected) in model.bounds().into_iter().zip([-1.0, -2.0, -3.0, 1.0, 2.0, 3.0]) {
+            super::assert_near(found, expected, 6.0 / 16383.0);
+        }
+        for at in bytes.len() - 60..bytes.len() {
+            let mut damaged = bytes.to_vec();
+            damaged[at] ^= 0xff;
+            _ = file("a.glb", damaged)
+                .read()
+                .map_err(|error| assert!(error.to_string().starts_with("a.glb")));
+        }
+    }
 }
