@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
-use crate::{files, theme};
+use crate::files::Kind;
+use crate::theme;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -38,7 +39,7 @@ impl Dialog {
     }
 
     fn contents(&mut self, ui: &mut Ui) -> Answer {
-        ui.set_width(520.0);
+        ui.set_width((ui.ctx().content_rect().width() - 40.0).min(520.0));
         let title = ui.heading(match self.purpose {
             Purpose::Open => "Open a scene or a geometry file",
             Purpose::Save => "Save the scene as TOML",
@@ -118,7 +119,7 @@ fn list(folder: &Path) -> io::Result<Vec<String>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if path.is_dir() {
             entries.push(format!("{name}{MAIN_SEPARATOR}"));
-        } else if files::rank(&path, None) < 3 {
+        } else if Kind::of(&path, None) < Kind::Other {
             entries.push(name.into_owned());
         }
     }

@@ -2,7 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use prall_scene::{Scene, ShapeKind, Syntax};
+use prall::{Pose, Shape, Vector, query};
+use prall_scene::{Scene, SceneDimension, ShapeKind, Syntax};
+
+use crate::model::{Experiment, corners, encloses};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lesson {
@@ -37,6 +40,37 @@ impl Lesson {
 
     pub fn scene(self) -> Scene {
         Scene::parse(self.entry()[2], Syntax::Toml).expect("the lessons are valid")
+    }
+}
+
+/// Where the ball is, in the lessons that list a contour and then a ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whereabouts {
+    Inside,
+    /// Its centre is past the wall, and it may yet come back.
+    InTheWall,
+    Outside,
+}
+
+impl Whereabouts {
+    pub fn of<D: SceneDimension>(experiment: &Experiment<D>, run: usize) -> Self {
+        let [contour, ball] =
+            [0, 1].map(|index| &experiment.runs[run].world[experiment.start().ids()[index]]);
+        let spec = &experiment.scene().bodies[0];
+        let ring = corners(spec);
+        let is_within = match spec.shape.kind {
+            ShapeKind::Contour { closed: true, .. } => encloses(&ring, ball.position().to_3d().truncate()),
+            // Free ends enclose nothing, so the ball is out only once it has left all the walls behind.
+            _ => {
+                let hull = Shape::<D>::hull(ring.iter().map(|corner| D::Vector::from_3d(corner.extend(0.0))));
+                query::contains(&hull, &Pose::IDENTITY, ball.position()).unwrap_or(false)
+            }
+        };
+        match query::overlap(ball.shape(), &ball.pose(), contour.shape(), &contour.pose()) {
+            _ if is_within => Self::Inside,
+            Ok(true) => Self::InTheWall,
+            _ => Self::Outside,
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! pointer, `panels` are the controls and figures around it, and `session` ties the three together.
 
 mod app;
+mod arrangement;
 mod dialog;
 mod field;
 mod files;

@@ -1,13 +1,14 @@
 //! One open scene: its model, its picture and its panels.
 
-use egui::{CentralPanel, Frame, Panel, Rect, ScrollArea, Ui, vec2};
+use egui::{Panel, Rect, Ui, vec2};
 use prall::glam::DVec3;
 use prall::{D2, D3, Method, Vector};
 use prall_scene::{Scene, SceneDimension};
 
+use crate::arrangement::{self, Tab};
 use crate::field::{Camera, Field};
-use crate::lesson::Lesson;
-use crate::model::{Error, Experiment, corners, encloses};
+use crate::lesson::{Lesson, Whereabouts};
+use crate::model::{Error, Experiment};
 use crate::panels;
 use crate::transport::Transport;
 
@@ -20,6 +21,8 @@ pub trait AnySession {
     fn show(&mut self, ui: &mut Ui, takes_keys: bool) -> Option<Error>;
     fn scene(&self) -> &Scene;
     fn lesson(&self) -> Option<Lesson>;
+    /// Whether nothing in it can be hit.
+    fn is_blank(&self) -> bool;
 }
 
 pub fn open(scene: Scene, lesson: Option<Lesson>) -> Result<Box<dyn AnySession>, Error> {
@@ -35,6 +38,7 @@ pub struct Session<D: SceneDimension> {
     pub transport: Transport,
     pub lesson: Option<Lesson>,
     pub shows_plot: bool,
+    pub tab: Tab,
     /// Where the slider for gravity pulls.
     pub down: DVec3,
     error: Option<Error>,
@@ -56,7 +60,7 @@ impl<D: SceneDimension> Session<D> {
             // With room for the ball that gets out.
             field.camera = Camera::fit(experiment.bounds.grown(0.9), D::AXES, false);
         }
-        Ok(Self { experiment, field, transport, lesson, shows_plot, down, error: None })
+        Ok(Self { experiment, field, transport, lesson, shows_plot, tab: Tab::Settings, down, error: None })
     }
 
     /// Pauses on an error, and passes it on to the user.
@@ -85,10 +89,10 @@ impl<D: SceneDimension> Session<D> {
         self.field.focus.min(self.experiment.runs.len() - 1)
     }
 
-    /// In the lessons with one ball, whether it is inside the contour.
-    pub fn is_ball_inside(&self, run: usize) -> Option<bool> {
+    /// In the lessons with one ball, where that is.
+    pub fn whereabouts(&self, run: usize) -> Option<Whereabouts> {
         matches!(self.lesson, Some(Lesson::Bounce | Lesson::Failure))
-            .then(|| is_inside(&self.experiment, run))
+            .then(|| Whereabouts::of(&self.experiment, run))
     }
 
     fn pass_time(&mut self, ui: &Ui) {
@@ -96,14 +100,15 @@ impl<D: SceneDimension> Session<D> {
             return;
         }
         // The failure stops at the step in which the ball gets out, while it is still in the picture.
-        let watches = self.lesson == Some(Lesson::Failure) && is_inside(&self.experiment, 0);
+        let is_out = |now: &Experiment<D>| Whereabouts::of(now, 0) == Whereabouts::Outside;
+        let watches = self.lesson == Some(Lesson::Failure) && !is_out(&self.experiment);
         let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME);
         let outcome =
-            self.transport.advance(&mut self.experiment, seconds.into(), |now| watches && !is_inside(now, 0));
+            self.transport.advance(&mut self.experiment, seconds.into(), |now| watches && is_out(now));
         self.report(outcome);
     }
 
-    fn show_panes(&mut self, ui: &mut Ui) {
+    pub fn show_panes(&mut self, ui: &mut Ui) {
         let (whole, count) = (ui.max_rect(), self.experiment.runs.len());
         let size = vec2(whole.width() / count as f32, whole.height());
         self.field.pointer = None;
@@ -125,17 +130,7 @@ impl<D: SceneDimension> AnySession for Session<D> {
         Panel::top("transport").show(ui, |ui| panels::transport(ui, self));
         self.pass_time(ui);
 
-        Panel::bottom("status").show(ui, |ui| panels::status(ui, self));
-        Panel::left("settings").resizable(false).exact_size(268.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| panels::settings(ui, self));
-        });
-        Panel::right("impact").resizable(false).exact_size(284.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| panels::inspector(ui, self));
-        });
-        if self.shows_plot {
-            Panel::bottom("plot").resizable(false).exact_size(250.0).show(ui, |ui| panels::plots(ui, self));
-        }
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.show_panes(ui));
+        arrangement::show(ui, self);
 
         // A panel drawn before a step or an edit is out of date.
         if !self.transport.is_paused() || before != (self.experiment.stamp, true) {
@@ -151,10 +146,8 @@ impl<D: SceneDimension> AnySession for Session<D> {
     fn lesson(&self) -> Option<Lesson> {
         self.lesson
     }
-}
 
-/// Those lessons list the contour and then the ball.
-fn is_inside<D: SceneDimension>(experiment: &Experiment<D>, run: usize) -> bool {
-    let ball = experiment.runs[run].world[experiment.start().ids()[1]].position();
-    encloses(&corners(&experiment.scene().bodies[0]), ball.to_3d().truncate())
+    fn is_blank(&self) -> bool {
+        self.experiment.start().world.bodies().all(|(_, body)| body.is_sensor())
+    }
 }

@@ -73,7 +73,7 @@ impl Transport {
         }
         loop {
             match self.mode {
-                Mode::Paused => return experiment.runs.iter_mut().try_for_each(|run| run.look_ahead(dt)),
+                Mode::Paused => return experiment.look_ahead(),
                 Mode::Running if self.owed < dt => {
                     self.is_behind = false;
                     return Ok(());

@@ -32,6 +32,7 @@ mod built_in;
 mod document;
 #[doc(hidden)]
 pub mod drawing;
+mod enclosure;
 mod error;
 pub mod import;
 pub mod inspect;
@@ -58,6 +59,7 @@ pub use steps::Steps;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::build::Placed;
+    pub use crate::enclosure::Enclosure;
     pub use crate::import::text::decode;
     pub use crate::question::Question;
     pub use crate::random::Random;

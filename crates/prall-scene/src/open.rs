@@ -10,6 +10,8 @@ use crate::origin::Origin;
 use crate::snapshot::Snapshot;
 use crate::{BodySpec, LevelSpec, Scene, ShapeKind, ShapeSpec, limits};
 
+const FORMATS: &str = "prall reads TOML and JSON scenes, snapshots, OBJ, STL, glTF, SVG, Tiled and LDtk";
+
 impl Scene {
     /// Reads a scene file. A geometry file gives a scene with that geometry as its one fixed body,
     /// and a snapshot file one that [stands for it](Self::is_snapshot).
@@ -57,7 +59,7 @@ impl Scene {
             && (extension.eq_ignore_ascii_case("json") || text.trim_start().starts_with('{'));
         let label = path.to_string_lossy();
         let mut scene = Self::parse(&text, if is_json { Syntax::Json } else { Syntax::Toml })
-            .map_err(|error| error.in_file(Some(&label)))?;
+            .map_err(|error| wrong_kind(path, &text).unwrap_or(error).in_file(Some(&label)))?;
         scene.origin.label = Some(label.into_owned());
         scene.origin.folder = path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(scene)
@@ -134,6 +136,24 @@ impl Scene {
             _ => error,
         }
     }
+}
+
+/// For a file that is no scene: an error that says what it is, if a parser's complaint would only confuse.
+fn wrong_kind(path: &Path, text: &str) -> Option<Error> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (kind, hint) = match &*extension {
+        "tsx" | "tsj" => ("a Tiled tileset", "open the map that uses it"),
+        "tx" | "tj" => ("a Tiled template", "open the map that uses it"),
+        "bin" | "mtl" => ("a side file of a model", "open the model"),
+        "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" => ("an image", FORMATS),
+        _ if text.contains("dimensions") && !text.contains('\0') => return None,
+        _ if text.contains(|each| matches!(each, '\0'..='\x08')) => {
+            ("a binary file of another kind", FORMATS)
+        }
+        "toml" | "json" | "" => return None,
+        _ => ("a text file of another kind", FORMATS),
+    };
+    Some(Error::new(format!("this is {kind}, not a scene or a geometry file")).with_hint(hint))
 }
 
 fn check_length(bytes: u64) -> Result<(), Error> {

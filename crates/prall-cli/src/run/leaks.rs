@@ -5,11 +5,10 @@ use std::io::{self, Write};
 
 use prall::{Aabb, Body, BodyId, Dimension, Shape, Vector, World};
 use prall_scene::Simulation;
-use prall_scene::internal::Random;
+use prall_scene::internal::{Enclosure, Random};
 use serde::Serialize;
 
-use super::enclosure::Enclosure;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::json::List;
 use crate::output::Output;
 use crate::picture::{Highlight, Recording, theme};
@@ -56,12 +55,15 @@ struct Escape<D: Dimension> {
 impl<D: Dimension> LeakTest<D> {
     pub fn release(simulation: &mut Simulation<D>, count: u32) -> Result<Self> {
         let mut random = Random::new(0);
-        let mut enclosure = Enclosure::new(&simulation.world, &mut random)?;
+        let mut enclosure = Enclosure::new(&simulation.world, &mut random)
+            .ok_or_else(|| Failure::new("--balls needs fixed geometry of finite size"))?;
         let radius = RADIUS * enclosure.diagonal();
         let mut balls = Vec::new();
-        for (number, position) in
-            enclosure.places_inside(count as usize, radius, &mut random)?.into_iter().enumerate()
-        {
+        let places = enclosure.places_inside(count as usize, radius, &mut random);
+        if places.is_empty() {
+            return Err(Failure::new("the geometry has no free room inside its bounds to release balls in"));
+        }
+        for (number, position) in places.into_iter().enumerate() {
             let velocity = random.direction::<D::Vector>() * (SPEED * enclosure.diagonal());
             let ball = Body::dynamic(Shape::ball(radius))
                 .at(position)

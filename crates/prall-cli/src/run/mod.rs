@@ -1,6 +1,5 @@
 //! `prall run`.
 
-mod enclosure;
 mod events;
 mod leaks;
 mod progress;

@@ -18,16 +18,7 @@ const PIXELS: f32 = 2e6;
 
 /// The members of a swarm share a colour.
 pub fn own_colour<D: SceneDimension>(experiment: &Experiment<D>, id: BodyId) -> Color32 {
-    let scene = experiment.scene();
-    let mut group = id.index();
-    if let Some(mut member) = group.checked_sub(scene.bodies.len()) {
-        group = scene.bodies.len();
-        for swarm in &scene.swarms {
-            let Some(rest) = member.checked_sub(swarm.count as usize) else { break };
-            (member, group) = (rest, group + 1);
-        }
-    }
-    theme::BODIES[(group - experiment.first_moving().min(group)) % theme::BODIES.len()]
+    theme::BODIES[experiment.group(id) % theme::BODIES.len()]
 }
 
 fn colour<D: SceneDimension>(experiment: &Experiment<D>, id: BodyId, body: &BodyState<D>) -> Color32 {
@@ -50,7 +41,7 @@ pub fn paint_flat<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
                 continue;
             }
             // Hollow as well as grey, so that colour is not the only cue.
-            if world.is_excluded(id) {
+            if pane.experiment.excluding(pane.index).is_excluded(id) {
                 pen.outline(figure, place, Stroke::new(1.0, theme::EXCLUDED));
                 continue;
             }
@@ -116,9 +107,14 @@ impl Picture {
 
 fn rasterise<D: SceneDimension>(raster: &mut Raster, lens: Lens, pane: Pane<D>, fixed: bool) {
     let world: &World<D> = &pane.run.world;
+    // Seen from above, what lies wholly under the moving bodies is their floor and hides none of them.
+    let moving =
+        pane.experiment.start().world.bodies().filter(|(_, body)| fixed && body.motion() != Motion::Fixed);
+    let lowest =
+        moving.map(|(_, body)| body.centre()[1]).reduce(f64::min).filter(|&lowest| lowest < lens.eye.y);
     for (id, body) in world.bodies().filter(|(_, body)| (body.motion() == Motion::Fixed) == fixed) {
         let (figure, place) = (pane.experiment.figure(id), placement(&body.pose()));
-        let is_excluded = world.is_excluded(id);
+        let is_excluded = pane.experiment.excluding(pane.index).is_excluded(id);
         let colour = if is_excluded { theme::RULE } else { colour(pane.experiment, id, body) };
         let edge = if body.is_sensor() { theme::SENSOR } else { theme::WALL };
         if let Some(radius) = figure.ball.filter(|_| !body.is_sensor()) {
@@ -130,6 +126,7 @@ fn rasterise<D: SceneDimension>(raster: &mut Raster, lens: Lens, pane: Pane<D>, 
             let is_in_front = |point: DVec3| (b - a).cross(c - a).dot(point - a) > 0.0;
             let is_hidden = match figure.is_endless {
                 true => !is_in_front(lens.eye),
+                false if lowest.is_some_and(|lowest| a.y.max(b.y).max(c.y) < lowest) => false,
                 false => may_cut && is_in_front(lens.eye) != is_in_front(pane.target),
             };
             if !is_hidden {

@@ -17,6 +17,25 @@ const NUMBERED_WIDTH: f64 = 34.0;
 /// In 3D, more numbers than this would cover each other. The selected body's are always shown.
 const NUMBERED_IN_SPACE: usize = 100;
 
+/// With more markers than this in the picture, their names would cover it: zoom in.
+const NAMED_MARKERS: usize = 40;
+
+/// The places that levels mark.
+pub fn paint_markers<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
+    let lens = pen.lens;
+    let markers = pane.experiment.start().levels.iter().flat_map(|level| &level.markers);
+    let placed =
+        markers.map(|marker| (D::Vector::from_fn(|axis| marker.position[axis]).to_3d(), &marker.name));
+    let in_view: Vec<_> =
+        placed.filter(|(point, _)| lens.project(*point).is_some_and(|at| lens.rect.contains(at))).collect();
+    for &(point, name) in &in_view {
+        pen.dot(point, 3.5, theme::PORTAL);
+        if in_view.len() <= NAMED_MARKERS {
+            pen.label(point, vec2(0.0, -13.0), name, theme::PORTAL);
+        }
+    }
+}
+
 pub fn paint_sectors<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     let world = &pane.run.world;
     let sectors = world.sectors();

@@ -46,13 +46,22 @@ pub fn paint_three_balls<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>, hit: &
 }
 
 fn paint_legend(pen: &mut Pen, entries: impl Iterator<Item = (&'static str, Color32)>) {
-    let mut at = pen.lens.rect.left_bottom() + vec2(16.0, -15.0);
+    /// In points: the most that a letter takes, a line's height, and what a symbol and the gap after it take.
+    const LETTER: f32 = 6.6;
+    const LINE: f32 = 18.0;
+    const SYMBOL: f32 = 28.0;
+    let (rect, entries): (_, Vec<_>) = (pen.lens.rect, entries.collect());
+    let width: f32 = entries.iter().map(|(text, _)| text.len() as f32 * LETTER + SYMBOL).sum();
+    let is_column = width > rect.width();
+    let rise = if is_column { LINE * (entries.len() - 1) as f32 } else { 0.0 };
+    let mut at = rect.left_bottom() + vec2(16.0, -15.0 - rise);
     for (text, colour) in entries {
         pen.add(match colour {
             theme::COLLISION => Shape::circle_filled(at, 6.5, colour),
             theme::FAINT => dashed_circle(at, 6.0, Stroke::new(1.2, colour)),
             _ => Shape::circle_stroke(at, 6.0, Stroke::new(1.6, colour)),
         });
-        at.x = pen.text(at + vec2(11.0, 0.0), Align2::LEFT_CENTER, text, theme::INK).right() + 17.0;
+        let right = pen.text(at + vec2(11.0, 0.0), Align2::LEFT_CENTER, text, theme::INK).right();
+        if is_column { at.y += LINE } else { at.x = right + 17.0 }
     }
 }

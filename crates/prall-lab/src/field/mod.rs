@@ -169,6 +169,7 @@ impl Field {
         if overlays.rooms {
             layout::paint_portals(pen, pane);
         }
+        layout::paint_markers(pen, pane);
         overlays::paint_volumes(pen, pane);
         if let Some(hit) = pane.run.shown.as_ref().filter(|_| is_paused) {
             marks::paint_three_balls(pen, pane, hit);
@@ -225,11 +226,13 @@ impl Field {
                 pick(self, experiment, origin).filter(|handle| !matches!(handle.grip, Grip::Portal(_)));
             self.held =
                 handle.map(|handle| (handle, origin - lens.project(handle.point).unwrap_or(handle.at)));
-            if let Some(Grip::Body(id) | Grip::Velocity(id)) = handle.map(|handle| handle.grip) {
+            if handle.is_some() {
                 experiment.remember();
-                if experiment.prominent().all(|known| known != id) {
-                    self.select(experiment, Some(id));
-                }
+            }
+            if let Some(Grip::Body(id) | Grip::Velocity(id)) = handle.map(|handle| handle.grip)
+                && experiment.prominent().all(|known| known != id)
+            {
+                self.select(experiment, Some(id));
             }
         }
         let is_plain =

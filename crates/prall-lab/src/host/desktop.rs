@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
     }
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([860.0, 520.0])
+        .with_min_inner_size([360.0, 480.0])
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     match eframe::run_native("prall lab", options, Box::new(|_| Ok(Box::new(Window(lab))))) {

@@ -89,6 +89,11 @@ impl Page {
         self.with(|lab| lab.show_error(message));
     }
 
+    /// What the lab panicked with, if it has.
+    pub fn panic_message(&self) -> Option<String> {
+        self.0.panic_summary().map(|summary| summary.message())
+    }
+
     /// `[text, x, y, on]` for each widget of the last frame, with its middle in CSS pixels. A canvas tells a
     /// script nothing else about its content. The first call only switches this on.
     pub fn widgets(&self) -> Array {
@@ -97,9 +102,10 @@ impl Page {
             canvas.context.enable_accesskit();
             canvas.context.request_repaint();
         }
+        let zoom = f64::from(canvas.context.zoom_factor());
         let describe = |node: &Node| {
             let (text, middle) = (node.label().or(node.value())?, node.bounds()?);
-            let (x, y) = ((middle.x0 + middle.x1) / 2.0, (middle.y0 + middle.y1) / 2.0);
+            let (x, y) = (zoom * middle.x0.midpoint(middle.x1), zoom * middle.y0.midpoint(middle.y1));
             let is_on = node.toggled() == Some(Toggled::True);
             Some(Array::of4(&text.into(), &x.into(), &y.into(), &is_on.into()))
         };

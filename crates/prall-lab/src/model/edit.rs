@@ -1,7 +1,9 @@
 //! What the pointer changes: bodies, corners and viewers.
 
+use std::rc::Rc;
+
 use prall::glam::{DVec2, DVec3};
-use prall::{BodyId, Pose, Vector, Viewer};
+use prall::{Body, BodyId, Pose, Vector, Viewer, World};
 use prall_scene::{BodySpec, OneOrMany, Scene, SceneDimension, ShapeKind, ShapeSpec, ViewerSpec};
 
 use super::{Error, Experiment};
@@ -16,12 +18,19 @@ impl<D: SceneDimension> Experiment<D> {
         velocity: D::Vector,
         spin: D::Spin,
     ) -> Result<(), Error> {
+        // The engine checks the values, so they are tried first where a refusal does no harm.
+        let body = &self.runs[0].world[id];
+        let mut definition = body.definition();
+        (definition.pose, definition.velocity, definition.spin) = (pose, velocity, spin);
+        (definition.options.ignores, definition.options.target, definition.options.aimed_by) =
+            (Vec::new(), None, None);
+        World::new().add(Body::from_definition(definition, body.shape().clone()))?;
         for run in &mut self.runs {
             run.world.teleport(id, pose)?;
             run.world.set_spin(id, spin)?;
             run.world.set_velocity(id, velocity)?;
         }
-        let mut specs = self.start.ids().iter().zip(&mut self.scene.bodies);
+        let mut specs = self.start.ids().iter().zip(&mut Rc::make_mut(&mut self.scene).bodies);
         if let Some((_, spec)) = specs.find(|(known, _)| **known == id) {
             spec.position = Some(numbers(pose.position));
             spec.velocity = Some(numbers(velocity));
@@ -66,12 +75,30 @@ impl<D: SceneDimension> Experiment<D> {
         for world in self.runs.iter_mut().map(|run| &mut run.world).chain([&mut self.start.world]) {
             world.set_viewer(id, viewer)?;
         }
-        if let Some(spec) = viewers(&mut self.scene).get_mut(index) {
+        if let Some(spec) = viewers(Rc::make_mut(&mut self.scene)).get_mut(index) {
             (spec.position, spec.direction) = (numbers(viewer.position), Some(numbers(viewer.direction)));
         }
         self.revision += 1;
         self.stamp += 1;
         Ok(())
+    }
+}
+
+/// Gives `scene` all that a drag can change as it is in `from`, which has the same bodies.
+pub(super) fn take_dragged(scene: &mut Scene, from: &Scene) {
+    for (body, old) in scene.bodies.iter_mut().zip(&from.bodies) {
+        (body.position, body.rotation) = (old.position.clone(), old.rotation.clone());
+        (body.velocity, body.spin) = (old.velocity.clone(), old.spin.clone());
+        if let (
+            ShapeKind::Contour { points, .. } | ShapeKind::Polygon { points },
+            ShapeKind::Contour { points: old, .. } | ShapeKind::Polygon { points: old },
+        ) = (&mut body.shape.kind, &old.shape.kind)
+        {
+            points.clone_from(old);
+        }
+    }
+    for (viewer, old) in viewers(scene).iter_mut().zip(from.viewers.iter().flat_map(OneOrMany::as_slice)) {
+        (viewer.position, viewer.direction) = (old.position.clone(), old.direction.clone());
     }
 }
 

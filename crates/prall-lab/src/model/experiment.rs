@@ -1,12 +1,16 @@
 //! A scene, its one or two runs, and their past.
 
 use std::collections::VecDeque;
+use std::fmt;
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use prall::{Aabb, BodyId, D3, Method, Motion, Vector, World};
+use prall::{Aabb, BodyId, D3, Exclusion, Method, Motion, Vector, World};
 use prall_scene::{Loader, Scene, SceneDimension, Simulation};
 
+use super::edit::take_dragged;
 use super::record::Record;
+use super::roster::Roster;
 use super::{Error, Figure, Run};
 
 /// The past is kept as whole worlds: at most this many, with at most this many bodies and impacts in all.
@@ -14,29 +18,35 @@ const MOMENTS: usize = 1000;
 const MOMENT_ITEMS: usize = 300_000;
 /// Up to this many moving bodies all have an arrow and a trail. Of more, only the selected one does.
 const FEW: usize = 4;
+const SNAPSHOT: &str = "A snapshot keeps its settings. Only the step length can be changed.";
 
 pub struct Experiment<D: SceneDimension> {
     /// The start and the settings: what a reset returns to and what is saved.
-    pub(super) scene: Scene,
+    pub(super) scene: Rc<Scene>,
     loader: Loader<D>,
     /// `scene`, built.
     pub(super) start: Simulation<D>,
     /// The method of a second run beside the first.
     rival: Option<Method>,
-    limits_hits: bool,
+    roster: Rc<Roster>,
+    /// While hit tests are not limited: the `target` and `aimed_by` that were taken from the bodies and the swarms.
+    lifted_limits: Option<[Vec<[Option<String>; 2]>; 2]>,
     pub runs: Vec<Run<D>>,
     /// One for each run.
     pub records: Vec<Record>,
     pub(super) selected: Option<BodyId>,
     /// The moving bodies, unless there are more than [`FEW`].
     few: Vec<BodyId>,
-    first_moving: usize,
+    /// By a body's index: a number for its colour, which the members of a swarm share.
+    groups: Vec<usize>,
     room_figures: Vec<Figure<D>>,
     /// By a body's index.
     figures: Vec<Rc<Figure<D>>>,
     /// Of the scene's start.
     pub bounds: Aabb<D3>,
     past: VecDeque<Moment<D>>,
+    /// While paused: the `stamp` at which copies of the runs took one more step, and those copies.
+    previews: (u64, Vec<World<D>>),
     /// Counts changes to the settings.
     pub revision: u64,
     /// Counts changes of any kind, for caches of pictures.
@@ -45,34 +55,57 @@ pub struct Experiment<D: SceneDimension> {
 
 struct Moment<D: SceneDimension> {
     runs: Vec<Run<D>>,
+    scene: Rc<Scene>,
     revision: u64,
     items: usize,
 }
 
+/// A scene that cannot be built, and the files that were not found for it.
+#[derive(Debug)]
+pub struct Missing {
+    pub paths: Vec<PathBuf>,
+    error: prall_scene::Error,
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl std::error::Error for Missing {}
+
 impl<D: SceneDimension> Experiment<D> {
     pub fn new(scene: Scene) -> Result<Self, Error> {
         let mut loader = Loader::new(&scene);
-        let start = scene.build_with(&mut loader)?;
+        let start = scene.build_with(&mut loader).map_err(|error| -> Error {
+            match loader.missing() {
+                [] => error.into(),
+                paths => Missing { paths: paths.to_vec(), error }.into(),
+            }
+        })?;
         let mut experiment = Self {
             selected: None,
             few: Vec::new(),
-            first_moving: 0,
+            groups: Vec::new(),
             room_figures: Vec::new(),
             bounds: bounds(&start.world),
-            scene,
+            scene: scene.into(),
             loader,
+            roster: Roster::of(&start).into(),
             start,
             rival: None,
-            limits_hits: true,
+            lifted_limits: None,
             runs: Vec::new(),
             records: Vec::new(),
             figures: Vec::new(),
             past: VecDeque::new(),
+            previews: Default::default(),
             revision: 0,
             stamp: 0,
         };
         experiment.make_figures();
-        experiment.begin()?;
+        experiment.begin();
         Ok(experiment)
     }
 
@@ -97,9 +130,14 @@ impl<D: SceneDimension> Experiment<D> {
         &self.room_figures
     }
 
-    /// The index of the first body that is not fixed.
-    pub fn first_moving(&self) -> usize {
-        self.first_moving
+    /// A number for a moving body's colour, from 0. The members of a swarm share one.
+    pub fn group(&self, id: BodyId) -> usize {
+        self.groups[id.index()]
+    }
+
+    /// The world that tells which bodies are excluded: a step decides that as it begins.
+    pub fn excluding(&self, run: usize) -> &World<D> {
+        self.previews.1.get(run).unwrap_or(&self.runs[run].world)
     }
 
     /// The bodies that have an arrow and a trail.
@@ -116,11 +154,16 @@ impl<D: SceneDimension> Experiment<D> {
         self.selected
     }
 
-    /// From now on only this body's impacts are shown.
+    /// From now on only this body's impacts are shown. The one on show stays.
     pub fn select(&mut self, body: Option<BodyId>) {
         if body != self.selected {
             self.selected = body;
-            self.forget_paths();
+            self.stamp += 1;
+            let prominent: Vec<_> = self.prominent().collect();
+            for (run, record) in self.runs.iter_mut().zip(&mut self.records) {
+                run.watch(body);
+                record.follow(run, &prominent);
+            }
         }
     }
 
@@ -130,46 +173,86 @@ impl<D: SceneDimension> Experiment<D> {
 
     /// Starts again, with or without a second run.
     pub fn set_rival(&mut self, rival: Option<Method>) -> Result<(), Error> {
+        self.reset()?;
         self.rival = rival;
-        self.reset()
+        self.begin();
+        Ok(())
     }
 
     pub fn limits_hits(&self) -> bool {
-        self.limits_hits
+        self.lifted_limits.is_none()
     }
 
+    /// The limits leave the scene while they are off, so that what is saved is what runs.
     pub fn set_limits_hits(&mut self, on: bool) -> Result<(), Error> {
-        self.limits_hits = on;
-        self.revision += 1;
-        self.carry_over()
+        let mut lifted = self.lifted_limits.clone().unwrap_or_default();
+        self.edit(|Scene { bodies, swarms, .. }| {
+            let lists: [Vec<_>; 2] =
+                [bodies.iter_mut().collect(), swarms.iter_mut().map(|swarm| &mut swarm.body).collect()];
+            for (bodies, lifted) in lists.into_iter().zip(&mut lifted) {
+                lifted.resize(bodies.len(), [None, None]);
+                for (body, [target, aimed_by]) in bodies.into_iter().zip(lifted) {
+                    std::mem::swap(&mut body.target, target);
+                    std::mem::swap(&mut body.aimed_by, aimed_by);
+                }
+            }
+        })?;
+        self.lifted_limits = (!on).then_some(lifted);
+        Ok(())
     }
 
-    /// Changes settings or fixed geometry. The bodies go on from where they are.
+    /// Changes anything but which bodies there are. They go on from where they are. A change that fails
+    /// changes nothing.
     pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Error> {
-        let dt = self.scene.dt;
-        let outcome = self.rebuild(change);
-        if self.scene.is_snapshot() && self.scene.dt == dt {
-            return Err("A snapshot keeps its settings. Only the step length can be changed.".into());
+        let scene = self.changed(change);
+        if scene.is_snapshot() && scene.dt == self.scene.dt {
+            return Err(SNAPSHOT.into());
         }
-        outcome.and_then(|()| self.carry_over())
+        self.go_on(scene, self.runs.clone())
     }
 
-    /// Changes anything, and starts again.
+    /// Changes anything, and starts again. A change that fails changes nothing.
     pub fn edit_start(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Error> {
-        self.rebuild(change)?;
-        self.bounds = bounds(&self.start.world);
-        self.selected
-            .take_if(|id| self.start.world.get(*id).is_none_or(|body| body.motion() == Motion::Fixed));
-        self.begin()
+        let scene = self.changed(change);
+        if scene.is_snapshot() && scene != *self.scene {
+            return Err(SNAPSHOT.into());
+        }
+        let start = self.build(&scene)?;
+        let followed = self.selected.map(|id| self.start.name(id));
+        self.selected = followed
+            .and_then(|name| start.find(name))
+            .filter(|&id| start.world[id].motion() != Motion::Fixed);
+        self.bounds = bounds(&start.world);
+        self.adopt(scene, start);
+        self.begin();
+        Ok(())
     }
 
     pub fn reset(&mut self) -> Result<(), Error> {
         self.edit_start(|_| ())
     }
 
+    /// Steps copies of the runs, for what a paused picture shows of the next step.
+    pub fn look_ahead(&mut self) -> Result<(), Error> {
+        let dt = self.scene.dt;
+        self.runs.iter_mut().try_for_each(|run| run.look_ahead(dt))?;
+        if self.previews.0 != self.stamp {
+            let mut worlds = Vec::new();
+            for run in self.runs.iter().filter(|run| run.world.exclusion() != Exclusion::new()) {
+                worlds.push(run.world.clone());
+                worlds.last_mut().expect("one was added").step(dt)?;
+            }
+            // The pictures that were made without them are out of date.
+            self.stamp += u64::from(!worlds.is_empty());
+            self.previews = (self.stamp, worlds);
+        }
+        Ok(())
+    }
+
     /// Steps every run, and leaves it to the caller which of the impacts to show.
     pub fn step(&mut self) -> Result<(), Error> {
         self.stamp += 1;
+        self.previews.1.clear();
         for (run, record) in self.runs.iter_mut().zip(&mut self.records) {
             let step = run.steps + 1;
             run.step(self.scene.dt, self.selected, |body, centre| {
@@ -189,20 +272,31 @@ impl<D: SceneDimension> Experiment<D> {
         {
             total -= oldest.items;
         }
-        self.past.push_back(Moment { runs: self.runs.clone(), revision: self.revision, items });
+        self.past.push_back(Moment {
+            runs: self.runs.clone(),
+            scene: self.scene.clone(),
+            revision: self.revision,
+            items,
+        });
     }
 
     pub fn can_go_back(&self) -> bool {
         !self.past.is_empty()
     }
 
-    /// Puts the bodies back, and keeps today's settings: the same step can be tried another way.
+    /// Puts back the bodies and whatever was dragged, and keeps today's settings: the same step can be tried
+    /// another way.
     pub fn go_back(&mut self) -> Result<(), Error> {
-        let Some(moment) = self.past.pop_back() else { return Ok(()) };
-        self.runs = moment.runs;
+        let Some(Moment { runs, scene, revision, .. }) = self.past.back() else { return Ok(()) };
+        if *revision == self.revision {
+            (self.runs, self.scene) = (runs.clone(), scene.clone());
+        } else {
+            self.go_on(self.changed(|now| take_dragged(now, scene)), runs.clone())?;
+        }
+        self.past.pop_back();
         self.stamp += 1;
         self.runs.iter().zip(&mut self.records).for_each(|(run, record)| record.rewind(run));
-        if moment.revision == self.revision { Ok(()) } else { self.carry_over() }
+        Ok(())
     }
 
     pub(super) fn forget_paths(&mut self) {
@@ -210,32 +304,69 @@ impl<D: SceneDimension> Experiment<D> {
         let prominent: Vec<_> = self.prominent().collect();
         for (run, record) in self.runs.iter_mut().zip(&mut self.records) {
             run.forget_impacts();
-            record.start_trails(run, &prominent);
+            record.trails.clear();
+            record.follow(run, &prominent);
             record.sample(run);
         }
     }
 
-    /// A change that the scene refuses leaves everything as it was.
-    fn rebuild(&mut self, change: impl FnOnce(&mut Scene)) -> Result<(), Error> {
-        let mut scene = self.scene.clone();
+    fn changed(&self, change: impl FnOnce(&mut Scene)) -> Scene {
+        let mut scene = Scene::clone(&self.scene);
         change(&mut scene);
+        scene
+    }
+
+    fn build(&mut self, scene: &Scene) -> Result<Simulation<D>, Error> {
+        if scene.levels != self.scene.levels {
+            // The loader would keep every version of a level that a slider has passed through.
+            let mut loader = Loader::new(scene);
+            let start = scene.build_with(&mut loader)?;
+            self.loader = loader;
+            return Ok(start);
+        }
         let mut start = scene.build_with(&mut self.loader)?;
         // The loader tells the importers' warnings only once.
-        start.warnings = std::mem::take(&mut self.start.warnings);
-        self.start = start;
-        self.scene = scene;
-        self.revision += 1;
-        self.stamp += 1;
-        self.make_figures();
+        start.warnings.clone_from(&self.start.warnings);
+        Ok(start)
+    }
+
+    /// Moves `runs` into a world of `scene`, and takes both on if all of that works.
+    fn go_on(&mut self, scene: Scene, runs: Vec<Run<D>>) -> Result<(), Error> {
+        let start = self.build(&scene)?;
+        let roster = Rc::new(Roster::of(&start));
+        let moved =
+            runs.into_iter().zip(self.worlds(&start)).map(|(run, world)| run.moved_into(world, &roster));
+        self.runs = moved.collect::<Result<_, _>>()?;
+
+        let renumbered = self.roster.renumbering(&roster);
+        self.selected = self.selected.and_then(&renumbered);
+        self.few = self.few.iter().copied().filter_map(&renumbered).collect();
+        for Record { trails, samples } in &mut self.records {
+            *trails = std::mem::take(trails)
+                .into_iter()
+                .filter_map(|(id, trail)| Some((renumbered(id)?, trail)))
+                .collect();
+            let pairs = samples.iter_mut().flat_map(|sample| sample.pair.iter_mut().flatten());
+            pairs.for_each(|(id, ..)| *id = renumbered(*id).unwrap_or(*id));
+        }
+        self.adopt(scene, start);
+        self.runs.iter().zip(&mut self.records).for_each(|(run, record)| record.sample(run));
         Ok(())
     }
 
-    fn begin(&mut self) -> Result<(), Error> {
-        self.runs = self.fresh_worlds()?.into_iter().map(Run::new).collect();
+    fn adopt(&mut self, scene: Scene, start: Simulation<D>) {
+        (self.scene, self.roster, self.start) = (scene.into(), Roster::of(&start).into(), start);
+        self.revision += 1;
+        self.stamp += 1;
+        self.previews.1.clear();
+        self.make_figures();
+    }
+
+    fn begin(&mut self) {
+        self.runs = self.worlds(&self.start).map(|world| Run::new(world, self.roster.clone())).collect();
         self.records = self.runs.iter().map(|_| Record::default()).collect();
         let moving = self.start.world.bodies().filter(|(_, body)| body.motion() != Motion::Fixed);
         self.few = moving.map(|(id, _)| id).take(FEW + 1).collect();
-        self.first_moving = self.few.first().map_or(0, |id| id.index());
         if self.few.len() > FEW {
             self.few.clear();
         }
@@ -243,28 +374,16 @@ impl<D: SceneDimension> Experiment<D> {
             self.start.world.rooms().map(|(_, room)| Figure::new(room.shape(), 0.0)).collect();
         self.forget_paths();
         self.past.clear();
-        Ok(())
     }
 
-    fn carry_over(&mut self) -> Result<(), Error> {
-        let worlds = self.fresh_worlds()?;
-        self.runs.iter_mut().zip(worlds).try_for_each(|(run, world)| run.move_into(world))
-    }
-
-    fn fresh_worlds(&self) -> Result<Vec<World<D>>, Error> {
-        let mut first = self.start.world.clone();
-        if !self.limits_hits {
-            for &id in self.start.ids() {
-                first.set_target(id, None)?;
-                first.set_aimed_by(id, None)?;
-            }
-        }
+    /// One for each run.
+    fn worlds(&self, start: &Simulation<D>) -> impl Iterator<Item = World<D>> + use<D> {
         let second = self.rival.map(|method| {
-            let mut second = first.clone();
+            let mut second = start.world.clone();
             second.set_method(method);
             second
         });
-        Ok([first].into_iter().chain(second).collect())
+        [start.world.clone()].into_iter().chain(second)
     }
 
     /// Shares a figure with the body before, as in a swarm, or with the same body before an edit.
@@ -277,6 +396,19 @@ impl<D: SceneDimension> Experiment<D> {
             let figure = figure.unwrap_or_else(|| Rc::new(Figure::new(body.shape(), plane_reach)));
             self.figures.resize(id.index() + 1, figure);
         }
+
+        let (ids, swarms) = (self.start.ids(), self.scene.swarms.iter().map(|swarm| swarm.count as usize));
+        let sizes = std::iter::repeat_n(1, ids.len() - swarms.clone().sum::<usize>()).chain(swarms);
+        let groups = sizes.enumerate().flat_map(|(group, size)| std::iter::repeat_n(group, size));
+        let is_moving = |(id, _): &(&BodyId, usize)| {
+            self.start.world.get(**id).is_some_and(|body| body.motion() != Motion::Fixed)
+        };
+        let (mut first, mut by_index) = (None, vec![0; self.figures.len()]);
+        ids.iter()
+            .zip(groups)
+            .filter(is_moving)
+            .for_each(|(id, group)| by_index[id.index()] = group - *first.get_or_insert(group));
+        self.groups = by_index;
     }
 }
 

@@ -1,11 +1,13 @@
 //! One impact, as one of its two bodies lives it.
 
 use prall::glam::{DAffine3, DVec3};
-use prall::{BodyId, Correction, Dimension, Pose, Site, Vector};
+use prall::{BodyId, Correction, Dimension, Method, Pose, Site, Vector};
 use prall_scene::drawing::placement;
 
 #[derive(Clone, Copy)]
 pub struct Hit<D: Dimension> {
+    /// The one that found it, whichever is chosen now.
+    pub method: Method,
     /// The number of the step that holds it, from 1.
     pub step: u64,
     pub time: f64,

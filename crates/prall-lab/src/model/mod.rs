@@ -4,13 +4,17 @@ mod edit;
 mod experiment;
 mod figure;
 mod hit;
+mod materials;
+mod probes;
 mod record;
+mod roster;
 mod run;
 
 pub use edit::{corners, encloses, numbers, viewers};
-pub use experiment::Experiment;
+pub use experiment::{Experiment, Missing};
 pub use figure::Figure;
 pub use hit::Hit;
+pub use materials::Material;
 pub use record::Sample;
 pub use run::Run;
 

@@ -34,9 +34,15 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn start_trails<D: Dimension>(&mut self, run: &Run<D>, bodies: &[BodyId]) {
-        self.trails = bodies.iter().map(|&id| (id, VecDeque::new())).collect();
-        self.mark(run);
+    /// Keeps the trails of these bodies, begins those that are missing, and drops the rest.
+    pub fn follow<D: Dimension>(&mut self, run: &Run<D>, bodies: &[BodyId]) {
+        self.trails.retain(|id, _| bodies.contains(id));
+        for &id in bodies {
+            let here = || {
+                [Waypoint { step: run.steps, centre: run.world[id].centre().to_3d(), ends_step: true }].into()
+            };
+            self.trails.entry(id).or_insert_with(here);
+        }
     }
 
     pub fn note_impact(&mut self, step: u64, body: BodyId, centre: DVec3) {
@@ -52,7 +58,10 @@ impl Record {
 
     /// Drops what came after the step that `run` is back at.
     pub fn rewind<D: Dimension>(&mut self, run: &Run<D>) {
-        self.trails.values_mut().for_each(|trail| trail.retain(|point| point.step <= run.steps));
+        self.trails.values_mut().for_each(|trail| {
+            trail.retain(|point| point.step < run.steps || (point.step == run.steps && !point.ends_step))
+        });
+        self.mark(run);
         self.samples.retain(|sample| sample.step < run.steps);
         self.sample(run);
     }

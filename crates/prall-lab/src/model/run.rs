@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use prall::{BodyId, Collision, Dimension, Motion, Pose, Vector, World};
+use prall::{BodyId, Collision, Dimension, Method, Motion, Pose, Vector, World};
 
+use super::roster::Roster;
 use super::{Error, Hit};
 
 #[derive(Clone)]
 pub struct Run<D: Dimension> {
     pub world: World<D>,
+    /// Of the build that `world` comes from.
+    roster: Rc<Roster>,
     /// Unlike the world's clock, it goes on when an edit replaces the world.
     pub time: f64,
     pub steps: u64,
@@ -22,8 +25,8 @@ pub struct Run<D: Dimension> {
 }
 
 impl<D: Dimension> Run<D> {
-    pub fn new(world: World<D>) -> Self {
-        Self { world, time: 0.0, steps: 0, shown: None, hits: Rc::new([]), seen: 0 }
+    pub(super) fn new(world: World<D>, roster: Rc<Roster>) -> Self {
+        Self { world, roster, time: 0.0, steps: 0, shown: None, hits: Rc::new([]), seen: 0 }
     }
 
     /// Takes a step, and shows none of its impacts yet. `on_impact` is told each body's centre.
@@ -38,14 +41,14 @@ impl<D: Dimension> Run<D> {
             starts.resize(starts.len().max(id.index() + 1), (Pose::IDENTITY, false));
             starts[id.index()] = (body.pose(), body.motion() == Motion::Dynamic);
         }
-        let (clock, mut hits) = (self.world.time(), Vec::new());
+        let (clock, method, mut hits) = (self.world.time(), self.world.method(), Vec::new());
         self.world.step_with(dt, |collision| {
             let pair = [collision.a, collision.b];
             pair.into_iter().for_each(|id| on_impact(id, collision.centre(id).unwrap_or_default()));
             let is_subject = |id: &BodyId| watched.map_or(starts[id.index()].1, |watched| watched == *id);
             if let Some(body) = pair.into_iter().find(is_subject) {
                 let elapsed = collision.time - clock;
-                let hit = seen_by(body, collision, starts[body.index()].0);
+                let hit = seen_by(body, collision, starts[body.index()].0, method);
                 hits.push(Hit {
                     step: self.steps + 1,
                     time: self.time + elapsed,
@@ -107,28 +110,39 @@ impl<D: Dimension> Run<D> {
         (self.shown, self.hits, self.seen) = (None, Rc::new([]), 0);
     }
 
-    /// Goes on in `world`, which has the same bodies under other settings.
-    pub fn move_into(&mut self, mut world: World<D>) -> Result<(), Error> {
+    /// Drops those of the last step's impacts that are yet to be shown and do not concern this body.
+    pub fn watch(&mut self, body: Option<BodyId>) {
+        let Some(body) = body else { return };
+        let is_kept =
+            |(place, hit): &(usize, &Hit<D>)| *place < self.seen || [hit.body, hit.other].contains(&body);
+        self.hits = self.hits.iter().enumerate().filter(is_kept).map(|(_, hit)| *hit).collect();
+    }
+
+    /// The same run in `world`, which has the same bodies under other settings.
+    pub(super) fn moved_into(self, mut world: World<D>, roster: &Rc<Roster>) -> Result<Self, Error> {
+        let renumbered = self.roster.renumbering(roster);
         for (id, body) in self.world.bodies().filter(|(_, body)| body.motion() != Motion::Fixed) {
+            let id = renumbered(id).ok_or(prall::Error::StaleHandle)?;
             world.teleport(id, body.pose())?;
             world.set_spin(id, body.spin())?;
             world.set_velocity(id, body.velocity())?;
         }
-        self.world = world;
-        // The wall of a portal that has just been opened is gone.
-        if self.hits.iter().chain(&self.shown).any(|hit| self.world.get(hit.other).is_none()) {
-            self.forget_impacts();
-        }
-        if let Some(hit) =
-            self.shown.as_mut().filter(|hit| hit.correction.is_some() && hit.step == self.steps)
-        {
+        // An impact on a portal that has just been opened goes with its wall.
+        let carried =
+            |hit: &Hit<D>| Some(Hit { body: renumbered(hit.body)?, other: renumbered(hit.other)?, ..*hit });
+        let mut shown = self.shown.as_ref().and_then(carried);
+        if let Some(hit) = shown.as_mut().filter(|hit| hit.correction.is_some() && hit.step == self.steps) {
             hit.following = None;
         }
-        Ok(())
+        let (hits, seen) = (
+            self.hits.iter().filter_map(carried).collect(),
+            self.hits[..self.seen].iter().filter_map(carried).count(),
+        );
+        Ok(Self { world, roster: roster.clone(), shown, hits, seen, ..self })
     }
 }
 
-fn seen_by<D: Dimension>(body: BodyId, collision: &Collision<D>, start: Pose<D>) -> Hit<D> {
+fn seen_by<D: Dimension>(body: BodyId, collision: &Collision<D>, start: Pose<D>, method: Method) -> Hit<D> {
     let (other, part, normal) = if body == collision.a {
         (collision.b, collision.part_b, -collision.normal)
     } else {
@@ -139,6 +153,7 @@ fn seen_by<D: Dimension>(body: BodyId, collision: &Collision<D>, start: Pose<D>)
             .to_3d()
     });
     Hit {
+        method,
         step: 0,
         time: 0.0,
         fraction: 0.0,

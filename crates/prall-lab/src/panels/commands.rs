@@ -5,6 +5,7 @@ use prall::Method;
 use prall_scene::SceneDimension;
 
 use super::{log_slider, settings};
+use crate::arrangement::is_compact;
 use crate::session::Session;
 
 /// For the help.
@@ -76,6 +77,7 @@ pub fn take_keys<D: SceneDimension>(ui: &Ui, session: &mut Session<D>) {
 }
 
 pub fn transport<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
+    let is_compact = is_compact(ui);
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         let run = if session.transport.is_paused() { "Run" } else { "Pause" };
@@ -88,17 +90,23 @@ pub fn transport<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
             ("Fit view", "Show the whole scene (F)", Command::Fit),
         ] {
             let is_enabled = !matches!(command, Command::Back) || session.experiment.can_go_back();
-            let button = Button::new(label).min_size(vec2(62.0, 24.0));
+            let button = Button::new(label).min_size(vec2(if is_compact { 46.0 } else { 62.0 }, 24.0));
             if ui.add_enabled(is_enabled, button).on_hover_text(hint).clicked() {
                 perform(session, command);
             }
         }
-        ui.separator();
-        let speed = log_slider(ui, "Playback speed", session.transport.speed, 0.01..=10.0);
-        session.transport.speed =
-            speed.filter(|speed| speed.is_normal() && *speed > 0.0).unwrap_or(session.transport.speed);
+        if !is_compact {
+            ui.separator();
+            playback_speed(ui, session);
+        }
     });
     ui.add_space(2.0);
+}
+
+pub fn playback_speed<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
+    let speed = log_slider(ui, "Playback speed", session.transport.speed, 0.01..=10.0);
+    session.transport.speed =
+        speed.filter(|speed| speed.is_normal() && *speed > 0.0).unwrap_or(session.transport.speed);
 }
 
 fn perform<D: SceneDimension>(session: &mut Session<D>, command: Command) {

@@ -1,7 +1,7 @@
 //! The right panel: the last impact, and the bodies that are followed.
 
 use egui::{Color32, Grid, RichText, Ui};
-use prall::{BodyId, Method, Site, Vector};
+use prall::{BodyId, Correction, Method, Site, Vector};
 use prall_scene::SceneDimension;
 
 use super::diagram::diagram;
@@ -30,7 +30,7 @@ pub fn inspector<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
     }
     for id in experiment.prominent() {
         ui.separator();
-        body(ui, experiment, run, id);
+        body(ui, experiment, session.focus(), id);
     }
     if experiment.prominent().next().is_none() {
         ui.separator();
@@ -48,10 +48,14 @@ pub fn inspector<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
 fn figures<D: SceneDimension>(ui: &mut Ui, experiment: &Experiment<D>, run: &Run<D>, hit: &Hit<D>) {
     let [arriving, leaving] = hit.legs();
     let both = |before: f64, after: f64| format!("{} in, {} out", number(before), number(after));
-    let (depth, time_back) = match (hit.correction, run.world.method()) {
-        (Some(correction), _) => (number(correction.depth), number(correction.time_back)),
-        (None, Method::Spring) => ("not used".to_owned(), "not used".to_owned()),
-        (None, _) => ("0 (predicted)".to_owned(), "0 (predicted)".to_owned()),
+    let [depth, speed, time_back] = match (hit.correction, hit.method) {
+        (Some(Correction { depth, central_speed, time_back, .. }), method) => {
+            let is_cut_short = method == Method::Correct && time_back * central_speed < depth * (1.0 - 1e-9);
+            let note = if is_cut_short { " (cut short)" } else { "" };
+            [number(depth), number(central_speed), number(time_back) + note]
+        }
+        (None, Method::Predict) => ["0 (predicted)", "not used", "0 (predicted)"].map(str::to_owned),
+        (None, _) => ["not used"; 3].map(str::to_owned),
     };
     let mut step = hit.step.to_string();
     if hit.step == run.steps && run.hits.len() > 1 {
@@ -65,11 +69,13 @@ fn figures<D: SceneDimension>(ui: &mut Ui, experiment: &Experiment<D>, run: &Run
             ("Angle of incidence", format!("{:.1}°", arriving.angle().to_degrees()), theme::INCIDENCE),
             ("Angle of reflection", format!("{:.1}°", leaving.angle().to_degrees()), theme::REFLECTION),
             ("Normal", vector(hit.normal, D::AXES), theme::NORMAL),
-            ("Central speed vZ", both(arriving.central, leaving.central), theme::INK),
+            ("Central speed", both(arriving.central, leaving.central), theme::INK),
             ("Tangential speed", both(arriving.tangential, leaving.tangential), theme::INK),
             ("Site", site.to_owned(), theme::INK),
             ("distError", depth, theme::INK),
+            ("vZ at that depth", speed, theme::INK),
             ("dtCorr", time_back, theme::INK),
+            ("Found by", format!("method {}", hit.method), theme::FAINT),
             ("Body", experiment.name(hit.body).to_owned(), theme::FAINT),
             ("Against", format!("{}, part {}", experiment.name(hit.other), hit.part), theme::FAINT),
             ("Point", vector(hit.point, D::AXES), theme::FAINT),
@@ -79,12 +85,13 @@ fn figures<D: SceneDimension>(ui: &mut Ui, experiment: &Experiment<D>, run: &Run
     );
 }
 
-fn body<D: SceneDimension>(ui: &mut Ui, experiment: &Experiment<D>, run: &Run<D>, id: BodyId) {
-    let (world, state) = (&run.world, &run.world[id]);
+fn body<D: SceneDimension>(ui: &mut Ui, experiment: &Experiment<D>, run: usize, id: BodyId) {
+    let world = &experiment.runs[run].world;
+    let state = &world[id];
     let notes = [
         (experiment.selected() == Some(id), ", followed"),
         (state.is_asleep(), ", asleep"),
-        (world.is_excluded(id), ", excluded"),
+        (experiment.excluding(run).is_excluded(id), ", excluded"),
     ];
     let notes: String = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
     let colour = own_colour(experiment, id).lerp_to_gamma(Color32::BLACK, 0.25);

@@ -51,8 +51,8 @@ pub fn plots<D: SceneDimension>(ui: &mut Ui, session: &Session<D>) {
 fn plot(ui: &mut Ui, title: &str, samples: &VecDeque<Sample>, curves: &[Curve]) {
     let (Some(first), Some(last)) = (samples.front(), samples.back()) else { return };
     ui.heading(title);
-    ui.horizontal(|ui| {
-        ui.set_clip_rect(ui.max_rect());
+    ui.horizontal_wrapped(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for curve in curves {
             let text = format!("{} {}", curve.name, number(curve.values[samples.len() - 1]));
             ui.label(RichText::new(text).color(curve.colour.lerp_to_gamma(Color32::BLACK, 0.25)));

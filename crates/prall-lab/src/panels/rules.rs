@@ -23,7 +23,8 @@ pub fn rules<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
 }
 
 fn sectors<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
-    let (stated, bounds) = (session.experiment.scene().sectors.is_some(), session.experiment.bounds);
+    let (stated, bounds) =
+        (session.experiment.start().world.stated_sectors().is_some(), session.experiment.bounds);
     if let Some(on) = switch(ui, "Stated grid", stated, "Off: the engine chooses. Results are the same") {
         let mut grid = SectorsSpec::default();
         [grid.min, grid.max] = [bounds.min, bounds.max].map(|corner| numbers(D::Vector::from_3d(corner)));
@@ -31,25 +32,33 @@ fn sectors<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
         session.field.overlays.sectors |= on;
         session.edit(|scene| scene.sectors = on.then_some(grid));
     }
-    let Some(mut grid) = session.experiment.scene().sectors.clone() else { return };
-    let labels =
-        if grid.counts.len() == 2 { &["Columns", "Rows"][..] } else { &["Columns", "Layers", "Rows"] };
-    for (axis, label) in labels.iter().enumerate() {
-        if let Some(count) = slider(ui, label, grid.counts[axis].into(), 1.0..=32.0) {
-            grid.counts[axis] = count.round() as u32;
-            session.edit(|scene| scene.sectors = Some(grid.clone()));
+    let Some(grid) = session.experiment.start().world.stated_sectors() else { return };
+    let axes: &[_] = match (D::AXES, grid.is_terrain()) {
+        (2, _) => &[("Columns", 0), ("Rows", 1)],
+        (_, true) => &[("Columns", 0), ("Rows", 2)],
+        _ => &[("Columns", 0), ("Layers", 1), ("Rows", 2)],
+    };
+    for (place, &(label, axis)) in axes.iter().enumerate() {
+        if let Some(count) = slider(ui, label, grid.counts()[axis] as f64, 1.0..=32.0) {
+            session.edit(|scene| {
+                scene.sectors.iter_mut().for_each(|grid| grid.counts[place] = count.round() as u32)
+            });
         }
     }
 }
 
 fn exclusion<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
-    let (scene, size) = (session.experiment.scene(), session.experiment.size());
-    let old = scene.exclusion.clone().unwrap_or_default();
+    // From the world, since a snapshot's scene has no keys.
+    let (world, size) = (&session.experiment.start().world, session.experiment.size());
+    let (rules, mut old) = (world.exclusion(), ExclusionSpec::default());
+    (old.outside_view, old.unseen_rooms, old.share) = (rules.outside_view, rules.unseen_rooms, rules.share);
+    [old.beyond, old.slower_than] =
+        [rules.beyond, rules.slower_than].map(|limit| limit.is_finite().then_some(limit));
     let mut new = old.clone();
 
     let hint = "Skips moving bodies that no viewer has in view";
     new.outside_view = switch(ui, "Outside the view", old.outside_view, hint).unwrap_or(old.outside_view);
-    let field = scene.viewers.iter().flat_map(OneOrMany::as_slice).next().map(|viewer| viewer.field_of_view);
+    let field = world.viewers().next().map(|(_, viewer)| viewer.field_of_view);
     let field = field.and_then(|field| slider(ui, "Field of view", field.to_degrees(), 1.0..=360.0));
 
     if let Some(on) =

@@ -2,26 +2,39 @@
 
 use egui::{Checkbox, CollapsingHeader, ComboBox, RichText, Ui};
 use prall::glam::DVec3;
-use prall::{Method, Motion, Vector};
-use prall_scene::{BodySpec, Scene, SceneDimension, ShapeKind, SwarmSpec};
+use prall::{Exclusion, Method, Vector};
+use prall_scene::{Scene, SceneDimension, ShapeKind};
 
-use super::{log_slider, rules, slider, switch};
+use super::{commands, level, log_slider, mixed_slider, rules, slider, switch};
+use crate::arrangement::is_compact;
 use crate::lesson::{Contour, Lesson};
-use crate::model::numbers;
+use crate::model::{Material, numbers};
 use crate::session::Session;
 use crate::theme;
 
 pub fn settings<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
     let scene = session.experiment.scene();
-    let has_rules = scene.exclusion.is_some() || scene.viewers.is_some() || !scene.rooms.is_empty();
+    let (world, has_levels) = (&session.experiment.start().world, !scene.levels.is_empty());
+    let has_rules = world.exclusion() != Exclusion::new()
+        || world.viewers().next().is_some()
+        || world.rooms().next().is_some();
     let has_contour = closed(scene).is_some() && !has_rules;
     let lesson = session.lesson;
+    if is_compact(ui) {
+        commands::playback_speed(ui, session);
+    }
     let mut section = |title: &str, is_open: bool, show: fn(&mut Ui, &mut Session<D>)| {
         // A scene that wants it otherwise gets a header of its own, so the user's choice holds for the rest.
         let header = CollapsingHeader::new(RichText::new(title).size(14.5)).id_salt((title, is_open));
         header.default_open(is_open).show_unindented(ui, |ui| show(ui, session));
         ui.separator();
     };
+    if has_levels {
+        section("Layers", true, level::parts);
+    }
+    if lesson.is_none() {
+        section("Test the level", true, level::probes);
+    }
     section("Method", true, method);
     if lesson == Some(Lesson::TwoBodies) {
         section("Masses", true, masses);
@@ -31,9 +44,6 @@ pub fn settings<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
     section("Physics", !has_rules, physics);
     section("Overlays", true, overlays);
     section("Sectors and exclusion", has_rules, rules::rules);
-    if lesson.is_none() {
-        section("Test the level", true, probes);
-    }
 }
 
 fn method<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
@@ -132,23 +142,20 @@ fn masses<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
         let experiment = &session.experiment;
         let (label, mass) = (format!("Mass of {}", experiment.name(id)), experiment.start().world[id].mass());
         if let Some(mass) = log_slider(ui, &label, mass, 0.1..=100.0) {
-            session.edit_start(|scene| scene.bodies[id.index()].mass = Some(mass));
+            session.edit(|scene| scene.bodies[id.index()].mass = Some(mass));
         }
     }
 }
 
 fn physics<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
-    let scene = session.experiment.scene();
-    let all = || scene.bodies.iter().chain(scene.swarms.iter().map(|swarm| &swarm.body));
-    let sample = all().find(|body| body.effective_motion() == Motion::Dynamic).or(all().next());
-    let (restitution, friction) = sample.map_or((1.0, 0.0), |body| (body.restitution, body.friction));
-    let (dt, gravity) = (scene.dt, session.experiment.start().world.gravity().to_3d().dot(session.down));
-
-    if let Some(value) = slider(ui, "Restitution", restitution, 0.0..=1.0) {
-        session.edit(|scene| every_body(scene).for_each(|body| body.restitution = value));
-    }
-    if let Some(value) = slider(ui, "Friction", friction, 0.0..=1.0) {
-        session.edit(|scene| every_body(scene).for_each(|body| body.friction = value));
+    let (dt, gravity) =
+        (session.experiment.scene().dt, session.experiment.start().world.gravity().to_3d().dot(session.down));
+    for (label, material) in [("Restitution", Material::Restitution), ("Friction", Material::Friction)] {
+        if let Some(value) =
+            mixed_slider(ui, label, material.in_effect(session.experiment.start()), 0.0..=1.0)
+        {
+            session.edit(|scene| material.set(scene, value));
+        }
     }
     // A level in pixels needs far more than one in metres.
     let strongest = 30.0 * 10_f64.powf((session.experiment.size() / 20.0).log10().floor().max(0.0));
@@ -159,10 +166,6 @@ fn physics<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
     if let Some(value) = log_slider(ui, "Step length", dt, 0.001..=0.5) {
         session.edit(|scene| scene.dt = value);
     }
-}
-
-fn every_body(scene: &mut Scene) -> impl Iterator<Item = &mut BodySpec> {
-    scene.bodies.iter_mut().chain(scene.swarms.iter_mut().map(|swarm| &mut swarm.body))
 }
 
 fn overlays<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
@@ -194,33 +197,6 @@ fn overlays<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
                 ui.checkbox(on, RichText::new(*label).color(colour)).on_hover_text(*hint);
             }
             ui.end_row();
-        }
-    });
-}
-
-/// Bare geometry has nothing that moves.
-fn probes<D: SceneDimension>(ui: &mut Ui, session: &mut Session<D>) {
-    let (size, bounds) = (session.experiment.size(), session.experiment.bounds);
-    let ball = |share: f64| BodySpec::new(ShapeKind::Ball { radius: size * share });
-    let list = |vector: DVec3| numbers(D::Vector::from_3d(vector));
-    ui.horizontal(|ui| {
-        if ui.button("Add a ball").on_hover_text("In the middle of the view").clicked() {
-            let (mut body, index) = (ball(0.01), session.experiment.scene().bodies.len());
-            body.position = Some(list(session.field.camera.target));
-            body.velocity = Some(list(DVec3::new(0.25, 0.1, 0.05) * size));
-            session.edit_start(|scene| scene.bodies.push(body));
-            session.experiment.select(session.experiment.start().ids().get(index).copied());
-        }
-        if ui
-            .button("Add 100 balls")
-            .on_hover_text("Wherever there is room within the scene's bounds")
-            .clicked()
-        {
-            let mut swarm = SwarmSpec::default();
-            (swarm.count, swarm.speed, swarm.body) = (100, size / 4.0, ball(0.004));
-            (swarm.min, swarm.max) = (list(bounds.min), list(bounds.max));
-            swarm.seed = session.experiment.scene().swarms.len() as u64;
-            session.edit_start(|scene| scene.swarms.push(swarm));
         }
     });
 }

@@ -1,7 +1,9 @@
 // The built page in headless Chromium. LAB_PAGE names the folder that web/build wrote.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { Visitor } from "./visitor.mjs";
 
@@ -13,6 +15,9 @@ body = [
   { name = "rock", shape = { type = "file", path = "meshes/rock.obj" } },
   { name = "ball", shape = { type = "ball", radius = 0.5 }, position = [1, 5, 1], velocity = [0, -9, 0] },
 ]`;
+const MAP = `<map orientation="orthogonal" width="3" height="2" tilewidth="10" tileheight="10">
+<tileset firstgid="1" source="../sets/rock.tsx"/><layer name="Ground"><data encoding="csv">1,0,1,1,1,1</data></layer></map>`;
+const TILESET = `<tileset><tile id="0"><objectgroup><object width="10" height="10"/></objectgroup></tile></tileset>`;
 
 let visitor;
 before(async () => (visitor = await Visitor.arrive(process.env.LAB_PAGE, "?scene=two-bodies")));
@@ -99,4 +104,45 @@ test("the viewer excludes what it does not see", async () => {
   const before = await excluded(1);
   await visitor.drag("Move viewer 0", 300, 0);
   assert.ok((await excluded(2)) > before + 50);
+});
+
+test("every portal of the lesson closes and opens", async () => {
+  await visitor.click("Rooms and viewer");
+  for (const portal of [0, 0, 1, 1, 2, 2]) await visitor.click(`Open or close portal ${portal}`);
+  await visitor.click("Step");
+  await visitor.find("Step 1");
+  assert.ok(!(await visitor.page.evaluate(() => window.lab.widgets().some(([text]) => text === "Dismiss"))));
+});
+
+test("a map asks for its tileset by name, or comes with it in a folder", async (context) => {
+  await visitor.drop({ "lone.tmx": MAP });
+  await visitor.find(/lone\.tmx needs rock\.tsx/);
+  await visitor.drop({ "rock.tsx": TILESET });
+  await visitor.find("Scene: lone.tmx");
+
+  const folder = await mkdtemp(join(tmpdir(), "lab-"));
+  context.after(() => rm(folder, { recursive: true }));
+  for (const [name, text] of Object.entries({ "maps/pit.tmx": MAP, "sets/rock.tsx": TILESET, "sets/rock.png": "" })) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), text);
+  }
+  await visitor.dropFolder(folder);
+  await visitor.find("Scene: pit.tmx");
+  await visitor.find("Only Ground");
+});
+
+test("a phone with a pixel ratio of 2 drags the ball, and a crash shows a message", async (context) => {
+  const screen = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 2, isMobile: true };
+  const phone = await Visitor.arrive(process.env.LAB_PAGE, "", screen);
+  context.after(() => phone.leave());
+  assert.equal(await phone.page.evaluate(() => innerWidth), 390);
+  const unit = ((await phone.find("Corner 2 of contour")).x - (await phone.find("Corner 1 of contour")).x) / 12;
+  await phone.drag("Move ball", 3 * unit, 0);
+  await phone.click("Impact");
+  assertNear((await phone.read("Position")).split(", ").map(Number), [1.5, 0.25], 0.1);
+  assert.deepEqual(phone.errors, []);
+
+  // What a panic in WebAssembly comes to.
+  await phone.page.evaluate(() => dispatchEvent(new ErrorEvent("error", { error: new WebAssembly.RuntimeError("unreachable") })));
+  assert.match(await phone.page.innerText("body"), /has stopped/);
 });

@@ -31,13 +31,13 @@ export class Visitor {
   errors = [];
 
   /** Serves the built page in `folder`, and loads it. */
-  static async arrive(folder, query = "") {
+  static async arrive(folder, query = "", screen = { viewport: { width: 1280, height: 800 } }) {
     const visitor = new Visitor();
     // Without a graphics card, WebGL runs in software.
     const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
     visitor.browser = await chromium.launch({ executablePath: findChromium(), args, timeout: PATIENCE });
     visitor.server = (await serve(folder)).unref();
-    const page = (visitor.page = await visitor.browser.newPage({ viewport: { width: 1280, height: 800 } }));
+    const page = (visitor.page = await visitor.browser.newPage(screen));
     page.setDefaultTimeout(PATIENCE);
     // After a panic nothing more will come, so every wait ends at once.
     const fail = (message) => {
@@ -113,6 +113,13 @@ export class Visitor {
       for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
       document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }, files);
+  }
+
+  /** Drags a folder from the disk onto the page, as only the browser itself can. */
+  async dropFolder(path) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
   }
 
   /** How many pixels of the window are near this colour. */

@@ -38,7 +38,7 @@ fn the_diagram_gives_the_figures_of_the_impact() {
         ("Angle of incidence", "36.9°"),
         ("Angle of reflection", "36.9°"),
         ("Normal", "0, 1"),
-        ("Central speed vZ", "4 in, 4 out"),
+        ("Central speed", "4 in, 4 out"),
         ("Tangential speed", "3 in, 3 out"),
         ("Site", "concave"),
         ("distError", "0.3"),
@@ -50,6 +50,47 @@ fn the_diagram_gives_the_figures_of_the_impact() {
     for label in ["normal", "incidence\n36.9°", "reflection\n36.9°"] {
         assert!(user.painted(label).is_some(), "{label}");
     }
+}
+
+#[test]
+fn under_gravity_dt_corr_is_still_the_depth_over_the_speed_shown() {
+    let mut user = User::opens_text(&FLOOR.replace("dt = 0.1", "dt = 0.1\ngravity = [0, -30]"));
+    user.clicks("Step");
+    let [depth, speed, time] =
+        ["distError", "vZ at that depth", "dtCorr"].map(|name| user.reads(name).parse::<f64>().unwrap());
+    assert!((depth / speed / time - 1.0).abs() < 1e-3 && speed > 4.0, "{depth} / {speed} is not {time}");
+}
+
+#[test]
+fn an_impact_outlasts_a_click_and_keeps_its_method() {
+    let mut user = User::opens_text(FLOOR);
+    user.clicks("Step");
+    user.clicks_at(user.spot("Move ball"));
+    assert!(user.sees("ball, followed"));
+    assert_eq!(user.reads("distError"), "0.3");
+    user.clicks("Reset");
+    user.clicks("predict");
+    user.clicks("Step");
+    user.clicks("spring");
+    assert_eq!([user.reads("Found by"), user.reads("distError")], ["method predict", "0 (predicted)"]);
+}
+
+#[test]
+fn a_ball_between_free_ends_or_in_the_wall_is_not_outside() {
+    let mut user = User::opens("bounce");
+    user.clicks("Free ends");
+    // Into the passage under the inner wall, which a segment between the two ends would cut off.
+    let unit = (user.spot("Corner 2 of contour").x - user.spot("Corner 3 of contour").x) / 12.0;
+    user.drags("Move ball", egui::vec2(7.0, 3.1) * unit);
+    assert!(user.sees("correct: the ball is inside"), "{:?}", user.texts());
+
+    user.clicks("Rectangle");
+    user.clicks("uncorrected");
+    user.slides("Step length", 0.09);
+    user.seeks_impact();
+    assert!(user.sees("uncorrected: the ball is in the wall"), "{:?}", user.texts());
+    user.clicks("Step");
+    assert!(user.sees("uncorrected: the ball is inside"));
 }
 
 #[test]
@@ -218,6 +259,7 @@ fn two_bodies_keep_momentum_and_lose_energy_by_restitution() {
 
     user.slides("Restitution", 0.0);
     user.slides("Mass of B", 0.5);
+    user.clicks("Reset");
     user.seeks_impact();
     assert_eq!(user.reads_all("Velocity"), ["3, 0", "3, 0"]);
     assert!(user.sees("total 11.25") && user.sees("total x 7.5"));

@@ -15,11 +15,14 @@ const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H400V3
 const OBJ: &str = "v 0 0 0\nv 4 0 0\nv 0 0 4\nv 0 4 0\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
 /// A new folder with these files.
-fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+pub fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("lab").join(name);
     fs::remove_dir_all(&folder).ok();
     fs::create_dir_all(folder.join("inner")).unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
     folder
 }
 
@@ -36,7 +39,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(user: &mut User, path: PathBuf) {
+pub fn drop_file(user: &mut User, path: PathBuf) {
     user.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     user.settle();
 }
@@ -143,4 +146,35 @@ fn a_snapshot_runs_on_and_says_what_it_cannot_do() {
     assert_eq!(user.reads("Position"), "0.075, 0.5");
     user.clicks("Save");
     assert!(user.line("A snapshot cannot be saved").is_some());
+}
+
+#[test]
+fn the_panels_of_a_snapshot_show_what_is_in_effect() {
+    let keys = "dt = 0.1\nviewer = { position = [0, 9] }\nexclusion = { beyond = 7 }\nsectors = { min = [-9, -9], max = [9, 9], counts = [4, 5] }";
+    let text =
+        FLOOR.replace("dt = 0.1", keys).replace("[3, -4]", "[3, -4], restitution = 0.5, friction = 0.25");
+    let path = folder("panels", &[]).join("floor.prall");
+    Scene::parse(&text, Syntax::Toml).unwrap().build::<D2>().unwrap().save(&path).unwrap();
+    let user = User::opens(path.to_str().unwrap());
+    assert!(user.is_on("Stated grid") && user.is_on("Beyond a distance"));
+    assert_eq!(["Distance", "Columns", "Rows"].map(|label| user.slider(label)), ["7", "4", "5"]);
+    let mut user = user;
+    user.clicks("Physics");
+    assert_eq!(["Restitution", "Friction"].map(|label| user.slider(label)), ["0.5", "0.25"]);
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_named_as_such_without_its_bytes() {
+    let mut user = User::opens("bounce");
+    for (name, text, kind) in [
+        ("cat.png", "\u{89}PNG\r\n\0plum", "an image"),
+        ("house.blend", "BLENDER\0\u{1}plum", "a binary file"),
+        ("scene.toml", "PK\u{3}\u{4}plum", "a binary file"),
+        ("notes.txt", "a plum", "a text file"),
+        ("set.tsx", "<tileset name='plum'/>", "a Tiled tileset"),
+    ] {
+        user.gives(&[(name, text)]);
+        let message = user.line(name).unwrap();
+        assert!(message.contains(kind) && !message.contains("plum"), "{message}");
+    }
 }

@@ -1,9 +1,11 @@
 //! Sectors, rooms, portals, the viewer and exclusion.
 
 use egui::{Color32, vec2};
+use prall_lab::Lab;
 
 use crate::user::User;
 
+const BALL: Color32 = Color32::from_rgb(66, 133, 214);
 const EXCLUDED: Color32 = Color32::from_rgb(176, 176, 176);
 
 /// The viewer in the west room looks east, through the door, at two balls that meet in the first step.
@@ -76,6 +78,9 @@ fn limited_hit_tests_switch_off() {
     assert!(!do_they_meet(&mut user));
     user.clicks("Limited hit tests");
     assert!(do_they_meet(&mut user));
+    assert!(do_they_meet(&mut User::opens_text(&user.scene().to_toml())), "what is saved is what runs");
+    user.clicks("Limited hit tests");
+    assert!(!do_they_meet(&mut user));
 }
 
 #[test]
@@ -114,4 +119,58 @@ fn a_stated_grid_numbers_its_sectors_and_a_rule_brings_a_viewer() {
     assert!(user.painted("9").is_none());
     user.clicks("Outside the view");
     assert!(user.sees("Move viewer 0"));
+}
+
+#[test]
+fn every_portal_of_the_shipped_scenes_opens_and_closes_in_mid_run() {
+    let mut portals = 0;
+    for name in Lab::scene_names().filter(|&name| name != "crowd") {
+        let mut lab = Lab::default();
+        lab.open(name);
+        if lab.scene().portals.is_empty() {
+            continue;
+        }
+        let mut user = User::opens(name);
+        user.clicks_at(user.circles(BALL)[0]);
+        for portal in (0..user.scene().portals.len()).flat_map(|portal| [portal; 2]) {
+            user.clicks("Step");
+            let followed = |user: &User| {
+                (
+                    user.texts()
+                        .into_iter()
+                        .find(|text| text.contains(", followed"))
+                        .map(|text| text.replace(", excluded", "")),
+                    user.reads("Position"),
+                )
+            };
+            let (before, was_closed) = (followed(&user), user.scene().portals[portal].closed);
+            user.clicks_at(user.spot(&format!("Open or close portal {portal}")));
+            user.has_no_message();
+            assert_eq!(
+                (followed(&user), user.scene().portals[portal].closed),
+                (before, !was_closed),
+                "{name}"
+            );
+            portals += 1;
+        }
+        // Back passes through moments in which the bodies had other handles.
+        user.clicks_at(user.spot("Open or close portal 0"));
+        while !user.sees("Step 0") {
+            user.clicks("Back");
+            user.has_no_message();
+        }
+    }
+    assert!(portals >= 14);
+}
+
+#[test]
+fn the_lesson_shows_who_is_excluded_before_any_step() {
+    let mut user = User::opens("exclusion");
+    let mut counts = vec![user.circles(EXCLUDED).len()];
+    user.clicks_at(user.spot("Open or close portal 0"));
+    counts.push(user.circles(EXCLUDED).len());
+    user.drags("Turn viewer 0", vec2(-100.0, 0.0));
+    counts.push(user.circles(EXCLUDED).len());
+    assert!(counts[0] > 50 && counts.is_sorted_by(|a, b| a < b), "{counts:?}");
+    assert!(user.sees("Step 0") && user.line("Bodies outside the view").is_some());
 }

@@ -47,11 +47,19 @@ impl User {
         user
     }
 
-    /// The window is tall enough for every control, and a frame is a tenth of a second.
+    /// The window is tall enough for every control.
     fn of(lab: Lab) -> Self {
+        Self::at_screen(lab, vec2(1280.0, 1100.0), 1.0)
+    }
+
+    /// A frame is a tenth of a second.
+    pub fn at_screen(lab: Lab, size: Vec2, pixel_ratio: f32) -> Self {
         let picture = Picture::default();
-        let builder =
-            Harness::builder().renderer(picture.clone()).with_size(vec2(1280.0, 1100.0)).with_step_dt(0.1);
+        let builder = Harness::builder()
+            .renderer(picture.clone())
+            .with_size(size)
+            .with_pixels_per_point(pixel_ratio)
+            .with_step_dt(0.1);
         let harness =
             builder.with_theme(egui::Theme::Light).build_ui_state(|ui, lab: &mut Lab| lab.show(ui), lab);
         Self { harness, picture }
@@ -59,6 +67,23 @@ impl User {
 
     pub fn scene(&self) -> &Scene {
         self.harness.state().scene()
+    }
+
+    /// Gives the lab files as a browser does.
+    pub fn gives(&mut self, files: &[(&str, &str)]) {
+        let files: Vec<_> = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
+        self.harness.state_mut().open_files(&files);
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn has_no_message(&self) {
+        assert!(!self.sees("Dismiss"), "{:?}", self.texts());
+    }
+
+    /// The text in a slider's box.
+    pub fn slider(&self, label: &str) -> String {
+        self.harness.get_by_role_and_label(Role::SpinButton, label).value().unwrap()
     }
 
     pub fn settle(&mut self) {

@@ -98,3 +98,15 @@ fn the_cutaway_shows_a_ball_in_a_closed_mesh() {
     let wired = pixels_after(&mut user, "Wireframe");
     assert!(wired.len() == open.len() && wired != open);
 }
+
+#[test]
+fn the_cutaway_leaves_the_bed_of_the_pool_table() {
+    let mut user = User::opens("pool");
+    // Panning puts the middle of the view below the bed.
+    (0..2).for_each(|_| user.presses(egui::Key::S));
+    let [whole, cut] = [(); 2].map(|()| {
+        user.clicks("Cutaway");
+        user.picture.0.take().iter().filter(|&&pixel| pixel != Color32::from_rgb(253, 253, 251)).count()
+    });
+    assert!(whole > 10_000 && cut as f64 > 0.95 * whole as f64, "{cut} of {whole} pixels");
+}

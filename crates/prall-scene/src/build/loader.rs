@@ -1,6 +1,7 @@
 //! From a shape's data to the engine's shape.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub struct Loader<D: SceneDimension> {
     /// By the level's text.
     plans: HashMap<Vec<u8>, Arc<Plan<D>>>,
     files: Vec<PathBuf>,
+    missing: Vec<PathBuf>,
     warnings: Vec<String>,
 }
 
@@ -122,7 +124,13 @@ impl<D: SceneDimension> Loader<D> {
     ) -> Result<T, Error> {
         let mut read = |path: &Path, within: &[PathBuf]| {
             self.files.push(path.to_owned());
-            self.origin.read(path, within)
+            // A browser has no file system at all.
+            let is_missing = |error: &io::Error| {
+                matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::Unsupported)
+            };
+            self.origin
+                .read(path, within)
+                .inspect_err(|error| self.missing.extend(is_missing(error).then(|| path.to_owned())))
         };
         let bytes =
             read(path, &[]).map_err(|error| Error::unreadable(&format!("{}: ", path.display()), &error));
@@ -136,6 +144,12 @@ impl<D: SceneDimension> Loader<D> {
     /// Every geometry file and side file that was read.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Those of the [`files`](Self::files) that were not found.
+    #[doc(hidden)]
+    pub fn missing(&self) -> &[PathBuf] {
+        &self.missing
     }
 
     /// What the importers left out or assumed since the last call.

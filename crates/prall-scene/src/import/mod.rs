@@ -137,6 +137,7 @@ pub(crate) struct Divided {
     pub format: Format,
     pub pieces: Vec<Piece>,
     pub names: Vec<String>,
+    pub groups: Vec<String>,
     pub markers: Vec<Marker>,
     pub warnings: Vec<String>,
 }
@@ -152,9 +153,10 @@ pub(crate) fn divided(
         let mut context = Context { is_by_body: true, ..Context::new(path, bytes, options, resolve)? };
         let (format, contents) = parse(bytes, &mut context)?;
         let pieces = context.pieces.finish(contents)?;
+        let groups = context.pieces.groups();
         let is_empty = pieces.is_empty() && context.pieces.markers.is_empty();
         let (names, markers, warnings) = context.finish(is_empty)?;
-        Ok(Divided { format, pieces, names, markers, warnings })
+        Ok(Divided { format, pieces, names, groups, markers, warnings })
     };
     read().map_err(|error: Error| error.in_file(path))
 }

@@ -52,6 +52,8 @@ pub(super) struct Pieces {
     count: Budget,
     pub(super) property_bytes: Budget,
     pub(super) markers: Vec<Marker>,
+    /// The names of the layers and groups, each with its place in the file's order.
+    groups: HashMap<String, usize>,
     /// The names of the first few triggers that a single shape has left out.
     triggers: Vec<Arc<str>>,
 }
@@ -65,6 +67,7 @@ impl Pieces {
             count: Budget::new(PIECES, "bodies and markers"),
             property_bytes: Budget::new(PROPERTY_BYTES, "bytes of properties, with every inherited copy"),
             markers: Vec::new(),
+            groups: HashMap::new(),
             triggers: Vec::new(),
         }
     }
@@ -72,6 +75,18 @@ impl Pieces {
     pub(super) fn number_object(&mut self) -> u32 {
         self.objects += 1;
         self.objects
+    }
+
+    pub(super) fn note_group(&mut self, name: &str) {
+        if !(name.is_empty() || self.groups.contains_key(name)) {
+            self.groups.insert(name.to_owned(), self.groups.len());
+        }
+    }
+
+    pub(super) fn groups(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.groups.keys().cloned().collect();
+        names.sort_by_key(|name| self.groups[name]);
+        names
     }
 
     /// Puts the origin of a slot's body where the file has it. The first call for a slot counts.

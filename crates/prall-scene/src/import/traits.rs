@@ -43,6 +43,7 @@ impl Context<'_> {
     ) -> Result<Traits> {
         let mut traits = Traits { is_named: false, ..outer.clone() };
         traits.is_layer_named = self.choose(&mut traits, name) | self.choose(&mut traits, class);
+        self.pieces.note_group(name);
         traits.marks.guess(name);
         traits.marks.guess(class);
         if !class.is_empty() {

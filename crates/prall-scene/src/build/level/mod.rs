@@ -27,6 +27,8 @@ pub struct AddedLevel {
     pub markers: Vec<Marker>,
     /// Every name that `only`, `except` and a rule can use, in the file's order.
     pub names: Vec<String>,
+    /// Those of the `names` that belong to layers and groups of the file.
+    pub groups: Vec<String>,
     /// The name of each bit of the bodies' `layers` and `hits`, from the lowest. The first is `default`.
     pub layers: Vec<String>,
     /// What was left out or assumed.
@@ -138,6 +140,7 @@ fn add<D: SceneDimension>(
         bodies,
         markers: plan.markers.clone(),
         names: plan.names.clone(),
+        groups: plan.groups.clone(),
         layers: simulation.layers.0.clone(),
         warnings: plan.warnings.clone(),
     })

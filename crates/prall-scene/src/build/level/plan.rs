@@ -20,6 +20,7 @@ const CONVEX: f64 = 1e-4;
 pub(crate) struct Plan<D: SceneDimension> {
     pub format: Format,
     pub names: Vec<String>,
+    pub groups: Vec<String>,
     pub bodies: Vec<Planned<D>>,
     pub markers: Vec<Marker>,
     pub warnings: Vec<String>,
@@ -57,7 +58,7 @@ struct Frame<D: SceneDimension> {
 
 impl<D: SceneDimension> Plan<D> {
     pub(crate) fn new(level: &LevelSpec, file: Divided) -> Result<Self, Error> {
-        let Divided { format, pieces, names, mut markers, mut warnings } = file;
+        let Divided { format, pieces, names, groups, mut markers, mut warnings } = file;
         if format.dimensions() != D::AXES {
             let reason = format!(
                 "is {:?}, a {}D file, but `dimensions` is {}",
@@ -87,7 +88,7 @@ impl<D: SceneDimension> Plan<D> {
             };
             bodies.push(frame.body(&piece, name, &level.rules, warn).map_err(|error| of_body(name, error))?);
         }
-        Ok(Self { format, names, bodies, markers, warnings })
+        Ok(Self { format, names, groups, bodies, markers, warnings })
     }
 }
 

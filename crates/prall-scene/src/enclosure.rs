@@ -5,9 +5,8 @@
 
 use prall::query::{self, Ray};
 use prall::{Aabb, Dimension, Motion, Pose, Shape, Vector, World};
-use prall_scene::internal::Random;
 
-use crate::failure::{Failure, Result};
+use crate::random::Random;
 
 /// Pairs of opposite rays from each point.
 const RAY_PAIRS: usize = 64;
@@ -17,8 +16,10 @@ const ENOUGH: usize = 200;
 /// Past this many, balls share their starting places.
 const PLACES: usize = 1000;
 
+/// The fixed walls of a world, as something to be inside of.
 pub struct Enclosure<D: Dimension> {
     walls: Vec<(Shape<D>, Pose<D>)>,
+    /// Where places are looked for.
     pub bounds: Aabb<D>,
     directions: Vec<D::Vector>,
     /// The least cover at which balls were released.
@@ -26,28 +27,27 @@ pub struct Enclosure<D: Dimension> {
 }
 
 impl<D: Dimension> Enclosure<D> {
-    pub fn new(world: &World<D>, random: &mut Random) -> Result<Self> {
-        let fixed = world.bodies().filter(|(_, body)| body.motion() == Motion::Fixed && !body.is_sensor());
-        let walls: Vec<_> = fixed.map(|(_, body)| (body.shape().clone(), body.pose())).collect();
-        let boxes = walls.iter().map(|(shape, pose)| shape.bounds(pose));
-        let bounds = boxes.filter(|bounds| bounds.half_extents().length().is_finite()).reduce(Aabb::union);
-        let bounds = bounds.ok_or_else(|| Failure::new("--balls needs fixed geometry of finite size"))?;
-        let directions =
-            (0..RAY_PAIRS).map(|_| random.direction::<D::Vector>()).flat_map(|one| [one, -one]).collect();
-        Ok(Self { walls, bounds, directions, inside: 1.0 })
+    /// Within the bounds of the walls; `None` if no wall is finite.
+    pub fn new(world: &World<D>, random: &mut Random) -> Option<Self> {
+        let boxes = walls(world).map(|(shape, pose)| shape.bounds(&pose));
+        let bounds = boxes.filter(|bounds| bounds.half_extents().length().is_finite()).reduce(Aabb::union)?;
+        Some(Self::within(world, bounds, random))
     }
 
+    /// Within these bounds.
+    pub fn within(world: &World<D>, bounds: Aabb<D>, random: &mut Random) -> Self {
+        let directions =
+            (0..RAY_PAIRS).map(|_| random.direction::<D::Vector>()).flat_map(|one| [one, -one]).collect();
+        Self { walls: walls(world).collect(), bounds, directions, inside: 1.0 }
+    }
+
+    /// Of the bounds.
     pub fn diagonal(&self) -> f64 {
         (self.bounds.max - self.bounds.min).length()
     }
 
-    /// Free places for balls, as well covered as the best quarter of the interior.
-    pub fn places_inside(
-        &mut self,
-        count: usize,
-        radius: f64,
-        random: &mut Random,
-    ) -> Result<Vec<D::Vector>> {
+    /// Free places for balls, as well covered as the best quarter of the interior. None if there is no room.
+    pub fn places_inside(&mut self, count: usize, radius: f64, random: &mut Random) -> Vec<D::Vector> {
         let ball = Shape::ball(radius);
         let mut sample = || {
             let point = random.point(&self.bounds);
@@ -66,9 +66,7 @@ impl<D: Dimension> Enclosure<D> {
         }
         survey.sort_by(|a, b| b.0.total_cmp(&a.0));
         let quartile = if inside > 0 { inside / 4 } else { survey.len() / 4 };
-        let &(least, _) = survey.get(quartile).ok_or_else(|| {
-            Failure::new("the geometry has no free room inside its bounds to release balls in")
-        })?;
+        let Some(&(least, _)) = survey.get(quartile) else { return Vec::new() };
         let mut places: Vec<_> =
             survey.iter().take_while(|(cover, _)| *cover >= least).map(|&(_, point)| point).collect();
         let wanted = count.min(PLACES).saturating_sub(places.len());
@@ -76,7 +74,7 @@ impl<D: Dimension> Enclosure<D> {
         let more = (0..100 * wanted).filter_map(|_| sample());
         places.extend(more.filter(|&point| self.misses(point).nth(allowed_misses).is_none()).take(wanted));
         self.inside = least;
-        Ok(places.into_iter().cycle().take(count).collect())
+        places.into_iter().cycle().take(count).collect()
     }
 
     /// For a path that ends outside: where it left the interior, and in which direction.
@@ -139,4 +137,9 @@ impl<D: Dimension> Enclosure<D> {
         let ray = Ray::new(point, direction);
         self.walls.iter().any(|(shape, pose)| matches!(query::ray(&ray, shape, pose), Ok(Some(_))))
     }
+}
+
+fn walls<D: Dimension>(world: &World<D>) -> impl Iterator<Item = (Shape<D>, Pose<D>)> {
+    let fixed = world.bodies().filter(|(_, body)| body.motion() == Motion::Fixed && !body.is_sensor());
+    fixed.map(|(_, body)| (body.shape().clone(), body.pose()))
 }
