@@ -62,6 +62,9 @@ pub const NEAR_TOUCH: f64 = 1e-7;
 /// The least squared length of a separating axis. The square of its gap must not underflow.
 pub const LEAST_AXIS: f64 = 1e-200;
 
+/// A gap that only spares a search needs to be known to this share of the smaller part.
+pub const ROUGH_GAP: f64 = 2e-3;
+
 /// Steps of the distance search. Polytopes need under ten; two rims gain about one digit in four.
 pub const GJK_ITERATIONS: usize = 128;
 
@@ -144,6 +147,9 @@ pub const BATCH_GRAIN: usize = 64;
 /// An overlap of two cores is on the side where the step began if its normal has turned by under 45° since.
 pub const SAME_SIDE: f64 = 0.7;
 
+/// Within a pile, a dull pair goes to the solver up to this closing speed × dt, as a share of the pair's size.
+pub const JOSTLE: f64 = 0.1;
+
 /// A spring's angular frequency × the substep: 21 substeps to an impact. The rebound then errs by under 1 % for
 /// restitutions from 0.05.
 pub const SPRING_PHASE: f64 = 0.15;
@@ -213,6 +219,9 @@ pub const ROOT_ITERATIONS: usize = 128;
 /// Conservative advancement stops this near to the impact, as a share of r, and then takes one Newton step.
 pub const ADVANCE_PRECISION: f64 = 1e-11;
 
+/// The same where it is only the cores that meet, whose depth is a choice.
+pub const CORE_PRECISION: f64 = 1e-3;
+
 /// A turning pair that dips into overlap by less than this share of r, and leaves again, may go unnoticed.
 /// Proving a smaller bound costs steps as its inverse square root.
 pub const GRAZE: f64 = 1e-6;
@@ -243,14 +252,42 @@ pub const SEGMENTS_PER_STEP: f64 = 32.0;
 /// Sweeps over the points of one impact. Energy holds even if they run out.
 pub const PATCH_ITERATIONS: usize = 200;
 
-/// With friction those sweeps converge slowly. They stop when speeds change by less than this share.
+/// With friction those sweeps converge slowly. They stop when speeds change by less than this share, and for several
+/// points, which can trade their friction without end, after so many.
 pub const FRICTION_PRECISION: f64 = 1e-10;
+pub const ROUGH_PATCH_ITERATIONS: usize = 40;
+
+/// A point that still closes at this share of the impact's speed shows that they have failed.
+pub const UNRESOLVED: f64 = 1e-6;
+
+/// A projection leaves points closing by at most this share of the fastest one's speed.
+pub const PROJECTION_PRECISION: f64 = 1e-12;
+
+/// A point that others leave less than this share of its freedom is determined by them. So ratios of mass up to
+/// about its inverse are told from a crush.
+pub const DEPENDENT: f64 = 1e-11;
+
+/// The rounds of reflections in one impact, times its points. Masses of ratio m take about π√m rounds.
+pub const REFLECTION_WORK: usize = 4096;
+
+/// Sweeps of friction in an impact of several bodies.
+pub const FRICTION_SWEEPS: usize = 16;
+
+/// The bodies that one impact takes in, if it is lively and if it is dull. A dull one can leave the rest to the solver.
+pub const LIVELY_GROUP: usize = 64;
+pub const DULL_GROUP: usize = 12;
+
+/// Impacts within this share of dt are simultaneous.
+pub const TIE: f64 = 1e-7;
 
 /// Points within this share of r of the first to touch land together with it.
 pub const FLAT_LANDING: f64 = 1e-6;
 
 /// A point this share of r in front of a tangent plane is still on it: seams of `f32` models are that rough.
 pub const SEAM: f64 = 1e-4;
+
+/// The leading edge of a side that slides on many parts may dip by this share of r.
+pub const ROCKING: f64 = 0.01;
 
 /// Two unit normals with at least this dot product are the same, to within 1e-7 radians.
 pub const SAME_NORMAL: f64 = 1.0 - 5e-15;
@@ -270,11 +307,15 @@ pub const SLOW: f64 = 0.01;
 /// Below this share, a pair is not closing at all.
 pub const NEGLIGIBLE: f64 = 1e-9;
 
-/// Below this restitution a bounce keeps under a quarter of its energy, and is not worth unsettling a pile.
-pub const LIVELY: f64 = 0.5;
+/// From this restitution on a pair is *lively*: its impacts are always the queue's, at their exact time. Those of a
+/// *dull* pair lose over a third of their energy, and are the solver's once either body is.
+pub const LIVELY: f64 = 0.8;
 
-/// Within a pile, such a pair goes to the solver up to this closing speed × dt, as a share of r.
-pub const JOSTLE: f64 = 0.1;
+/// After this many events in a step, a body's lossy impacts are a rattle that would have no end.
+pub const RATTLE: u32 = 16;
+
+/// After this many, a body that a kinematic one hits with no room to fly in between is in a press.
+pub const PRESS: u32 = 24;
 
 /// A pair that is pressed together rests when its next hop would last less than this share of dt.
 pub const SHORTEST_HOP: f64 = 1.0 / 32.0;
@@ -285,21 +326,21 @@ pub const CONTACT_GAP: f64 = 0.04;
 /// The queue lets a resting pair overlap by this share of r, so no centre ever reaches a thin wall.
 pub const CORE: f64 = 0.5;
 
-/// Slow hits of its core that a chord takes before it is stopped for the step.
-pub const DEFLECTIONS: u8 = 8;
+/// The deflections after which a chord stops turning, so that it can be kept apart exactly, and after which it is held.
+pub const TURNING_DEFLECTIONS: u8 = 6;
+pub const DEFLECTIONS: u8 = 48;
 
-/// A kinematic body sets a stopped chord moving again until its body has had this many events. Only then is
-/// it a crush.
-pub const SHOVES: u32 = 512;
+/// A deflection takes in the contacts of so many bodies, and as many more for each time that it has not sufficed.
+pub const DEFLECTED_GROUP: usize = 4;
 
-/// It sends that chord off faster than itself by this share of r per step.
+/// A deflection lets a pair sink to this share of its core. The rest is room for the curve of a turn.
+pub const DEFLECTED_DEPTH: f64 = 0.7;
+
+/// A turning kinematic body sets a body that it holds moving again this often. Only then is it a crush.
+pub const SHOVES: u8 = 200;
+
+/// It sends that body off faster than itself by this share of r per step.
 pub const SHOVE: f64 = 0.25;
-
-/// The restitution between deflected chords. Without any, round-off would bring the same hit again.
-pub const DEFLECTION_REBOUND: f64 = 0.05;
-
-/// The events after which a lossy impact no longer frees a body from its resting pairs.
-pub const RELEASES: u32 = 8;
 
 /// The events that every body may have in a step, and those that all share beyond that. One ball in an acute
 /// corner can need 50,000.
@@ -320,11 +361,25 @@ pub const MOST_INNER_STEPS: u32 = 32;
 pub const LOADED_OVERLAP: f64 = 0.05;
 pub const SUBSTEPS: std::ops::RangeInclusive<u8> = 4..=64;
 
-/// An island of fewer bodies keeps up to twice the substeps that it needs: they cost it little, and it sinks less.
-pub const THRIFTY_BODIES: usize = 256;
+/// The same in a large island, for shapes other than balls. There r is half the thickness of the thinnest plank.
+pub const HEAPED_OVERLAP: f64 = 0.25;
 
-/// A contact's angular frequency × the substep: a quarter of an oscillation, above which stacks jitter.
-pub const CONTACT_PHASE: f64 = std::f64::consts::FRAC_PI_2;
+/// The most substeps that a stack gets for being slender.
+pub const BRACING_SUBSTEPS: u8 = 24;
+
+/// An island is solved again with twice the substeps, at most this often, if that costs less than a deflection for
+/// each point that ends this share of r deep. One deflection costs as much as doubling so many substeps of a point.
+pub const RETRIES: usize = 2;
+pub const DEFLECTION_COST: usize = 400;
+pub const DEEP: f64 = 0.45;
+
+/// An island of fewer bodies keeps up to twice the substeps that it needs: they cost it little, and it sinks less.
+pub const THRIFTY_BODIES: usize = 96;
+
+/// A contact's angular frequency × the substep. Its square is the stiffness at rest, in effective masses per
+/// substep², and the two sweeps of a substep answer a quick motion with 2. A contact that is stiffer at rest than that
+/// lags behind a slow sway, and feeds it.
+pub const CONTACT_PHASE: f64 = 1.25;
 
 /// A contact's damping ratio. It is high, so that overlap is undone without a bounce.
 pub const CONTACT_DAMPING: f64 = 10.0;
@@ -334,6 +389,9 @@ pub const WEDGING: f64 = 32.0;
 
 /// An island in which a contact closes by this share of r per step is taking a blow, and is not steady.
 pub const BLOW: f64 = 0.5;
+
+/// Sweeps over an island in which something rebounds.
+pub const REBOUND_SWEEPS: usize = 3;
 
 /// Overlap is undone by at most this share of r per step.
 pub const PUSH_OUT: f64 = 0.1;
@@ -349,17 +407,85 @@ pub const REGION_BODIES: usize = 1536;
 pub const TEAM_BODIES: usize = 1024;
 pub const STEP_GRAIN: usize = 256;
 
-/// A body's safety distance is at most this share of its thickness, since a wider one would have more neighbours to measure.
-pub const SAFETY_DISTANCE: f64 = 0.05;
+/// In an island of this many bodies nothing can balance on its own, so any manifold is kept, and over this share of r.
+pub const PILE_BODIES: usize = 12;
+pub const STALE_IN_A_PILE: f64 = 0.04;
 
-/// It is worth measuring if it may last this many steps. A body without any tries once in `SAFETY_DISTANCE_RETRY` steps.
-pub const SAFETY_DISTANCE_STEPS: f64 = 4.0;
-pub const SAFETY_DISTANCE_RETRY: u32 = 4;
+/// There the gaps of hulls and cylinders are found to this share of r, and in other lasting contact to this.
+pub const PILE_PRECISION: f64 = 3e-4;
+pub const CONTACT_PRECISION: f64 = 1e-8;
+
+/// A body stays with the solver for this many steps after it bounced out of a pile, since it is likely to fall back.
+pub const LINGER: u8 = 8;
+
+/// When so many bodies join the crowd at once, and an eighth of it, their neighbours are listed in the same step.
+pub const NEWCOMERS: usize = 16;
+
+/// When the queue has had so many dull impacts, and one more for every so many contacts in the crowd, the solver
+/// takes up the rest of the step. It does so at most this often, and not for less than this share of the step.
+pub const CASCADE: usize = 12;
+pub const CASCADE_CONTACTS: usize = 24;
+pub const RESOLVES: usize = 3;
+pub const LEAST_REST: f64 = 0.1;
+
+/// An envelope is wider than its body by this share of its reach, and covers this many steps of its motion.
+pub const ENVELOPE_SKIN: f64 = 0.1;
+pub const ENVELOPE_STEPS: f64 = 3.0;
+
+/// A body that moves more than this many times its reach in a step has no list of neighbours.
+pub const FAST: f64 = 16.0;
+
+/// The most pairs of parts that two neighbours are listed by, and the most fixed parts for one body. Beyond that
+/// they are listed whole.
+pub const LISTED_PARTS: u32 = 40;
+pub const LISTED_WALLS: usize = 1024;
+
+/// A pair within the contact gap gets a contact without further proof if it moves less than this share of r in a
+/// step. Its tangent plane then errs by the square of that.
+pub const GLIDE: f64 = 0.1;
+
+/// Those steps aim at an overlap of this share of r, since only an overlap proves that the paths meet.
+pub const WITNESS_DEPTH: f64 = 0.02;
+
+/// A measured contact's gap is taken to be off by at most this share of r, as that of a kept face can be.
+pub const GAP_DOUBT: f64 = 0.08;
+
+/// Newton steps in the search for where two free paths meet.
+pub const ADMISSION_STEPS: usize = 3;
+
+/// The most dynamic bodies in an island that is solved directly, and the ratio of masses from which it is.
+pub const DIRECT_BODIES: usize = 32;
+pub const DIRECT_RATIO: f64 = 24.0;
+
+/// A stack is solved directly too while it takes a blow, or spins on its ground by this many radians in a step.
+pub const TWIST: f64 = 0.02;
+
+/// Its substeps only follow the motion, since it needs none to be stiff.
+pub const DIRECT_SUBSTEPS: u8 = 2;
+
+/// There a contact is as hard to move as this many times the island's mass. The next solve makes up what it gives.
+pub const DIRECT_STIFFNESS: f64 = 1e3;
+
+/// A direct solve is repeated at most this often, until its friction is within this share of the right limits.
+pub const FRICTION_ROUNDS: usize = 4;
+pub const FRICTION_FIT: f64 = 0.01;
+
+/// It leaves an overlap of this share of r alone.
+pub const ALLOWED_DEPTH: f64 = 2e-3;
+
+/// Newton steps in one direct solve. A steady island needs one, a blow about five.
+pub const NEWTON_STEPS: usize = 24;
+
+/// They end when velocities change by less than this share of r per step.
+pub const NEWTON_PRECISION: f64 = 1e-6;
 
 /// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
 /// it down, so it must be all but still.
 pub const SLEEP_SPEED: f64 = 5e-3;
 pub const SLEEP_SPEED_SMOOTH: f64 = 5e-5;
+
+/// Nothing balances in a large, rough island, which is calm below this share, with the bounding radius for r.
+pub const SLEEP_SPEED_PILED: f64 = 0.015;
 
 /// It sleeps after being calm for this many √(r/g), half a second for that ball, and for this many steps.
 pub const SLEEP_TIME: f64 = 2.0;

@@ -17,6 +17,12 @@ impl Flags {
     /// The spin wanders along this path.
     pub const TUMBLING: Self = Self(1 << 5);
 
+    /// The body is too fast or too crowded for its neighbours to be listed, so the queue alone finds its impacts.
+    pub const UNLISTED: Self = Self(1 << 6);
+    /// The path is proved to meet no wall in this step.
+    pub const CERTIFIED: Self = Self(1 << 7);
+    /// Its sensor events reached the work limit, and wait for the next step.
+    pub const BLIND: Self = Self(1 << 8);
     /// The body reached the work limit in this step or the last.
     pub const STALLED: Self = Self(1 << 9);
     /// Listed for the contact solver.
@@ -42,7 +48,7 @@ impl Flags {
 
     /// The others, for a snapshot.
     pub fn history(self) -> u16 {
-        self.0 & !Self::DESCRIBED
+        self.0 & !Self::DESCRIBED & !Self::CERTIFIED.0
     }
 
     pub fn set_history(&mut self, history: u16) {

@@ -1,6 +1,6 @@
 //! How a body moves along its path, and how a new path begins.
 
-use super::{BodyState, Flags, Mode};
+use super::{BodyState, Flags, Mode, Support};
 use crate::math::{Angular, Dimension, Each, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Flight;
 use crate::response::Rigid;
@@ -140,7 +140,8 @@ impl<D: Dimension> BodyState<D> {
     pub(crate) fn take_off(&mut self, time: f64, gravity: D::Vector) {
         self.rebase(time);
         if self.on_chord() {
-            self.bend_chord(D::Vector::ZERO, D::Spin::NONE, gravity);
+            let frame = self.support_mut().frame;
+            self.bend_chord(frame, D::Spin::NONE, gravity);
             let support = self.support_mut();
             (self.path.velocity, self.spin) = (support.velocity, support.spin);
             self.mode = Mode::Flying;
@@ -233,19 +234,30 @@ impl<D: Dimension> BodyState<D> {
 
     /// Gives the rest of the chord, from the base time, another velocity and spin.
     ///
-    /// The true velocity holds the whole step's gain already. Whatever descent the body now misses, it has
-    /// not earned, and it gives that energy back.
+    /// The true velocity holds the whole step's gain already. Whatever descent the body now misses, it has not
+    /// earned, and it gives that energy back: out of its fall if it can, and else out of all its motion.
     #[inline]
     pub(crate) fn bend_chord(&mut self, velocity: D::Vector, spin: D::Spin, gravity: D::Vector) {
-        let missed = (self.path.velocity - velocity) * (self.until - self.path.time);
-        let unearned = self.mass * self.free_acceleration(gravity).dot(missed);
+        let pull = self.free_acceleration(gravity);
+        let unearned = pull.dot(self.path.velocity - velocity) * (self.until - self.path.time);
         (self.path.velocity, self.spin) = (velocity, spin);
         if unearned > 0.0 {
-            let time = self.path.time;
-            let energy = self.energy_of(self.velocity_at(time), self.rotation, self.turn_at(time).1);
-            let scale = (1.0 - unearned / energy).max(0.0).sqrt();
-            let support = self.support_mut();
-            (support.velocity, support.spin) = (support.velocity * scale, support.spin * scale);
+            self.give_back(unearned, pull / pull.length());
         }
+    }
+
+    /// `energy` is per unit of mass.
+    fn give_back(&mut self, energy: f64, down: D::Vector) {
+        let Support { velocity, frame, spin, .. } = *self.support_mut();
+        let fall = (velocity - frame).dot(down).max(0.0);
+        let left = fall * fall - 2.0 * energy;
+        let velocity = velocity - frame + down * (left.max(0.0).sqrt() - fall);
+        let scale = if left < 0.0 {
+            (1.0 + 0.5 * left * self.mass / self.energy_of(velocity, self.rotation, spin)).max(0.0).sqrt()
+        } else {
+            1.0
+        };
+        let support = self.support_mut();
+        (support.velocity, support.spin) = (frame + velocity * scale, spin * scale);
     }
 }

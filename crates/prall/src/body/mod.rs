@@ -20,7 +20,7 @@ pub use definition::{BodyDefinition, BodyOptions, Motion};
 pub(crate) use flags::Flags;
 pub use material::Combine;
 pub(crate) use material::{Friction, Material};
-pub(crate) use mode::Mode;
+pub(crate) use mode::{Holder, Mode};
 pub use preset::Preset;
 pub use state::BodyState;
 pub(crate) use store::Bodies;

@@ -11,7 +11,7 @@ pub(crate) enum Mode {
         /// No event has touched the chord since the solver proposed it.
         as_proposed: bool,
     },
-    /// On a chord that the work limit has stopped. It stops whatever reaches it too.
+    /// On a chord that only keeps its place on its [`Holder`], since a limit was reached. So is whatever reaches it.
     Held,
     /// It stands still, with its whole island, until something wakes it.
     Asleep,
@@ -20,4 +20,14 @@ pub(crate) enum Mode {
 impl Mode {
     pub const PROPOSED: Self = Self::Chord { as_proposed: true };
     pub const STEERED: Self = Self::Chord { as_proposed: false };
+}
+
+/// What a held body moves with. Of two that meet, the lesser prevails.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Holder {
+    #[default]
+    Fixed,
+    Kinematic(u32),
+    /// The first of a group of dynamic bodies that hold each other.
+    Dynamic(u32),
 }

@@ -312,6 +312,12 @@ impl<D: Dimension> BodyState<D> {
         self.support.get_or_insert_default()
     }
 
+    /// Reads and clears [`Support::contacts_changed`].
+    #[inline]
+    pub(crate) fn take_contacts_changed(&mut self) -> bool {
+        self.support.as_mut().is_some_and(|support| std::mem::take(&mut support.contacts_changed))
+    }
+
     #[inline(always)]
     pub(crate) fn links(&self) -> &[Link] {
         self.support.as_ref().map_or(&[], |support| &support.links)

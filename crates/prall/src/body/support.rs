@@ -20,8 +20,20 @@ pub(crate) struct Support<D: Dimension> {
     /// The energy per mass that the body has lost in persistent contact, and that contacts may give back as they lift it
     /// out of its sag. Infinite once it was put into an overlap, since nothing has paid for that.
     pub credit: f64,
-    /// How far its surface can move before it may meet a wall, or another body with safety distance.
-    pub safety_distance: f64,
+    /// The steady velocity of what carries the body's island: a lift's, or zero on fixed ground.
+    pub frame: D::Vector,
+    /// One of the contacts in which it is body A has come, gone or changed its role.
+    pub contacts_changed: bool,
+    /// How many of its contacts are not solid.
+    pub passing: u32,
+    /// The last step in which a kinematic body left it no room to fly in.
+    pub pressed_in: Option<u32>,
+    /// Its last island was a large one.
+    pub is_piled: bool,
+    /// The steps for which it stays with the solver after it has lost its last contact.
+    pub linger: u8,
+    /// While it is held, what holds it.
+    pub holder: super::Holder,
     /// The solver's last choice for this body's island.
     pub substeps: u8,
     /// How often cores have deflected this chord.
@@ -35,7 +47,7 @@ pub(crate) struct Support<D: Dimension> {
     pub route: Route<D>,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, safety_distance, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
 
 /// A moving body's entry for one of its contacts.
 #[derive(Clone, Copy, Debug)]

@@ -10,14 +10,13 @@ use super::clearance::Clearance;
 use super::table::{Cell, EVERYWHERE, Table};
 use super::track::{Course, Track};
 use super::tuning::Work;
-use crate::body::{Bodies, BodyState};
+use crate::body::BodyState;
 use crate::math::simd::prefetch;
 use crate::math::{Dimension, Each, Vector, larger, smaller};
-use crate::parallel::Team;
 use crate::query::impact::fall_time;
 use crate::query::path::Path;
 use crate::reuse::{clone_by_field, grow_gently};
-use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLES, STEP_GRAIN};
+use crate::tolerance::{CELL_MARGIN, CELLS_AHEAD, CROSSINGS_PER_LEVEL, MOST_TABLES};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
@@ -116,26 +115,6 @@ impl<D: Dimension> Grid<D> {
         self.listed
     }
 
-    /// How far a listed body at `position` can move in any direction and keep its cell.
-    pub fn room_in_cell(&self, index: u32, position: D::Vector) -> f64 {
-        let member = &self.members[index as usize];
-        match self.tables[usize::from(member.table)].level {
-            _ if member.raised => 0.0,
-            EVERYWHERE => {
-                if self.size[0] == 0.0 {
-                    f64::INFINITY
-                } else {
-                    0.0
-                }
-            }
-            level => {
-                let size = self.size * scale(level);
-                let inside = position - self.origin - corner::<D>(member.cell, size);
-                inside.min(size - inside).min_element()
-            }
-        }
-    }
-
     #[inline(always)]
     pub fn fetch(&self, index: u32) {
         prefetch(&self.tracks[index as usize]);
@@ -163,13 +142,6 @@ impl<D: Dimension> Grid<D> {
     pub fn publish(&mut self, index: u32, body: &BodyState<D>, gravity: D::Vector) {
         self.gravity = gravity;
         self.tracks[index as usize].follow(body, gravity);
-    }
-
-    /// The indices rise.
-    pub fn publish_all(&mut self, team: Team, indices: &[u32], bodies: &Bodies<D>, gravity: D::Vector) {
-        self.gravity = gravity;
-        let follow = |place: usize, track: &mut Track<D>| track.follow(&bodies[indices[place]], gravity);
-        team.for_listed(&mut self.tracks, indices, STEP_GRAIN, follow);
     }
 
     /// Hides the body from those searches, until it has done its own.

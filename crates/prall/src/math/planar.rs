@@ -98,7 +98,11 @@ impl Rotation<D2> for Rotation2 {
 
     #[inline]
     fn from_turn(angle: f64) -> Self {
-        Self::from_angle(angle)
+        if angle.abs() > 1.0 {
+            return Self::from_angle(angle);
+        }
+        let [sinc, cos] = super::spatial::sinc_and_cos(angle * angle);
+        Self(DVec2::new(cos, sinc * angle))
     }
 
     #[inline]

@@ -2,15 +2,15 @@
 
 use super::{Angular, Dimension, Rotation, Vector};
 
-/// SplitMix64, by Steele, Lea and Flood.
+/// Its number is the seed.
 pub struct Random(pub u64);
 
 impl Random {
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        low + (high - low) * ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
+        let mut generator = fastrand::Rng::with_seed(self.0);
+        let share = generator.f64();
+        self.0 = generator.get_seed();
+        low + (high - low) * share
     }
 
     pub fn below(&mut self, count: usize) -> usize {

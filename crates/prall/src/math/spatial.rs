@@ -32,7 +32,7 @@ impl Dimension for D3 {
 
 /// sin(x)/x and cos(x) from x² ≤ 1, without a root or a division. The terms left out are below 1e-18.
 #[inline(always)]
-fn sinc_and_cos(square: f64) -> [f64; 2] {
+pub(super) fn sinc_and_cos(square: f64) -> [f64; 2] {
     const TAYLOR: [DVec2; 10] = {
         let (mut terms, mut order) = ([DVec2::ONE; 10], 1);
         while order < terms.len() {

@@ -66,6 +66,19 @@ packable!(f64, 1, this, _index => *this);
 packable!(DVec2, 2, this, index => this[index]);
 packable!(DVec3, 3, this, index => this[index]);
 
+/// One of four packed items.
+#[inline]
+pub(crate) fn lane_of<T: Packable + Default>(packed: &Packed<T>, lane: usize) -> T {
+    let mut item = T::default();
+    packed.as_ref().iter().enumerate().for_each(|(index, four)| item.set_component(index, four.0[lane]));
+    item
+}
+
+#[inline]
+pub(crate) fn set_lane<T: Packable>(packed: &mut Packed<T>, lane: usize, item: T) {
+    packed.as_mut().iter_mut().enumerate().for_each(|(index, four)| four.0[lane] = item.component(index));
+}
+
 pub(crate) type Packed<T> = <T as Packable>::Packed;
 
 /// `each_lane!(lane => value)` is an array of four values. A closure might be compiled without the kernel's instructions.

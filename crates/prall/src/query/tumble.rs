@@ -45,6 +45,25 @@ pub(crate) fn tumble<D: Dimension>(
     (rotation, rotation.rotate_spin(D::Spin::from_axis(middle * 2.0 - start)))
 }
 
+/// The spin after one explicit step, seen as if the body had not turned. It keeps the energy, and errs by the square
+/// of the angle.
+#[inline]
+pub(crate) fn tumble_roughly<D: Dimension>(
+    shape: &Shape<D>,
+    rotation: D::Rotation,
+    spin: D::Spin,
+    delay: f64,
+) -> D::Spin {
+    let start = rotation.inverse().rotate_spin(spin).to_axis();
+    let momentum = shape.unit_inertia().to_tensor() * start;
+    let torque = momentum.cross(start) * delay;
+    let change = shape.unit_inertia_inverse().to_tensor() * torque;
+    // The change is at right angles to the momentum, so it only adds its own energy.
+    let energy = momentum.dot(start);
+    let scale = if energy.is_normal() { (energy / (energy + change.dot(torque))).sqrt() } else { 1.0 };
+    rotation.rotate_spin(D::Spin::from_axis((start + change) * scale))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,10 +3,14 @@
 //! Normals and axes are of unit length, and masses are positive. An infinite mass is a wall.
 
 mod body;
-mod patch;
+mod pair;
+mod projection;
+mod simultaneous;
 
 pub(crate) use body::Rigid;
-pub(crate) use patch::{Touch, resolve};
+pub(crate) use pair::{Touch, resolve};
+pub(crate) use projection::{Constraint, noise};
+pub(crate) use simultaneous::{Rebound, Simultaneous};
 
 use glam::DVec3;
 

@@ -1,8 +1,9 @@
 //! A convex polygon or polyhedron, with its faces and edges.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Vector, larger};
 
 /// A convex hull. In 2D its faces are its sides. A flat polygon in 3D has two faces, back to back.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,12 +45,11 @@ impl<D: Dimension> Polytope<D> {
 
 #[inline]
 pub(super) fn farthest<V: Vector>(points: &[V], direction: V) -> V {
-    let mut best = (points[0], points[0].dot(direction));
-    for &point in &points[1..] {
+    let (mut best, mut most) = (0, points[0].dot(direction));
+    for (place, point) in points.iter().enumerate().skip(1) {
         let height = point.dot(direction);
-        if height > best.1 {
-            best = (point, height);
-        }
+        // Which is higher is as good as random.
+        (best, most) = (select_unpredictable(height > most, place, best), larger(height, most));
     }
-    best.0
+    points[best]
 }

@@ -7,7 +7,7 @@
 //! | `state` | Bodies, contacts, the clock, the settings and the work budget |
 //! | `culling` | Exclusion rules, rooms and portals |
 //! | `queue` | Each body's next event, and the order in which events come |
-//! | `resting` | Islands of touching bodies, their solver, and sleep |
+//! | `resting` | The crowd of bodies in contact: its neighbours, its solver, and sleep |
 //! | `impact` | What happens when two parts meet |
 //! | `edit` | The user's changes between steps, and restoring a snapshot |
 //! | `discrete` | The methods that move first and look afterwards |
@@ -22,14 +22,6 @@ mod state;
 
 use std::any::Any;
 
-pub(crate) use culling::Sight;
-pub use culling::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
-pub(crate) use edit::{EDITION, checked_rotation};
-pub use impact::Collision;
-pub(crate) use impact::Handler;
-pub(crate) use state::State;
-pub use state::{Correction, Event, Impact, Method, Report};
-
 use self::culling::Culling;
 use self::discrete::Discrete;
 use self::edit::{Edits, end_drives};
@@ -40,14 +32,20 @@ use self::state::Pair;
 use crate::math::{D2, D3, Dimension};
 use crate::parallel::Threads;
 use crate::reuse::{Scratch, clone_by_field};
-use crate::tolerance::TEAM_BODIES;
+use crate::tolerance::RESOLVES;
+
+pub(crate) use culling::Sight;
+pub use culling::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
+pub(crate) use edit::{EDITION, checked_rotation};
+pub use state::{Collision, Correction, Event, Impact, Method, Report};
+pub(crate) use state::{Handler, State};
 
 #[derive(Debug, Default)]
 pub(crate) struct Engine<D: Dimension> {
     state: State<D>,
     culling: Culling<D>,
     queue: Queue,
-    resting: Scratch<Resting<D>>,
+    resting: Resting<D>,
     impacts: Scratch<Impacts<D>>,
     edits: Scratch<Edits<D>>,
     discrete: Discrete<D>,
@@ -95,74 +93,75 @@ impl<D: Dimension> Engine<D> {
 
         if self.state.method.is_discrete() {
             self.state.step_end = self.state.now + dt;
+            self.resting.forget_neighbours(&mut self.state);
             if self.state.method != Method::Spring {
-                self.propose_paths(threads);
+                self.resting.propose_paths(&mut self.state, threads);
             }
             self.discrete.advance(&mut self.state, &mut self.culling, &mut handler);
         } else {
             let (start, count) = (self.state.now, inner_steps(&self.state));
-            self.state.step = dt / f64::from(count);
             for inner in 1..=count {
+                self.state.step = dt / f64::from(count);
                 self.state.step_end = if inner == count {
                     start + dt
                 } else {
                     start + dt * f64::from(inner) / f64::from(count)
                 };
-                self.propose_paths(threads);
-                self.serve_events(&mut handler);
+                for resolves_left in (0..=RESOLVES).rev() {
+                    self.step_crowd(threads, &mut handler);
+                    if self.serve_events(&mut handler, resolves_left > 0) {
+                        break;
+                    }
+                    self.queue.pause();
+                    self.state.shorten_step();
+                }
             }
         }
 
         end_drives(&mut self.state);
-        if std::mem::take(&mut self.state.budget.blind) {
-            self.state.renew_all();
-        }
+        self.state.end_blindness();
         #[cfg(debug_assertions)]
         self.state.assert_invariants();
     }
 
-    /// Gives the bodies in contact their paths for the step, and marks those that need a search.
-    fn propose_paths(&mut self, threads: &Threads) {
+    /// Gives the bodies in contact their paths for the inner step, and queues the few events that those can have.
+    fn step_crowd(&mut self, threads: &Threads, handler: &mut Option<Handler>) {
         let Self { state, culling, queue, resting, .. } = self;
+        (state.budget.dull_impacts, state.budget.solved_contacts) = (0, 0);
         if state.touching.is_empty() {
-            return;
+            return resting.forget_neighbours(state);
         }
-        threads.with_team(state.touching.len() >= TEAM_BODIES, |team| {
-            resting.refresh_contacts(state, team);
-            resting.solve_islands(state, team);
-            if state.method.is_discrete() {
-                (0..state.touching.len()).for_each(|place| state.mark(state.touching[place]));
-            } else {
-                queue.excuse_calm_bodies(state, culling, team);
-            }
-        });
+        resting.solve_crowd(state, threads, handler, &|state, [a, b]| culling.excludes(state, a, b));
+        queue.predict_outsiders(state, culling);
+        let doubtful = resting.certify(state, &|state, [a, b]| culling.excludes(state, a, b));
+        queue.adopt(state, culling, doubtful);
     }
 
-    /// Serves every event up to the end of the inner step, in time order.
-    fn serve_events(&mut self, handler: &mut Option<Handler>) {
+    /// Serves every event up to the end of the inner step, in time order. Says whether it got there: if it `may_stop`,
+    /// it does so for a cascade of dull impacts, which the solver takes much faster.
+    fn serve_events(&mut self, handler: &mut Option<Handler>, may_stop: bool) -> bool {
         let Self { state, culling, queue, impacts, .. } = self;
+
         queue.predict_changed(state, culling, None);
         while let Some((index, due)) = queue.next(state, culling) {
             let mut parted = None;
             match due.kind {
                 Kind::PathEnd => end_path(state, index),
-                Kind::Portal => {
-                    culling.cross_portal(state, index, due.parts[0]);
-                    state.mark(index);
-                }
-                _ if due.kind == Kind::Recheck || due.stamp != state.bodies[due.other].stamp => {
-                    state.mark(index)
-                }
-                kind => {
+                Kind::Portal => culling.cross_portal(state, index, due.parts[0]),
+                _ => {
                     let pair = Pair::new(&state.bodies, [index, due.other], due.parts);
-                    if impacts.serve(state, kind, pair, handler) == Sequel::PartedForGood {
+                    if impacts.serve(state, &due, pair, handler) == Sequel::PartedForGood {
                         parted = Some(pair.bodies);
                     }
                 }
+            }
+            if may_stop && state.has_cascade() {
+                return false;
             }
             queue.predict_changed(state, culling, parted);
         }
         state.now = state.step_end;
         state.bodies.set_time(state.now);
+        true
     }
 }

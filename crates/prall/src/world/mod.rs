@@ -89,6 +89,7 @@ impl<D: Dimension> World<D> {
     }
 
     /// As [`step`](Self::step), but `handler` decides each impact as it happens: on this thread, in time order.
+    /// Blows between two bodies that rest on each other already are only reported.
     ///
     /// ```
     /// # use prall::{Body, Shape, World2};

@@ -61,10 +61,10 @@ fn a_heap_gives_the_same_bits_on_any_threads_and_after_a_snapshot<D: Dimension>(
 fn a_calm_wall_is_not_searched_and_still_stops_a_bullet<D: Dimension>() {
     let mut world = brick_wall::<D>(40);
     run(&mut world, 1.0);
-    // A restored world knows nothing of its bodies' leeway.
+    // A restored world has no lists of neighbours.
     let mut forgetful = World::<D>::restore(&world.snapshot()).unwrap();
     let tests = [&mut world, &mut forgetful].map(|world| world.step(DT).unwrap().pair_tests());
-    assert!(4 * tests[0] < tests[1], "{tests:?}");
+    assert_eq!(tests, [0, 0]);
 
     for world in [&mut world, &mut forgetful] {
         let bullet = add(world, ball(0.05, -70.2, 60.0).velocity(xy::<D>(0.0, -1000.0)).restitution(0.0));

@@ -24,15 +24,15 @@ macro_rules! in_both_dimensions {
 }
 pub(crate) use in_both_dimensions;
 
-/// SplitMix64, by Steele, Lea and Flood.
+/// Its number is the seed.
 pub struct Random(pub u64);
 
 impl Random {
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        low + (high - low) * ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
+        let mut generator = fastrand::Rng::with_seed(self.0);
+        let share = generator.f64();
+        self.0 = generator.get_seed();
+        low + (high - low) * share
     }
 
     /// Each component within ±`reach`.
@@ -112,6 +112,7 @@ pub fn add<D: Dimension>(world: &mut World<D>, body: Body<D>) -> BodyId {
 pub struct Totals<D: Dimension> {
     pub impacts: Vec<Impact<D>>,
     pub stalls: u64,
+    pub squeezes: u64,
     pub crushes: u64,
 }
 
@@ -125,6 +126,7 @@ pub fn run_at<D: Dimension>(world: &mut World<D>, time: f64, dt: f64) -> Totals<
         let report = world.step(dt.min(end - world.time())).unwrap();
         totals.impacts.extend(report.impacts());
         totals.stalls += report.stalls();
+        totals.squeezes += report.squeezes();
         totals.crushes += report.crushes();
     }
     totals

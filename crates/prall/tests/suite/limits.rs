@@ -5,24 +5,22 @@ use prall::{Body, Combine, Dimension, Shape, Vector, World};
 use crate::kit::*;
 
 in_both_dimensions!(
-    a_ball_that_exactly_fits_a_channel_is_held_cheaply,
+    what_exactly_fits_a_channel_runs_along_it,
     absurd_speeds_and_spins_cost_time_and_never_a_wall,
     fixed_geometry_wins_a_crush,
     a_runaway_bumper_stays_finite,
 );
 
-fn a_ball_that_exactly_fits_a_channel_is_held_cheaply<D: Dimension>() {
-    let mut world = World::<D>::new();
-    add(&mut world, floor());
-    add(&mut world, floor().at(xy::<D>(0.0, 1.0)));
-    let id = add(&mut world, ball(0.5, 3.0, 0.5).velocity(xy::<D>(3.0, 4.0)));
-    assert_eq!(world.step(DT).unwrap().stalls(), 1);
-    for _ in 0..5 {
-        let report = world.step(DT).unwrap();
-        assert!(report.stalls() == 1 && report.impacts().count() <= 1024);
+fn what_exactly_fits_a_channel_runs_along_it<D: Dimension>() {
+    for runner in [ball(0.5, 3.0, 0.5), cube(0.5, 3.0, 0.5).lock_rotation(true)] {
+        let mut world = World::<D>::new();
+        add(&mut world, floor());
+        add(&mut world, floor().at(xy::<D>(0.0, 1.0)));
+        let id = add(&mut world, runner.velocity(xy::<D>(3.0, 4.0)));
+        let totals = run(&mut world, 0.5);
+        assert!(totals.stalls == 0 && totals.impacts.len() <= 4);
+        assert_near(world[id].position(), xy::<D>(4.5, 0.5), 1e-6);
     }
-    assert_close(world[id].velocity().length(), 5.0, 1e-9);
-    assert_close(world[id].position()[1], 0.5, 1e-9);
 }
 
 fn absurd_speeds_and_spins_cost_time_and_never_a_wall<D: Dimension>() {

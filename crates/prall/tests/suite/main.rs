@@ -1,6 +1,7 @@
 //! The engine's tests through its public API, in one binary so that they build once.
 
 mod bodies;
+mod crowds;
 mod editing;
 mod flight;
 mod heaps;

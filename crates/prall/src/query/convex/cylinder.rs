@@ -3,6 +3,7 @@
 //! Iteration finds the normal of a curved surface to only half the digits. Where a side, a cap or the other
 //! core's face makes the contact, as in every position of rest, the exact normal replaces it.
 
+use super::face::over_face;
 use super::feature::face_normal;
 use super::pair::{Pair, axis_of};
 use super::separation::{Separation, of_cores};
@@ -12,6 +13,9 @@ use crate::shape::Core;
 use crate::tolerance::{NEAR_TOUCH, ROUND_OFF};
 
 pub(super) fn separation<D: Dimension>(pair: &Pair<D>) -> Separation<D> {
+    if let Some(found) = over_face(pair, None, 0.0) {
+        return found;
+    }
     let noise = pair.noise();
     let ((axis_a, radius_a), (axis_b, radius_b)) = (as_capsule(&pair.a), as_capsule(&pair.b));
     // A cylinder lies within the capsule about its axis, and shares its side.

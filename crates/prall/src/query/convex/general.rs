@@ -1,11 +1,12 @@
 //! The signed distance of any two bounded cores.
 
+use super::face::over_face;
 use super::gjk::{self, Outcome};
 use super::pair::{Axis, Pair};
 use super::separation::Separation;
 use super::{epa, sides};
-use crate::math::{Dimension, Vector};
-use crate::tolerance::{EPA_CURVED_ITERATIONS, EPA_ITERATIONS, NEAR_TOUCH};
+use crate::math::{Dimension, Vector, larger};
+use crate::tolerance::{EPA_CURVED_ITERATIONS, EPA_ITERATIONS, KEPT_NORMAL_COSINE, NEAR_TOUCH, ROUGH_GAP};
 
 pub(super) fn separation<D: Dimension>(pair: &Pair<D>) -> Separation<D> {
     let noise = pair.noise();
@@ -34,6 +35,60 @@ pub(super) fn are_within<D: Dimension>(pair: &Pair<D>, gap: f64) -> Option<bool>
     }
     (bounds.outcome == Outcome::Inside || bounds.distance < gap - noise).then_some(true)
 }
+
+/// An axis whose gap is over `enough`, or else nearly the widest. Of cores that overlap it may be any.
+pub(super) fn wide_axis<D: Dimension>(pair: &Pair<D>, guess: D::Vector, enough: f64) -> Axis<D::Vector> {
+    let precision = ROUGH_GAP * pair.smaller + pair.noise();
+    gjk::walk(|normal| pair.lowest(normal), guess, [precision, enough], precision).axis
+}
+
+/// The terms of a search that needs no more than a good axis.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rough<D: Dimension> {
+    /// One that is nearly right, if any is known.
+    pub axis: Option<D::Vector>,
+    /// The thickness of the thinner part, and the share of it by which the gap may fall short.
+    pub size: f64,
+    pub precision: f64,
+}
+
+/// The separation, or else a gap that is over `enough`. None for a deep overlap, where a better axis may lie anywhere.
+///
+/// Cores that overlap a little are pulled apart along the best axis so far. Their nearest features are then the deepest
+/// ones, which saves the search for a depth.
+pub(super) fn rough_separation<D: Dimension>(
+    pair: &Pair<D>,
+    rough: Rough<D>,
+    enough: f64,
+) -> Option<Separation<D>> {
+    // Only a shallow overlap is sure to be the least one, or nearly so.
+    if let Some(found) = over_face(pair, rough.axis, -0.25 * rough.size) {
+        return Some(found);
+    }
+    let (mut known, noise, clearance) =
+        (rough.axis, pair.noise() + rough.precision * rough.size, PULL * rough.size);
+    for _ in 0..PULLS {
+        let axis = known.unwrap_or_else(|| pair.guess());
+        let pull = known.map_or(0.0, |axis| larger(clearance - pair.axis(axis).gap, 0.0));
+        let bounds = gjk::walk(
+            |normal| pair.lowest(normal).shifted(axis * pull),
+            axis,
+            [0.25 * clearance, enough + pull + clearance],
+            noise,
+        );
+        let Axis { normal, gap } = bounds.axis;
+        if gap > 0.25 * clearance && (pull == 0.0 || normal.dot(axis) >= KEPT_NORMAL_COSINE) {
+            let found = Separation::from_a(bounds.point_a, normal, gap - pull * axis.dot(normal));
+            return (found.distance > -rough.size).then_some(found);
+        }
+        known = Some(normal);
+    }
+    None
+}
+
+/// How often that is tried, and the share of their size by which the cores are then apart.
+const PULLS: usize = 4;
+const PULL: f64 = 0.01;
 
 /// The face of the difference b - a that the origin is least far behind.
 fn least_overlap<D: Dimension>(pair: &Pair<D>, guess: Axis<D::Vector>) -> Axis<D::Vector> {

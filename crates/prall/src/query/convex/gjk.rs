@@ -21,6 +21,12 @@ impl<V: Vector> Vertex<V> {
     pub fn new(on_a: V, on_b: V) -> Self {
         Self { point: on_b - on_a, on_a }
     }
+
+    /// After b has moved.
+    #[inline]
+    pub fn shifted(self, by: V) -> Self {
+        Self { point: self.point + by, ..self }
+    }
 }
 
 /// Bounds on the distance from both sides.
@@ -117,10 +123,7 @@ pub(super) fn deepest<D: Dimension>(
 ) -> Separation<D> {
     let clearance = 4.0 * noise;
     let pull = axis.normal * (clearance - axis.gap);
-    let pulled = |normal| {
-        let vertex = lowest(normal);
-        Vertex { point: vertex.point + pull, ..vertex }
-    };
+    let pulled = |normal| lowest(normal).shifted(pull);
     Separation::from_a(
         walk(pulled, axis.normal, [2.0 * clearance, f64::INFINITY], noise).point_a,
         axis.normal,

@@ -3,12 +3,13 @@
 use super::boxes::{self, Source};
 use super::clip::{self, Spot, Spots};
 use super::feature::{Feature, View, face_normal};
+use super::general::{self, Rough};
 use super::pair::{Axis, Pair};
 use super::reduce;
-use super::separation::{Separation, of_cores, separating_axis, separation};
+use super::separation::{Separation, needs_search, of_cores, separating_axis, separation};
 use crate::math::{Dimension, Vector};
 use crate::shape::{Convex, Core};
-use crate::tolerance::{FACE_TIE, IN_LINE, KEPT_NORMAL_COSINE, ROUND_OFF};
+use crate::tolerance::{CONTACT_GAP, FACE_TIE, IN_LINE, KEPT_NORMAL_COSINE, ROUND_OFF, SEAM};
 
 /// Asks for a lasting contact's normal to be kept: a face that points about the same way wins, if its gap is
 /// at most `slack` short of the widest.
@@ -44,8 +45,26 @@ impl<D: Dimension> Manifold<D> {
     }
 
     #[inline]
-    pub(super) fn empty(normal: D::Vector) -> Self {
+    pub fn empty(normal: D::Vector) -> Self {
         Self { normal, ..Self::default() }
+    }
+
+    /// Of the few points that span all of these, which have a common normal.
+    pub fn spanning(normal: D::Vector, points: &[ManifoldPoint<D>], size: f64) -> Self {
+        let (view, mut manifold) = (View::along(normal), Self::empty(normal));
+        let spot = |(point, crossing): (&ManifoldPoint<D>, u32)| {
+            let at = view.see(point.point_a - points[0].point_a).truncate();
+            Spot { at, heights: [0.0, point.distance], crossing }
+        };
+        let mut spots: Spots = points.iter().zip(0..).map(spot).collect();
+        for spot in reduce::span(&mut spots, 2 * (D::AXES - 1), size) {
+            manifold.push(points[spot.crossing as usize]);
+        }
+        manifold
+    }
+
+    pub fn points_mut(&mut self) -> &mut [ManifoldPoint<D>] {
+        &mut self.points[..usize::from(self.count)]
     }
 
     fn single(Separation { distance, normal, point_a, point_b }: Separation<D>) -> Self {
@@ -55,7 +74,7 @@ impl<D: Dimension> Manifold<D> {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, mut point: ManifoldPoint<D>) {
+    pub fn push(&mut self, mut point: ManifoldPoint<D>) {
         while self.points().iter().any(|other| other.id == point.id) {
             point.id = point.id.wrapping_add(1 << 30);
         }
@@ -77,6 +96,32 @@ pub(crate) fn manifold<D: Dimension>(
         return manifold;
     }
     of_any_parts(a, b, margin, keep)
+}
+
+/// As [`manifold`], by a search that is much faster for hulls and cylinders.
+pub(crate) fn rough_manifold<D: Dimension>(
+    [a, b]: &[Convex<D>; 2],
+    margin: f64,
+    keep: Option<Keep<D>>,
+    rough: Rough<D>,
+) -> Manifold<D> {
+    if !needs_search(&a.core, &b.core) {
+        return manifold(a, b, margin, keep);
+    }
+    let contact = Contact { pair: Pair::new(&a.core, &b.core), radii: [a.radius, b.radius], margin, keep };
+    let Some(nearest) = general::rough_separation(&contact.pair, rough, margin + a.radius + b.radius) else {
+        return manifold(a, b, margin, keep);
+    };
+    if !contact.reaches(nearest.distance) {
+        return Manifold::empty(nearest.normal);
+    }
+    let (axis, precision) =
+        (Axis { normal: nearest.normal, gap: nearest.distance }, rough.precision * rough.size);
+    let patch =
+        (!contact.pair.has_point()).then(|| contact.patch(axis, false, Some(nearest), 2.0 * precision));
+    patch
+        .flatten()
+        .unwrap_or_else(|| Manifold::single(nearest.shifted(contact.pair.origin).rounded(a.radius, b.radius)))
 }
 
 #[inline(never)]
@@ -104,7 +149,7 @@ pub(super) fn of_any_parts<D: Dimension>(
     // Boxes in a stack need no nearest points: the patch on the best separating axis proves that axis right.
     if let Some((axis, source)) = quick
         && contact.reaches(axis.gap)
-        && let Some(manifold) = contact.patch(axis, source == Source::Face, None)
+        && let Some(manifold) = contact.patch(axis, source == Source::Face, None, 0.0)
     {
         return manifold;
     }
@@ -113,7 +158,7 @@ pub(super) fn of_any_parts<D: Dimension>(
         return Manifold::empty(nearest.normal);
     }
     let axis = Axis { normal: nearest.normal, gap: nearest.distance };
-    let patch = contact.patch(axis, false, Some(nearest.shifted(-contact.pair.origin)));
+    let patch = contact.patch(axis, false, Some(nearest.shifted(-contact.pair.origin)), 0.0);
     patch.unwrap_or_else(|| Manifold::single(nearest.rounded(a.radius, b.radius)))
 }
 
@@ -131,13 +176,15 @@ impl<D: Dimension> Contact<'_, D> {
         gap - (self.radii[0] + self.radii[1]) <= self.margin
     }
 
-    /// The patch on or near `best`. If it does not come as close as that axis promises, the `nearest` points
+    /// The patch on or near `best`. If it does not come as close as that axis promises, give or
+    /// take `precision`, the `nearest` points
     /// are added; without them there is then no patch.
     fn patch(
         &self,
         best: Axis<D::Vector>,
         is_face: bool,
         nearest: Option<Separation<D>>,
+        precision: f64,
     ) -> Option<Manifold<D>> {
         if best.gap == f64::NEG_INFINITY {
             return None;
@@ -152,7 +199,9 @@ impl<D: Dimension> Contact<'_, D> {
         let mut spots = Spots::new();
         clip::overlap(&a, &b, noise, IN_LINE * self.roundness(), &mut spots);
         spots.retain(|spot| self.reaches(spot.gap()));
-        if !spots.iter().any(|spot| spot.gap() <= best.gap + slack + noise) {
+        // A point of a rim that is barely lower than the others would only make a resting disc lopsided.
+        let precision = precision + self.keep.map_or(0.0, |keep| keep.slack * (SEAM / CONTACT_GAP));
+        if !spots.iter().any(|spot| spot.gap() <= best.gap + slack + noise + precision) {
             let Separation { point_a, point_b, .. } = nearest?;
             // A ball's contact stays under its centre, also when a face's normal is kept.
             let ball_is_a = matches!(self.pair.a, Core::Point(_));

@@ -120,7 +120,7 @@ fn compare_forms<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Ordering {
 }
 
 #[inline]
-fn anchor<D: Dimension>(core: &Core<D>) -> D::Vector {
+pub(super) fn anchor<D: Dimension>(core: &Core<D>) -> D::Vector {
     match core {
         Core::Point(point) | Core::Plane { point, .. } => *point,
         Core::Segment([first, _]) | Core::Triangle([first, ..]) => *first,

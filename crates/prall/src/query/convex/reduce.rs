@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::clip::Spot;
 use super::feature::Feature;
-use crate::tolerance::{SAME_CORNER, SAME_POINT};
+use crate::tolerance::{SAME_CORNER, SAME_POINT, SEAM};
 
 /// Returns at most `most` spots (2 or 4): the deepest, and those that span the most with it.
 /// `grain` is the square of the shortest edge that took part.
@@ -15,6 +15,15 @@ pub(super) fn reduce(spots: &mut [Spot], most: usize, grain: f64, noise: f64) ->
         choose(spots, most, noise);
     }
     &spots[..most.min(spots.len())]
+}
+
+/// As [`reduce`], in linear time, for the many spots of a body that lies across many parts.
+pub(super) fn span(spots: &mut [Spot], most: usize, size: f64) -> &[Spot] {
+    if spots.len() > most {
+        choose(spots, most, SEAM * size);
+    }
+    let count = most.min(spots.len());
+    merge(&mut spots[..count], SEAM * SEAM * size * size)
 }
 
 /// Moves the chosen to the front.

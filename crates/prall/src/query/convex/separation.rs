@@ -79,6 +79,59 @@ pub(crate) fn are_within<D: Dimension>(a: &Convex<D>, b: &Convex<D>, gap: f64) -
     quick.unwrap_or_else(|| separation(a, b).distance <= gap)
 }
 
+/// A unit axis from `a` to `b` and the gap along it: the widest, or any that is over `enough`. The search starts
+/// from `guess`.
+pub(crate) fn separating_gap<D: Dimension>(
+    a: &Convex<D>,
+    b: &Convex<D>,
+    guess: D::Vector,
+    enough: f64,
+) -> (D::Vector, f64) {
+    let radii = a.radius + b.radius;
+    let axis = if let Some((axis, _)) = separating_axis(&a.core, &b.core, enough + radii) {
+        axis
+    } else if !needs_search(&a.core, &b.core) {
+        let found = of_cores(&a.core, &b.core);
+        Axis { normal: found.normal, gap: found.distance }
+    } else {
+        general::wide_axis(&Pair::new(&a.core, &b.core), guess, enough + radii)
+    };
+    (axis.normal, axis.gap - radii)
+}
+
+/// As [`separation`], by a search that is much faster for hulls and cylinders. Its distance is a true gap, and so never
+/// too large.
+#[inline]
+pub(crate) fn rough_separation<D: Dimension>(
+    a: &Convex<D>,
+    b: &Convex<D>,
+    rough: general::Rough<D>,
+) -> Separation<D> {
+    let search = || {
+        let pair = Pair::new(&a.core, &b.core);
+        Some(
+            general::rough_separation(&pair, rough, f64::INFINITY)?
+                .shifted(pair.origin)
+                .rounded(a.radius, b.radius),
+        )
+    };
+    needs_search(&a.core, &b.core).then(search).flatten().unwrap_or_else(|| separation(a, b))
+}
+
+/// Whether two such cores have neither a closed form nor few separating axes.
+#[inline]
+pub(super) fn needs_search<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
+    use Core::{Cylinder, Hull, Plane, Point, Segment, Triangle};
+    match (a, b) {
+        (Plane { .. }, _) | (_, Plane { .. }) | (Cylinder { .. }, Point(_)) | (Point(_), Cylinder { .. }) => {
+            false
+        }
+        (Hull { .. } | Cylinder { .. }, _) | (_, Hull { .. } | Cylinder { .. }) => true,
+        (Triangle(_), other) | (other, Triangle(_)) => matches!(other, Triangle(_) | Segment(_)),
+        _ => false,
+    }
+}
+
 /// The widest gap among the faces of the difference, for the kinds of core that have few; or else the first
 /// gap that is over `enough`.
 #[inline]

@@ -3,7 +3,7 @@
 use super::Moving;
 use super::roots::fall_time;
 use crate::math::{Angular, Dimension, Each, Vector};
-use crate::query::convex::{gap_along, separation};
+use crate::query::convex::{Rough, gap_along, rough_separation, separation};
 use crate::query::path::Path;
 use crate::shape::{Convex, Core};
 use crate::tolerance::TUMBLE_SLIP;
@@ -26,6 +26,8 @@ pub(super) struct Pair<'a, D: Dimension> {
     /// Of `b`'s pivot as seen from `a`'s, which keeps the numbers small far from the origin.
     pub path: Path<D>,
     pub depth: f64,
+    /// Where the gap need not be exact.
+    pub rough: Option<Rough<D>>,
     /// The most that turning adds to the relative speed of any two points.
     pub swing: f64,
     /// The most that any two points accelerate against each other.
@@ -50,7 +52,7 @@ impl<'a, D: Dimension> Pair<'a, D> {
     }
 
     pub fn measure(&self, posed @ [(a, spin_a), (b, spin_b)]: &[Posed<D>; 2], delay: f64) -> Sample<D> {
-        let found = separation(a, b);
+        let found = self.rough.map_or_else(|| separation(a, b), |rough| rough_separation(a, b, rough));
         let arm_b = found.point_b - self.path.position_after(delay);
         let swing = D::swing(*spin_b, arm_b) - D::swing(*spin_a, found.point_a);
         let (gap, normal) = (found.distance + self.depth, found.normal);

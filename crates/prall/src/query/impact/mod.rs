@@ -20,6 +20,7 @@ use glam::DVec3;
 use super::path::{Flight, Path};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::{Convex, Core};
+use crate::tolerance::CORE;
 
 /// A convex part, in its shape's frame, and the motion of that shape.
 #[derive(Clone, Copy)]
@@ -43,6 +44,13 @@ pub(crate) struct Search {
     pub size: f64,
     /// A unit axis from `a` to `b` that may keep the two apart, or zero. It too only saves work.
     pub hint: DVec3,
+}
+
+impl Search {
+    /// Whether it looks for an overlap so deep that the exact moment does not matter.
+    fn is_for_cores(&self) -> bool {
+        self.depth >= CORE * self.size
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ use crate::body::{Flags, Material};
 use crate::math::{Dimension, Vector};
 use crate::response::Touch;
 use crate::step::culling::Culling;
-use crate::step::impact::{Handler, collide};
-use crate::step::state::{Correction, Event, Method, PairManifold, State};
+use crate::step::impact::collide;
+use crate::step::state::{Correction, Event, Handler, Method, PairManifold, State};
 use crate::tolerance::{CONTACT_GAP, SAME_FACE};
 
 pub(super) fn step_and_correct<D: Dimension>(
@@ -112,7 +112,7 @@ fn reflect<D: Dimension>(
     let pushing =
         if dynamic[1].is_none() { movers[1].velocity_at(touches[0].arms[1]) } else { D::Vector::ZERO };
     let drift = hit.normal * pushing.dot(hit.normal).min(0.0);
-    collide(state, &manifold, touches, movers, material, hit.rests, handler);
+    collide(state, &manifold, touches, material, hit.rests, handler);
 
     let impact = state.log.events[earlier..].iter().find_map(|event| match event {
         Event::Impact(impact) => Some(*impact),
@@ -139,11 +139,12 @@ fn add_touches_across_seams<D: Dimension>(
     around: &mut Vec<PairManifold<D>>,
     touches: &mut Vec<Touch<D>>,
 ) {
-    let [subject, ground] = manifold.pair.bodies.map(|index| &state.bodies[index]);
-    let one_piece = !ground.is_fixed() && ground.shape.part_count() == 1;
-    if one_piece || subject.flags.has(Flags::ROUND) {
+    let [body_a, body_b] = manifold.pair.bodies.map(|index| &state.bodies[index]);
+    let one_piece = !body_b.is_fixed() && body_b.shape.part_count() == 1;
+    if one_piece || body_a.flags.has(Flags::ROUND) {
         return;
     }
+    around.clear();
     state.manifolds_around(manifold.pair, manifold.gap.max(0.0) + CONTACT_GAP * manifold.size, around);
     for other in around.iter().filter(|other| other.pair != manifold.pair) {
         if other.normal.dot(manifold.normal) >= SAME_FACE {

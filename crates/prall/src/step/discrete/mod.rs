@@ -20,12 +20,12 @@ mod spring;
 
 use self::correct::step_and_correct;
 use super::culling::Culling;
-use super::impact::Handler;
 use super::state::{Event, Method, PairManifold, State};
 use crate::body::Flags;
 use crate::math::Dimension;
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
+use crate::step::state::Handler;
 
 #[derive(Debug, Default)]
 pub(crate) struct Discrete<D: Dimension> {

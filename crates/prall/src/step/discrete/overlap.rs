@@ -3,14 +3,13 @@
 use super::StepWorkspace;
 use super::flight::{is_astir, slot_numbers};
 use super::search::{find_close_pairs, for_each_wall_near};
-use crate::body::Material;
+use crate::body::{Link, Material};
 use crate::broad::Relation;
 use crate::math::{Dimension, Pose, Vector};
 use crate::query::convex::{for_each_axis, gap_along, separation};
 use crate::response::Touch;
 use crate::shape::{Convex, Core};
 use crate::step::culling::Culling;
-use crate::step::impact::is_in_pile;
 use crate::step::state::{Method, Pair, PairManifold, State, placed_parts};
 use crate::tolerance::{CONTACT_GAP, CORE, JOSTLE, LIVELY, NEGLIGIBLE, ROUND_OFF, SAME_SIDE, SLOW, TOUCH};
 
@@ -18,7 +17,7 @@ use crate::tolerance::{CONTACT_GAP, CORE, JOSTLE, LIVELY, NEGLIGIBLE, ROUND_OFF,
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hit<D: Dimension> {
     pub pair: Pair,
-    /// From subject to ground, on the side where the step began.
+    /// From A to B, on the side where the step began.
     pub normal: D::Vector,
     pub depth: f64,
     pub central_speed: f64,
@@ -212,4 +211,12 @@ fn entry_normal<D: Dimension>(
         }
     });
     last.1
+}
+
+/// Whether each of the two lies against some dynamic body already, or cannot be pushed.
+fn is_in_pile<D: Dimension>(state: &State<D>, pair: Pair) -> bool {
+    let leans =
+        |link: &Link| state.contacts[link.contact].persistent && state.bodies[link.other].is_dynamic();
+    let mut bodies = pair.bodies.iter().map(|&index| &state.bodies[index]);
+    bodies.all(|body| !body.is_dynamic() || body.links().iter().any(leans))
 }

@@ -59,6 +59,7 @@ impl<D: Dimension> Engine<D> {
         let index = self.state.bodies.add(body)?;
         self.state.grid.admit(index);
         self.queue.admit(index);
+        self.state.note_awake(index);
         self.culling.admit(&mut self.state, index);
         self.state.mark_placed(index);
         Ok(index)
@@ -82,6 +83,11 @@ impl<D: Dimension> Engine<D> {
     /// Sets the velocity of a moving body's origin, and its spin.
     #[inline]
     pub fn set_motion(&mut self, index: u32, velocity: D::Vector, spin: D::Spin) {
+        let body = &self.state.bodies[index];
+        // A game that drives a platform sets the same motion in every step.
+        if !body.is_dynamic() && (body.velocity(), body.spin()) == (velocity, spin) {
+            return;
+        }
         self.state.disturb(index);
         self.state.bodies[index].set_motion(velocity, spin);
     }

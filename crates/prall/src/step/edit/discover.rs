@@ -6,7 +6,7 @@ use crate::broad::{Relation, relation};
 use crate::math::{Dimension, Each, Vector};
 use crate::step::culling::Culling;
 use crate::step::state::{Pair, PairManifold, Role, State};
-use crate::tolerance::{CORE, MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
+use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
 
 impl<D: Dimension> Edits<D> {
     pub(super) fn discover_placed(&mut self, state: &mut State<D>, culling: &mut Culling<D>) {
@@ -100,9 +100,5 @@ fn start_in_touch<D: Dimension>(state: &mut State<D>, manifold: &PairManifold<D>
             state.bodies[index].support_mut().credit = f64::INFINITY;
         }
     }
-    if manifold.gap < -CORE * manifold.size {
-        // It may get no deeper into a wall. Among moving bodies it must be free to find a way out.
-        let walled = state.bodies[manifold.pair.bodies[1]].is_fixed();
-        state.contacts[contact].core = walled.then_some(-manifold.gap);
-    }
+    state.guard_overlap(contact);
 }

@@ -34,7 +34,9 @@ pub(super) fn begin_drives<D: Dimension>(state: &mut State<D>) {
                 let ends = [body.path.position, goal.position];
                 body.support_mut().route.schedule(ends, state.now, state.step);
             }
-            state.disturb(index);
+            if turned || goal.position != body.path.position {
+                state.disturb(index);
+            }
         }
     }
 }

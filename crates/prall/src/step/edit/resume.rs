@@ -18,7 +18,7 @@ use crate::tolerance::{LARGEST, TUMBLE_ANGLE};
 use crate::wire::{damaged, records, require};
 
 /// Names the records below and their meaning. The last number goes up whenever either changes.
-pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 const MODES: [Mode; 5] = [Mode::Flying, Mode::PROPOSED, Mode::STEERED, Mode::Held, Mode::Asleep];
 const ROLES: [Role; 5] = [Role::Resting, Role::Ghost, Role::Loose, Role::Passing, Role::Sensing];
@@ -36,8 +36,8 @@ records! {
         flags: u16,
         /// The base time, the end, and the last impact.
         times: [f64; 3],
-        /// Position, velocity, acceleration and spin along the path; the true velocity and spin on a chord.
-        vectors: [DVec3; 6],
+        /// Position, velocity, acceleration and spin along the path; the true velocity and spin on a chord; the frame.
+        vectors: [DVec3; 7],
         rotation: [f64; 4],
         /// It reached the work limit in the last step.
         spent: bool,
@@ -45,6 +45,8 @@ records! {
         calm: f64,
         credit: f64,
         substeps: u8,
+        is_piled: bool,
+        linger: u8,
         excluded: bool,
         grace: u8,
         room: Option<u32>,
@@ -62,11 +64,14 @@ records! {
         parts: [u32; 2],
         role: u8,
         persistent: bool,
-        core: Option<f64>, slack: f64, drift: Option<f64>,
+        struck_in: Option<u32>,
+        core: Option<f64>,
+        slack: f64,
+        drift: Option<f64>,
         gap: f64,
         measured: f64,
-        /// Normal, friction and torque.
-        vectors: [DVec3; 3],
+        /// Normal, friction, torque and lead.
+        vectors: [DVec3; 4],
         points: Vec<InnerPoint>,
     }
 
@@ -179,6 +184,7 @@ impl<D: Dimension> Engine<D> {
                 body.spin.to_axis(),
                 velocity.to_3d(),
                 spin.to_axis(),
+                support.map_or(DVec3::ZERO, |support| support.frame.to_3d()),
             ],
             rotation: body.rotation.components(),
             spent: self.state.tally(index) == SPENT,
@@ -186,6 +192,8 @@ impl<D: Dimension> Engine<D> {
             calm: support.map_or(0.0, |support| support.calm),
             credit: support.map_or(0.0, |support| support.credit),
             substeps: support.map_or(0, |support| support.substeps),
+            is_piled: support.is_some_and(|support| support.is_piled),
+            linger: support.map_or(0, |support| support.linger),
             excluded: standing.excluded,
             grace: standing.grace,
             room: track.room.map(|room| room.0),
@@ -248,10 +256,13 @@ impl<D: Dimension> Engine<D> {
             || inner.calm > 0.0
             || inner.credit > 0.0
             || inner.substeps > 0
+            || rates[5] != DVec3::ZERO
         {
             let support = body.support_mut();
             (support.velocity, support.spin) = (D::Vector::from_3d(rates[3]), D::Spin::from_axis(rates[4]));
             (support.calm, support.credit, support.substeps) = (inner.calm, inner.credit, inner.substeps);
+            (support.frame, support.is_piled, support.linger) =
+                (D::Vector::from_3d(rates[5]), inner.is_piled, inner.linger);
         }
         require(
             self.state.method.is_discrete() || path_is_sound(body, self.state.now),
@@ -296,7 +307,7 @@ impl<D: Dimension> Engine<D> {
         for (point, &InnerPoint { id, gap, arm, force }) in points.iter_mut().zip(&inner.points) {
             *point = ContactPoint { id, gap, arm: D::Vector::from_3d(arm), force };
         }
-        let ([normal, friction, _], torque) =
+        let ([normal, friction, _, lead], torque) =
             (vectors.map(D::Vector::from_3d), D::Spin::from_axis(vectors[2]));
         let (pair, point_count) = (Pair { bodies, parts }, inner.points.len() as u8);
         self.restore_contact(Contact {
@@ -312,6 +323,8 @@ impl<D: Dimension> Engine<D> {
             normal,
             friction,
             torque,
+            lead,
+            struck_in: inner.struck_in,
             points,
             ..Contact::default()
         })?;
@@ -355,6 +368,9 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         persistent,
         point_count: _,
         is_anchored: _,
+        restitution: _,
+        struck_in,
+        lead,
         size: _,
         drift,
         core,
@@ -377,12 +393,13 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         parts: pair.parts,
         role: ROLES.iter().position(|&other| other == role).unwrap_or_default() as u8,
         persistent,
+        struck_in,
         core,
         slack,
         drift,
         gap,
         measured,
-        vectors: [normal.to_3d(), friction.to_3d(), torque.to_axis()],
+        vectors: [normal.to_3d(), friction.to_3d(), torque.to_axis(), lead.to_3d()],
         points: contact.points().iter().map(point).collect(),
     }
 }

@@ -1,28 +1,25 @@
-//! Carrying out an impact, once the game has had its say.
+//! An impact of two bodies.
 
-use super::collision::Collision;
-use super::decision::rattle;
-use super::meet::come_to_rest;
-use super::{Handler, Sequel};
-use crate::body::{BodyState, Material, Mode};
-use crate::math::{Dimension, Each, Vector};
-use crate::response::{self, Rigid, Touch};
+use super::Sequel;
+use crate::body::{BodyState, Flags, Material, Mode};
+use crate::math::{Dimension, Each, Inertia, Vector};
+use crate::response::{Rigid, Touch, resolve};
 use crate::shape::Site;
-use crate::step::state::{Event, Impact, Pair, PairManifold, State};
-use crate::tolerance::{EVENTS_PER_BODY, RELEASES, SLOW};
+use crate::step::state::{Event, Handler, Impact, Pair, PairManifold, State};
+use crate::tolerance::{LARGEST, RATTLE, SLOW};
 
 /// What physics makes of an impact.
 pub(super) struct Outcome<'a, D: Dimension> {
-    pub pair: Pair,
+    pair: Pair,
     /// None if nothing was closing after all.
-    pub impact: Option<Impact<D>>,
-    pub touches: &'a [Touch<D>],
-    pub before: [Rigid<D>; 2],
+    impact: Option<Impact<D>>,
+    touches: &'a [Touch<D>],
+    before: [Rigid<D>; 2],
     pub after: [Rigid<D>; 2],
     pub restitution: f64,
-    pub size: f64,
+    size: f64,
     /// Where the pair comes to rest, if it does. Otherwise its bodies have taken off already.
-    pub rest: Option<&'a PairManifold<D>>,
+    rest: Option<&'a PairManifold<D>>,
 }
 
 /// The impact of two smooth balls in free flight, which is nearly all that a gas does. It needs no manifold,
@@ -46,14 +43,18 @@ pub(super) fn bounce_balls<D: Dimension>(
     let normal = (paths[1].position - paths[0].position).try_normalize()?;
     let closing = (paths[0].velocity - paths[1].velocity).dot(normal);
     let (size, restitution) = (radii[0].min(radii[1]), material.restitution);
-    if closing * state.step
-        < size * rattle(state.tally(pair.bodies[0]).max(state.tally(pair.bodies[1])), restitution)
-    {
+    let is_busy = || {
+        restitution == 0.0
+            || a.is_supported()
+            || b.is_supported()
+            || pair.bodies.iter().any(|&index| state.tally(index) >= RATTLE)
+    };
+    if closing * state.step < SLOW * size || (restitution < 1.0 && is_busy()) {
         return None;
     }
 
     let inverse_masses = [1.0 / a.mass, 1.0 / b.mass];
-    let impulse = response::impulse(closing, inverse_masses[0] + inverse_masses[1], restitution);
+    let impulse = crate::response::impulse(closing, inverse_masses[0] + inverse_masses[1], restitution);
     let velocities = [
         paths[0].velocity - normal * (impulse * inverse_masses[0]),
         paths[1].velocity + normal * (impulse * inverse_masses[1]),
@@ -70,7 +71,7 @@ pub(super) fn bounce_balls<D: Dimension>(
         let touches = &[Touch::new([normal * radii[0], -normal * radii[1]], normal)];
         let outcome =
             Outcome { pair, impact: Some(impact), touches, before, after, restitution, size, rest: None };
-        return Some(carry_out(state, outcome, handler));
+        return Some(carry_out(state, outcome, handler).0);
     }
     state.log.events.push(Event::Impact(impact));
     for (index, velocity) in pair.bodies.into_iter().zip(velocities) {
@@ -81,41 +82,86 @@ pub(super) fn bounce_balls<D: Dimension>(
     Some(parts_for_good(state, pair, restitution * closing / size))
 }
 
+/// Works out the impact, lets the game have its say, and carries it out. A pair that `rests` gets no impulse here: the
+/// solver takes up its little speed.
+pub fn collide<D: Dimension>(
+    state: &mut State<D>,
+    manifold: &PairManifold<D>,
+    touches: &mut [Touch<D>],
+    material: Material,
+    rests: bool,
+    handler: &mut Option<Handler>,
+) -> Sequel {
+    let outcome = plan(state, manifold, touches, material, rests);
+    carry_out(state, outcome, handler).0
+}
+
+#[inline]
+pub(super) fn plan<'a, D: Dimension>(
+    state: &mut State<D>,
+    manifold: &'a PairManifold<D>,
+    touches: &'a mut [Touch<D>],
+    material: Material,
+    rests: bool,
+) -> Outcome<'a, D> {
+    let pair = manifold.pair;
+    if !rests {
+        pair.bodies.into_iter().for_each(|index| take_off(state, index));
+    }
+    let mut before = state.movers(pair);
+    for (mover, index) in before.iter_mut().zip(pair.bodies) {
+        // Round-off in the normal would give a smooth ball spin.
+        if material.friction == 0.0 && state.bodies[index].flags.has(Flags::ROUND) {
+            mover.inverse_inertia = D::Inertia::NONE;
+        }
+    }
+    let mut restitution = if rests { 0.0 } else { material.restitution };
+    if restitution > 1.0 && restitution * touches[0].velocity(&before).length() > LARGEST {
+        restitution = 1.0;
+        state.log.runaways += 1;
+    }
+    let mut after = before;
+    resolve(&mut after, touches, restitution, material.friction);
+    let impact = state.impact(manifold, touches.iter().map(|touch| touch.impulse).sum());
+    Outcome {
+        pair,
+        impact,
+        touches,
+        before,
+        after,
+        restitution,
+        size: manifold.size,
+        rest: rests.then_some(manifold),
+    }
+}
+
+/// Also says whether the game has left the impact as it was planned.
 pub(super) fn carry_out<D: Dimension>(
     state: &mut State<D>,
     outcome: Outcome<D>,
     handler: &mut Option<Handler>,
-) -> Sequel {
-    let Outcome { pair, impact, touches, before, mut after, restitution, size, rest } = outcome;
-    let (mut steered, mut passes, mut removed) = (false, false, [false; 2]);
-    if let (Some(impact), Some(handler)) = (impact, handler) {
-        let mut collision = Collision::new(impact, &state.bodies, pair, state.now, [before, after]);
-        handler(&mut collision);
-        Collision { after, steered, passes, removed, .. } = collision;
-        // Velocities that still close would meet again at once, for ever.
-        let closes = |touch: &Touch<D>| touch.closing_speed(&after) * state.step > SLOW * size;
-        if passes || (steered && touches.iter().any(closes)) {
-            state.let_pass(pair.whole());
-        }
+) -> (Sequel, bool) {
+    let Outcome { pair, impact, touches, before, after, restitution, size, rest } = outcome;
+    let ruling = state.ask(handler, impact, pair, [before, after]);
+    if state.lets_through(&ruling, touches.iter().copied(), size) {
+        state.let_pass(pair.whole());
     }
-
-    let untouched = passes && !steered;
-    state.log.events.extend(impact.filter(|_| !untouched).map(Event::Impact));
+    state.log.events.extend(impact.filter(|_| !ruling.is_void()).map(Event::Impact));
     match rest {
-        _ if untouched => fly_on(state, pair),
-        Some(manifold) if !steered => come_to_rest(state, manifold),
-        _ => bounce(state, pair, after, restitution),
+        _ if ruling.is_void() => fly_on(state, pair),
+        Some(manifold) if !ruling.steered => come_to_rest(state, manifold),
+        _ => (0..2).for_each(|side| send_off(state, pair.bodies[side], &ruling.after[side])),
     }
-    remove_marked(state, pair, removed);
-    let as_planned = !(steered || passes) && removed == [false; 2];
-    if !as_planned {
-        return Sequel::MayMeetAgain;
+    state.remove_marked(pair, &ruling);
+    if ruling.overrides() || ruling.removed != [false; 2] {
+        return (Sequel::MayMeetAgain, false);
     }
-    parts_for_good(state, pair, restitution * touches[0].closing_speed(&before) / size)
+    (parts_for_good(state, pair, restitution * touches[0].closing_speed(&before) / size), true)
 }
 
-pub fn remove_marked<D: Dimension>(state: &mut State<D>, pair: Pair, removed: [bool; 2]) {
-    (0..2).filter(|&side| removed[side]).for_each(|side| state.remove(pair.bodies[side]));
+pub(super) fn come_to_rest<D: Dimension>(state: &mut State<D>, manifold: &PairManifold<D>) {
+    state.rest(manifold);
+    fly_on(state, manifold.pair);
 }
 
 /// Two convex bodies that part without turning, and fall alike, cannot meet again. `rate` is how fast they
@@ -129,18 +175,12 @@ fn parts_for_good<D: Dimension>(state: &State<D>, pair: Pair, rate: f64) -> Sequ
     if parts { Sequel::PartedForGood } else { Sequel::MayMeetAgain }
 }
 
-/// Rebases the pair's dynamic bodies in flight. Says whether one left a chord, which can cost it speed.
+/// Rebases a dynamic body in flight. Leaving a chord can cost it speed.
 #[inline]
-pub(super) fn take_off<D: Dimension>(state: &mut State<D>, pair: Pair) -> bool {
-    let mut from_chord = false;
-    for index in pair.bodies {
-        if state.bodies[index].is_dynamic() {
-            state.wake(index);
-            from_chord |= state.bodies[index].on_chord();
-            state.bodies[index].take_off(state.now, state.gravity);
-        }
+pub(super) fn take_off<D: Dimension>(state: &mut State<D>, index: u32) {
+    if state.bodies[index].is_dynamic() {
+        state.interrupt(index);
     }
-    from_chord
 }
 
 /// Begins new paths for the pair's dynamic bodies, except on a chord, which lasts the step.
@@ -152,19 +192,14 @@ pub(super) fn fly_on<D: Dimension>(state: &mut State<D>, pair: Pair) {
     }
 }
 
+/// Gives a dynamic body the motion with which it leaves an impact.
 #[inline]
-fn bounce<D: Dimension>(state: &mut State<D>, pair: Pair, after: [Rigid<D>; 2], restitution: f64) {
-    take_off(state, pair);
-    let releases = if restitution >= 1.0 { EVENTS_PER_BODY } else { RELEASES };
-    for (index, mover) in pair.bodies.into_iter().zip(&after) {
-        let body = &mut state.bodies[index];
-        if body.is_dynamic() {
-            (body.path.velocity, body.spin, body.last_impact) = (mover.velocity, mover.spin, state.now);
-            // Releasing every time would make a bullet into a pile dear. Past the limit, cores take the blow.
-            if state.tally(index) <= releases {
-                state.loosen(index);
-            }
-            state.launch(index);
-        }
+pub(super) fn send_off<D: Dimension>(state: &mut State<D>, index: u32, after: &Rigid<D>) {
+    take_off(state, index);
+    let body = &mut state.bodies[index];
+    if body.is_dynamic() {
+        (body.path.velocity, body.spin, body.last_impact) = (after.velocity, after.spin, state.now);
+        state.loosen(index);
+        state.launch(index);
     }
 }

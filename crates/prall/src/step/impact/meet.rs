@@ -1,128 +1,148 @@
-//! What happens when two parts meet: they bounce, come to rest, or turn out to be a seam.
+//! Where two parts meet, and which kind of answer they get.
 
-use super::bounce::{Outcome, bounce_balls, carry_out, fly_on, take_off};
+use super::bounce::{bounce_balls, carry_out, collide, come_to_rest, fly_on, plan};
 use super::decision::{Decision, Meeting};
-use super::guard::{deflect, out_of_work};
-use super::{Handler, Impacts, Sequel};
-use crate::body::{Flags, Link, Material};
-use crate::math::{Angular, Dimension, Each, Inertia, Rotation, Vector};
+use super::group::sort_out;
+use super::{Impacts, Sequel};
+use crate::body::{BodyState, Flags, Material, Motion};
+use crate::math::{Angular, Dimension, Each, Rotation, Vector};
 use crate::query::convex::separation;
-use crate::response::{Rigid, Touch, resolve};
-use crate::shape::{Convex, Core, Site};
-use crate::step::queue::Kind;
-use crate::step::state::{Contact, Impact, Pair, PairManifold, Role, State, placed_parts};
-use crate::tolerance::{FLAT_LANDING, LARGEST, NEGLIGIBLE, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, SLOW};
+use crate::shape::{Convex, Core};
+use crate::step::state::{Contact, Handler, Pair, PairManifold, Role, Standing, State, placed_parts};
+use crate::tolerance::{
+    CONTACT_GAP, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, TIE,
+};
 
 impl<D: Dimension> Impacts<D> {
-    /// Serves an event of a solid pair.
-    pub fn meet(
+    /// Serves an event of a solid pair. If it `is_tied`, another may come at the same moment.
+    #[inline]
+    pub(super) fn meet(
         &mut self,
         state: &mut State<D>,
-        kind: Kind,
         pair: Pair,
+        is_tied: bool,
         handler: &mut Option<Handler>,
     ) -> Sequel {
-        if out_of_work(state, pair) {
-            return Sequel::MayMeetAgain;
+        self.around.clear();
+        if is_tied {
+            self.group.find_ties(state, pair, &mut self.around);
         }
-        if kind == Kind::Retry {
-            state.renew(pair.bodies[0]);
-            return Sequel::MayMeetAgain;
-        }
-        if let Some(sequel) = bounce_balls(state, pair, handler) {
+        if self.around.is_empty()
+            && let Some(sequel) = bounce_balls(state, pair, handler)
+        {
             return sequel;
         }
-        let mut manifolds = std::mem::take(&mut self.manifolds);
-        let mut touches = std::mem::take(&mut self.touches);
-        let sequel = meet_with(state, pair, &mut manifolds, &mut touches, handler);
-        (self.manifolds, self.touches) = (manifolds, touches);
-        sequel
-    }
-}
-
-fn meet_with<D: Dimension>(
-    state: &mut State<D>,
-    pair: Pair,
-    manifolds: &mut Vec<PairManifold<D>>,
-    touches: &mut Vec<Touch<D>>,
-    handler: &mut Option<Handler>,
-) -> Sequel {
-    let manifold = manifold_of_impact(state, pair, manifolds);
-    let contact = state.contacts.find(&state.bodies, pair);
-    let guarded = contact.is_some_and(|contact| state.contacts[contact].is_guarded());
-    if !guarded && manifold.is_ghost(manifolds, &state.bodies) {
-        state.record(&manifold, Role::Ghost);
-        settle_around(state, pair, manifolds);
-        return Sequel::MayMeetAgain;
-    }
-    let movers = state.movers(pair);
-    touches.clear();
-    state.add_touches(&manifold, pair, touches);
-    if !guarded && state.passes_one_way(&manifold, touches[0].velocity(&movers)) {
-        state.let_pass(pair);
-        return Sequel::MayMeetAgain;
+        self.meet_shapes(state, pair, handler)
     }
 
-    let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
-    let approach = closing * state.step / manifold.size;
-    let material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
-    let rests = match describe(state, &manifold, closing, material.restitution, guarded).decide() {
-        Decision::Deflect => {
-            deflect(state, &manifold, touches);
+    fn meet_shapes(&mut self, state: &mut State<D>, pair: Pair, handler: &mut Option<Handler>) -> Sequel {
+        let Self { around, touches, group } = self;
+        let contact = state.contacts.find(&state.bodies, pair).map(|contact| &state.contacts[contact]);
+        let is_sunk = contact.map_or_else(|| state.may_sink(pair.bodies), Contact::is_guarded);
+        let is_persistent = contact.is_some_and(|contact| contact.persistent);
+        let own = manifold_of_impact(state, pair, is_sunk, around);
+        // A seam is as solid as anything else once the cores meet.
+        let manifold = match around.iter().find(|manifold| manifold.pair == pair) {
+            Some(seam) if !is_sunk && seam.standing == Standing::Hidden => {
+                state.record(seam, Role::Ghost);
+                guard_around(state, pair, around);
+                return Sequel::MayMeetAgain;
+            }
+            Some(joined) if !is_sunk => *joined,
+            _ => own,
+        };
+        let movers = state.movers(pair);
+        touches.clear();
+        state.add_touches(&manifold, pair, touches);
+        if !is_sunk && state.passes_one_way(&own, touches[0].velocity(&movers)) {
+            state.let_pass(pair);
             return Sequel::MayMeetAgain;
         }
-        decision => decision == Decision::Rest,
-    };
-    if rests && (approach < NEGLIGIBLE || contact.is_some_and(|contact| state.contacts[contact].persistent)) {
-        settle_around(state, pair, manifolds);
-        come_to_rest(state, &manifold);
-        return Sequel::MayMeetAgain;
-    }
 
-    // A body that lands across a seam lands on both sides of it at once.
-    if !state.bodies[pair.bodies[0]].flags.has(Flags::ROUND) {
-        let joins = |other: &&PairManifold<D>| {
-            let coplanar = other.normal.dot(manifold.normal) >= SAME_NORMAL;
-            other.pair != pair
-                && (coplanar || other.pair.bodies == pair.bodies)
-                && !other.is_ghost(manifolds, &state.bodies)
-        };
-        manifolds.iter().filter(joins).for_each(|other| state.add_touches(other, pair, touches));
+        let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
+        let mut material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
+        let meeting = describe(state, &manifold, closing, material.restitution, is_sunk);
+        let decision = meeting.decide();
+        state.budget.dull_impacts += usize::from(
+            matches!(decision, Decision::Deflect)
+                || (meeting.both_move && meeting.is_supported && material.restitution < LIVELY),
+        );
+        if meeting.is_in_press {
+            for index in pair.bodies {
+                if state.bodies[index].is_dynamic() {
+                    state.bodies[index].support_mut().pressed_in = Some(state.tick);
+                }
+            }
+        }
+        match decision {
+            Decision::Deflect => return group.deflect(state, &manifold, handler),
+            Decision::Rest if meeting.approach < NEGLIGIBLE || is_persistent => {
+                come_to_rest(state, &manifold)
+            }
+            Decision::Rest => _ = collide(state, &manifold, touches, material, true, handler),
+            _ => {
+                if decision == Decision::Land {
+                    material.restitution = 0.0;
+                }
+                let outcome = plan(state, &manifold, touches, material, false);
+                let (sequel, happened) = if group.is_reached(state, &manifold, &outcome.after, around) {
+                    (Sequel::MayMeetAgain, group.bounce(state, outcome.restitution, handler))
+                } else {
+                    carry_out(state, outcome, handler)
+                };
+                if decision == Decision::Bounce || !happened {
+                    return sequel;
+                }
+                let contact = state.record(&manifold, Role::Resting);
+                state.contacts[contact].struck_in = Some(state.tick);
+                if decision == Decision::Land {
+                    state.make_persistent(contact);
+                }
+                fly_on(state, pair);
+            }
+        }
+        guard_around(state, pair, around);
+        Sequel::MayMeetAgain
     }
-    collide(state, &manifold, touches, movers, material, rests, handler)
 }
 
-/// The pair's own manifold. Where there may be a seam, `around` gets all that its subject touches nearby.
+/// The pair's own manifold. Where there may be a seam, all that body A touches on that surface is added to `around`.
+/// There every manifold gets its standing.
 #[inline]
 fn manifold_of_impact<D: Dimension>(
     state: &State<D>,
     pair: Pair,
+    is_sunk: bool,
     around: &mut Vec<PairManifold<D>>,
 ) -> PairManifold<D> {
     let parts = placed_parts(&state.bodies, pair, state.now);
     let size = pair.size(&state.bodies);
-    let [subject, ground] = pair.bodies.each(|index| &state.bodies[index]);
-    let round = subject.flags.has(Flags::ROUND);
+    let [a, b] = pair.bodies.each(|index| &state.bodies[index]);
+    let round = a.flags.has(Flags::ROUND);
+
+    if is_sunk {
+        around.clear();
+        let manifold = PairManifold::rough(pair, &parts, size, 0.0, None);
+        if manifold.gap.is_finite() {
+            return manifold;
+        }
+    }
 
     // The clock's round-off can leave a fast pair short of touching.
-    let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * subject.path.position.abs().max_element();
-    let mut manifold = PairManifold::new(pair, &parts, size, if round { f64::INFINITY } else { slack }, None);
-    if manifold.gap == f64::INFINITY {
-        manifold = PairManifold::new(
-            pair,
-            &parts,
-            size,
-            1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack,
-            None,
-        );
-    }
-    if manifold.gap == f64::INFINITY {
-        manifold = PairManifold::new(pair, &parts, size, f64::INFINITY, None);
-    }
+    let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * a.path.position.abs().max_element();
+    let within = |margin: f64| {
+        Some(PairManifold::new(pair, &parts, size, margin, None)).filter(|found| found.gap.is_finite())
+    };
+    let mut manifold = within(if round { f64::INFINITY } else { slack })
+        .or_else(|| within(1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack))
+        .unwrap_or_else(|| PairManifold::new(pair, &parts, size, f64::INFINITY, None));
 
-    around.clear();
-    let one_piece = !ground.is_fixed() && ground.shape.part_count() == 1 && subject.shape.part_count() == 1;
-    if !(one_piece || round && is_face(&parts[1], manifold.normal)) {
+    let one_piece = !b.is_fixed() && b.shape.part_count() == 1 && a.shape.part_count() == 1;
+    // A ball on a face is at no seam. But if it was hit just now, it may be jammed against another wall.
+    let on_face =
+        round && a.last_impact < state.now - TIE * state.step && is_face(&parts[1], manifold.normal);
+    // At a speed that the clock cannot follow, it may even be far short, and then touches nothing else.
+    if !(is_sunk || one_piece || on_face) && manifold.gap < CONTACT_GAP * size {
         state.manifolds_around(pair, manifold.gap.max(0.0) + slack, around);
         // Right beside a seam, round-off may name the edge first. The face has the exact normal.
         let is_twin = |other: &&PairManifold<D>| {
@@ -133,35 +153,38 @@ fn manifold_of_impact<D: Dimension>(
             manifold.geometry.normal = face.normal;
         }
     }
+    around.retain(|other| other.pair != pair && !is_sunk);
+    if !around.is_empty() {
+        around.push(PairManifold { standing: Standing::Leading, ..manifold });
+        sort_out(&state.bodies, around);
+        let own = around.iter_mut().find(|other| other.pair == pair);
+        own.filter(|own| round && own.is_own()).into_iter().for_each(|own| own.geometry = manifold.geometry);
+    }
     manifold
 }
 
-/// An impact loosens a body from every triangle that it lies on. Those that it is not leaving or striking go
-/// back together, for one event each would cost a search of all of them.
-fn settle_around<D: Dimension>(state: &mut State<D>, pair: Pair, around: &[PairManifold<D>]) {
-    for manifold in around.iter().filter(|manifold| manifold.pair != pair) {
-        let Some(contact) = state.contacts.find(&state.bodies, manifold.pair) else { continue };
-        let Contact { role, persistent, .. } = state.contacts[contact];
-        if role == Role::Loose && manifold.is_ghost(around, &state.bodies) {
+/// Guards the parts that lie under the same side of body A as a pair that has come to rest. One event for each would
+/// cost a search of all of them.
+fn guard_around<D: Dimension>(state: &mut State<D>, pair: Pair, around: &[PairManifold<D>]) {
+    let is_guarded = |state: &State<D>, pair| {
+        state.contacts.find(&state.bodies, pair).is_some_and(|at| state.contacts[at].is_guarded())
+    };
+    if around.is_empty()
+        || !pair.bodies.iter().all(|&index| state.bodies[index].flags.has(Flags::PRESENT))
+        || !is_guarded(state, pair)
+    {
+        return;
+    }
+    let surface = pair.surface(&state.bodies);
+    for manifold in around {
+        let is_covered = manifold.pair.surface(&state.bodies) == surface && !manifold.is_own();
+        if is_covered
+            && !is_guarded(state, manifold.pair)
+            && !state.contacts.is_passing(&state.bodies, manifold.pair)
+        {
             state.record(manifold, Role::Ghost);
-        } else if role == Role::Loose && persistent && state.approach(manifold).abs() < SLOW {
-            state.record(manifold, Role::Resting);
         }
     }
-}
-
-/// Whether it is more than one body among walls, which the queue follows exactly however often it bounces.
-fn is_crowded<D: Dimension>(state: &State<D>, pair: Pair) -> bool {
-    let moves = |other: u32| !state.bodies[other].is_fixed();
-    moves(pair.bodies[1]) || state.bodies[pair.bodies[0]].links().iter().any(|link| moves(link.other))
-}
-
-/// Whether each of the two lies against some dynamic body already, or cannot be pushed.
-pub fn is_in_pile<D: Dimension>(state: &State<D>, pair: Pair) -> bool {
-    let leans =
-        |link: &Link| state.contacts[link.contact].persistent && state.bodies[link.other].is_dynamic();
-    let mut bodies = pair.bodies.iter().map(|&index| &state.bodies[index]);
-    bodies.all(|body| !body.is_dynamic() || body.links().iter().any(leans))
 }
 
 fn describe<D: Dimension>(
@@ -169,109 +192,27 @@ fn describe<D: Dimension>(
     manifold: &PairManifold<D>,
     closing: f64,
     restitution: f64,
-    is_guarded: bool,
+    is_sunk: bool,
 ) -> Meeting {
     let [a, b] = manifold.pair.bodies.each(|index| &state.bodies[index]);
     let press = (a.path.acceleration - b.path.acceleration).dot(manifold.normal);
-    let is_settled = [a, b]
-        .iter()
-        .all(|body| !body.is_dynamic() || body.is_supported() || state.now - body.last_impact < state.step);
+    let events = state.tally(manifold.pair.bodies[0]).max(state.tally(manifold.pair.bodies[1]));
+    let has_no_room = closing * (state.now - a.last_impact) < CORE * manifold.size;
+    let is_pressed = |body: &BodyState<D>| {
+        body.support.as_ref().is_some_and(|support| support.pressed_in == Some(state.tick))
+    };
     Meeting {
         approach: closing * state.step / manifold.size,
         restitution,
-        is_guarded,
-        events: state.tally(manifold.pair.bodies[0]).max(state.tally(manifold.pair.bodies[1])),
-        is_crowded: is_crowded(state, manifold.pair),
-        is_in_pile: is_in_pile(state, manifold.pair),
-        is_settled,
+        is_sunk,
+        events,
+        is_supported: a.is_supported() || b.is_supported(),
+        both_move: !b.is_fixed(),
         hop_is_short: press > 0.0 && 2.0 * restitution * closing < press * state.step * SHORTEST_HOP,
+        is_in_press: has_no_room
+            && ((b.motion == Motion::Kinematic && events >= PRESS) || is_pressed(a) || is_pressed(b)),
         turns: a.turns() || b.turns(),
     }
-}
-
-/// Works out the impact, lets the game have its say, and carries it out. A pair that comes to rest gets
-/// no impulse here: the solver takes up its little speed.
-pub fn collide<D: Dimension>(
-    state: &mut State<D>,
-    manifold: &PairManifold<D>,
-    touches: &mut [Touch<D>],
-    mut before: [Rigid<D>; 2],
-    material: Material,
-    rests: bool,
-    handler: &mut Option<Handler>,
-) -> Sequel {
-    let pair = manifold.pair;
-    if !rests && take_off(state, pair) {
-        before = state.movers(pair);
-    }
-    for (mover, index) in before.iter_mut().zip(pair.bodies) {
-        // Round-off in the normal would give a smooth ball spin.
-        if material.friction == 0.0 && state.bodies[index].flags.has(Flags::ROUND) {
-            mover.inverse_inertia = D::Inertia::NONE;
-        }
-    }
-    let mut restitution = if rests { 0.0 } else { material.restitution };
-    if restitution > 1.0 && restitution * touches[0].velocity(&before).length() > LARGEST {
-        restitution = 1.0;
-        state.log.runaways += 1;
-    }
-    let mut after = before;
-    resolve(&mut after, touches, restitution, material.friction);
-
-    let (impact, rest) = (impact(state, manifold, touches), rests.then_some(manifold));
-    carry_out(
-        state,
-        Outcome { pair, impact, touches, before, after, restitution, size: manifold.size, rest },
-        handler,
-    )
-}
-
-pub(super) fn come_to_rest<D: Dimension>(state: &mut State<D>, manifold: &PairManifold<D>) {
-    state.record(manifold, Role::Resting);
-    fly_on(state, manifold.pair);
-}
-
-/// The record of an impact, unless nothing was closing after all.
-#[inline]
-pub fn impact<D: Dimension>(
-    state: &State<D>,
-    manifold: &PairManifold<D>,
-    touches: &[Touch<D>],
-) -> Option<Impact<D>> {
-    let impulse: f64 = touches.iter().map(|touch| touch.impulse).sum();
-    if impulse <= 0.0 {
-        return None;
-    }
-    let Pair { bodies: indices, parts } = manifold.pair;
-    let bodies = indices.each(|index| &state.bodies[index]);
-    let points = manifold.points();
-    let mean = |side: usize| {
-        let sum =
-            points.iter().fold(D::Vector::ZERO, |sum, point| sum + [point.point_a, point.point_b][side]);
-        sum / points.len() as f64
-    };
-    let [a, b] = if indices[0] < indices[1] { [0, 1] } else { [1, 0] };
-    let outward = [manifold.normal, -manifold.normal];
-
-    let described = if bodies[1].is_fixed() { 1 } else { a };
-    let site = if bodies[described].flags.has(Flags::ROUND) {
-        Site::Convex
-    } else {
-        let pose = bodies[described].flight().pose_at(state.now);
-        let point = pose.inverse_transform_point(mean(described));
-        bodies[described].shape.site(parts[described], point, pose.rotation.unrotate(outward[described]))
-    };
-    Some(Impact {
-        time: state.now,
-        a: state.bodies.id(indices[a]),
-        b: state.bodies.id(indices[b]),
-        point: mean(1),
-        normal: outward[a],
-        impulse,
-        site,
-        part_a: bodies[a].shape.source_index(parts[a]),
-        part_b: bodies[b].shape.source_index(parts[b]),
-    })
 }
 
 /// Whether a ball touches the part's flat face, which is never a seam.

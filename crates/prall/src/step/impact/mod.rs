@@ -1,29 +1,33 @@
 //! What happens when two parts meet.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `meet`, `decision` | Finds where the two touch, and decides between bounce, rest and deflection |
+//! | `bounce` | An impact of two bodies |
+//! | `group`, `exchange` | An impact that reaches further bodies |
+//! | `deflect`, `hold` | What keeps bodies apart when the solver has not, and when all else fails |
+//! | `pass` | Sensors, and pairs that go through each other |
 
 mod bounce;
-mod collision;
 mod decision;
-mod guard;
+mod deflect;
+mod exchange;
+mod group;
+mod hold;
 mod meet;
 mod pass;
 
-use std::any::Any;
+pub(super) use bounce::collide;
+pub(super) use hold::end_path;
 
-pub(super) use bounce::remove_marked;
-pub use collision::Collision;
-pub(super) use guard::end_path;
-pub(super) use meet::{collide, impact, is_in_pile};
-
+use self::group::Group;
+use self::hold::{hold_pair, out_of_work};
 use self::pass::pass_event;
-use super::queue::Kind;
-use super::state::{Pair, PairManifold, State};
 use crate::broad::{Relation, relation};
 use crate::math::Dimension;
 use crate::response::Touch;
-
-/// The game's say in an impact. Its argument is a [`Collision`], without the type, so that the step is not
-/// generic and is compiled in this crate whatever the profile of the caller's.
-pub(crate) type Handler<'a> = &'a mut dyn FnMut(&mut dyn Any);
+use crate::step::queue::{Due, Kind};
+use crate::step::state::{Handler, Pair, PairManifold, State};
 
 /// What is known of a pair after its event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +39,10 @@ pub(super) enum Sequel {
 
 #[derive(Debug, Default)]
 pub(super) struct Impacts<D: Dimension> {
-    manifolds: Vec<PairManifold<D>>,
+    /// All that body A touches on the surface that it has hit, and what else hits the two at the same moment.
+    around: Vec<PairManifold<D>>,
     touches: Vec<Touch<D>>,
+    group: Group<D>,
 }
 
 impl<D: Dimension> Impacts<D> {
@@ -45,16 +51,20 @@ impl<D: Dimension> Impacts<D> {
     pub fn serve(
         &mut self,
         state: &mut State<D>,
-        kind: Kind,
+        due: &Due,
         pair: Pair,
         handler: &mut Option<Handler>,
     ) -> Sequel {
         let senses = relation(&state.bodies, pair.bodies[0], pair.bodies[1]) == Relation::Sense;
-        pair.bodies.into_iter().for_each(|body| state.mark_moving(body));
-        if senses || matches!(kind, Kind::Parting | Kind::PartingRetry) {
-            pass_event(state, kind, pair);
-            return Sequel::MayMeetAgain;
+        if senses || matches!(due.kind, Kind::Parting | Kind::PartingRetry) {
+            pass_event(state, due.kind, pair);
+        } else if out_of_work(state, pair) {
+            hold_pair(state, pair);
+        } else if due.kind == Kind::Retry {
+            state.renew(pair.bodies[0]);
+        } else {
+            return self.meet(state, pair, due.is_tied, handler);
         }
-        self.meet(state, kind, pair, handler)
+        Sequel::MayMeetAgain
     }
 }

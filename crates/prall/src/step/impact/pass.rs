@@ -1,18 +1,17 @@
 //! The events of sensors and of pairs that pass through each other.
 
+use crate::body::Flags;
 use crate::math::Dimension;
 use crate::step::queue::Kind;
 use crate::step::state::{Pair, State};
 
 /// Serves an event of a sensor or of a passing pair.
 pub fn pass_event<D: Dimension>(state: &mut State<D>, kind: Kind, pair: Pair) {
-    if state.budget.blind {
+    if pair.bodies.iter().any(|&index| state.bodies[index].flags.has(Flags::BLIND)) {
         return;
     }
     if state.charge(pair.bodies[0]) {
-        state.budget.blind = true;
-        state.log.stalls += 1;
-        return;
+        return state.blind(pair.bodies[0]);
     }
     if kind == Kind::Impact {
         return state.enter(pair);

@@ -110,7 +110,7 @@ impl Calendar {
     }
 
     /// Takes out the earliest event before `end`, and gives its body and time. Once asked with an `end`, it must
-    /// be asked until it has none.
+    /// be asked until it has none, or its window be closed.
     #[inline(always)]
     pub fn pop(&mut self, end: f64) -> Option<(u32, f64)> {
         let index = loop {
@@ -135,6 +135,26 @@ impl Calendar {
             }
         };
         Some((index, std::mem::replace(&mut self.times.as_flattened_mut()[index as usize], f64::INFINITY)))
+    }
+
+    /// Gives back the events of the window that were not taken out.
+    pub fn close_window(&mut self) {
+        let window = &mut *self.window;
+        let waiting = window.sorted.drain(..).skip(window.served).map(|key| key as u32);
+        for index in waiting.chain(window.late.drain().map(|entry| entry.0.2)) {
+            let bound = &mut self.bounds[index as usize / GROUP];
+            *bound = smaller(self.times.as_flattened()[index as usize], *bound);
+        }
+        (window.served, window.end) = (0, 0.0);
+    }
+
+    /// Whether an event may be left that comes no later than `time`, which is not before the last one taken out.
+    #[inline(always)]
+    pub fn may_have_until(&self, time: f64) -> bool {
+        let window = &*self.window;
+        time >= window.end
+            || window.sorted.get(window.served).is_some_and(|key| key >> 32 <= window.tick(time))
+            || window.late.peek().is_some_and(|entry| f64::from_bits(entry.0.0) <= time)
     }
 
     #[inline(always)]

@@ -29,11 +29,13 @@ pub struct Due {
     pub parts: [u32; 2],
     /// Whether the body leaves its cell first. The calendar sets it.
     pub crosses_first: bool,
+    /// Another event may come at the same moment. It is never false where one does.
+    pub is_tied: bool,
 }
 
 impl Due {
     pub fn alone(time: f64, kind: Kind, owner: u32) -> Self {
-        Self { time, kind, other: owner, stamp: 0, parts: [0; 2], crosses_first: false }
+        Self { time, kind, other: owner, stamp: 0, parts: [0; 2], crosses_first: false, is_tied: false }
     }
 
     /// Breaks ties. It is the same whichever of the two bodies holds the event, for that depends on the grid.

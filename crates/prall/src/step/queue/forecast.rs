@@ -13,7 +13,7 @@ use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting,
 use crate::query::path::Path;
 use crate::step::culling::Culling;
 use crate::step::state::{Contact, Pair, State, SweptSphere, WHOLE, gap_between};
-use crate::tolerance::{ROUND_OFF, TOUCH};
+use crate::tolerance::{CORE, ROUND_OFF, TIE, TOUCH};
 
 pub(super) struct Forecast<'a, D: Dimension> {
     state: &'a State<D>,
@@ -21,6 +21,8 @@ pub(super) struct Forecast<'a, D: Dimension> {
     body: &'a BodyState<D>,
     /// The earliest so far.
     pub due: Due,
+    /// A little later, so that a tie with it is noticed.
+    horizon: f64,
     pub parted: u32,
     pub tests: u64,
     pub repeats: u64,
@@ -29,16 +31,19 @@ pub(super) struct Forecast<'a, D: Dimension> {
 impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline(always)]
     pub fn new(state: &'a State<D>, index: u32, due: Due) -> Self {
-        Self { state, index, body: &state.bodies[index], due, parted: NONE, tests: 0, repeats: 0 }
+        let horizon = due.time + TIE * state.step;
+        Self { state, index, body: &state.bodies[index], due, horizon, parted: NONE, tests: 0, repeats: 0 }
     }
 
     #[inline(always)]
     fn offer(&mut self, due: Due) {
-        let due = Due { time: larger(due.time, self.state.now), ..due };
-        if due.time < self.due.time
-            || (due.time == self.due.time && due.rank(self.index) < self.due.rank(self.index))
+        let (time, tie) = (larger(due.time, self.state.now), TIE * self.state.step);
+        let is_tied = (time - self.due.time).abs() <= tie;
+        if time < self.due.time || (time == self.due.time && due.rank(self.index) < self.due.rank(self.index))
         {
-            self.due = due;
+            (self.due, self.horizon) = (Due { time, is_tied, ..due }, time + tie);
+        } else {
+            self.due.is_tied |= is_tied;
         }
     }
 
@@ -59,8 +64,30 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     fn meets(&self, other: u32) -> bool {
         match relation(&self.state.bodies, self.index, other) {
             Relation::Ignore => false,
-            Relation::Sense => !self.state.budget.blind,
+            Relation::Sense => !self.is_blind_to(other),
             Relation::Collide => true,
+        }
+    }
+
+    fn is_blind_to(&self, other: u32) -> bool {
+        (self.body.flags | self.state.bodies[other].flags).has(Flags::BLIND)
+    }
+
+    /// Asks one pair of this body's, by parts or whole.
+    pub fn pair(&mut self, pair: Pair) {
+        let index = pair.bodies[usize::from(pair.bodies[0] == self.index)];
+        let other = &self.state.bodies[index];
+        if !other.is_fixed() {
+            self.tests += 1;
+            if pair.parts[0] == WHOLE || [self.body, other].iter().all(|body| body.flags.has(Flags::ROUND)) {
+                self.moving_body(index);
+            } else if let Some(start) = self.start_with(index) {
+                self.parts(pair.bodies, pair.parts, start);
+            }
+        } else if pair.parts[0] == WHOLE {
+            self.fixed_bodies();
+        } else if self.meets(index) {
+            self.parts(pair.bodies, pair.parts, self.body.path.time.max(other.path.time));
         }
     }
 
@@ -70,7 +97,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             return;
         }
         self.tests += candidates.len() as u64;
-        let near = self.state.grid.sift(simd, course, self.due.time, candidates);
+        let near = self.state.grid.sift(simd, course, self.horizon, candidates);
         for &other in near {
             self.state.bodies.fetch_head(other);
             self.state.bodies.fetch_head(self.index);
@@ -91,12 +118,15 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             return self.moving_shape(index);
         };
         let mut radius = own + others;
-        if !body.links().is_empty() {
-            for (_, contact) in self.state.contacts.between(body, index) {
-                match contact.allowed_overlap() {
-                    Some(depth) if depth < radius => radius -= depth,
-                    _ => return,
-                }
+        if body.support.is_some() || other.support.is_some() {
+            let contact = self.state.contacts.between(body, index).next();
+            let sunk = || {
+                let size = own.min(others);
+                Some(if self.state.may_sink([self.index, index]) { CORE * size } else { 0.0 })
+            };
+            match contact.map_or_else(sunk, |(_, contact)| contact.allowed_overlap()) {
+                Some(depth) if depth < radius => radius -= depth,
+                _ => return,
             }
         }
         if let Some(time) = self.entry(other, &self.path_of(other), radius).filter(|_| self.meets(index)) {
@@ -117,7 +147,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     /// Nothing of this pair matters later.
     #[inline(always)]
     fn horizon(&self, other: &BodyState<D>) -> f64 {
-        smaller(self.due.time, smaller(self.body.until, other.until))
+        smaller(self.horizon, smaller(self.body.until, other.until))
     }
 
     /// When the other's pivot, on `path`, comes within `radius` of this one's.
@@ -128,16 +158,21 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         (time <= horizon).then_some(time)
     }
 
-    #[inline(never)]
-    fn moving_shape(&mut self, index: u32) {
+    /// When the search of a moving body's parts begins: once the bounding spheres overlap. None if there is none.
+    #[inline]
+    fn start_with(&self, index: u32) -> Option<f64> {
         let (body, other) = (self.body, &self.state.bodies[index]);
-        let (path, horizon) = (self.path_of(other), self.horizon(other));
+        let path = self.path_of(other);
         let reach = f64::from(body.reach) + f64::from(other.reach);
         let start =
             if path.position.length() <= reach { Some(path.time) } else { self.entry(other, &path, reach) };
-        let Some(start) = start.filter(|_| !(is_still(body) && is_still(other)) && self.meets(index)) else {
-            return;
-        };
+        start.filter(|_| !(is_still(body) && is_still(other)) && self.meets(index))
+    }
+
+    #[inline(never)]
+    fn moving_shape(&mut self, index: u32) {
+        let (body, other) = (self.body, &self.state.bodies[index]);
+        let (Some(start), horizon) = (self.start_with(index), self.horizon(other)) else { return };
         if body.shape.part_count() == 1 && other.shape.part_count() == 1 {
             return self.parts([self.index, index], [0; 2], start);
         }
@@ -156,8 +191,8 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             (self.state.now, self.body.path.velocity_after(self.state.now - self.body.path.time).length());
         let ahead = (now + (self.state.grid.lookahead() / speed).max(self.state.step)).next_up();
         self.offer(Due::alone(ahead, Kind::Recheck, self.index));
-        let sweep = self.sweep(&self.body.path, f64::from(self.body.reach), None, [now, self.due.time]);
-        let span = sweep.span_until(self.due.time);
+        let sweep = self.sweep(&self.body.path, f64::from(self.body.reach), None, [now, self.horizon]);
+        let span = sweep.span_until(self.horizon);
         fixed.sweep(bodies, [sweep.origin, sweep.velocity], sweep.radius, span, |index| {
             if self.meets(index) {
                 let host = &bodies[index];
@@ -168,7 +203,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
                     self.body.path.time.max(host.path.time),
                 );
             }
-            sweep.span_until(self.due.time)
+            sweep.span_until(self.horizon)
         });
     }
 
@@ -192,14 +227,14 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline]
     fn parts_along(&mut self, sweep: &SweptSphere<D>, pair: [u32; 2], start: f64) {
         let [guest, host] = pair.map(|index| &self.state.bodies[index]);
-        sweep.for_each_part(&host.shape, self.due.time, |host_part| {
+        sweep.for_each_part(&host.shape, self.horizon, |host_part| {
             if guest.shape.part_count() == 1 {
                 self.parts(pair, [0, host_part], start);
-                return self.due.time;
+                return self.horizon;
             }
             // The guest has a tree too. Search it with a ball around the host's part.
             let (bounds, span) =
-                (host.shape.part_bounds(host_part), [sweep.from, sweep.to.min(self.due.time)]);
+                (host.shape.part_bounds(host_part), [sweep.from, sweep.to.min(self.horizon)]);
             let radius = bounds.half_extents().length();
             let mut path = host.path.at(span[0]);
             if radius.is_finite() {
@@ -208,13 +243,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             let sway = if host.turns() { host.swing() * (span[1] - span[0]) } else { 0.0 };
             self.sweep(&path, radius + sway, Some(guest), span).for_each_part(
                 &guest.shape,
-                self.due.time,
+                self.horizon,
                 |guest_part| {
                     self.parts(pair, [guest_part, host_part], start);
-                    self.due.time
+                    self.horizon
                 },
             );
-            self.due.time
+            self.horizon
         });
     }
 
@@ -227,27 +262,26 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let mut search = Search {
             start,
             end: a.until.min(b.until),
-            horizon: self.due.time,
+            horizon: self.horizon,
             depth: 0.0,
             size: 0.0,
             hint: Default::default(),
         };
-        for (_, contact) in contacts.between(a, pair.bodies[1]) {
-            if contact.pair.parts == [WHOLE; 2] || (contact.pair.parts == pair.parts && !contact.is_solid()) {
-                return;
+        if let Some(contact) = contacts.governing(bodies, pair).map(|contact| &contacts[contact]) {
+            match contact.allowed_overlap() {
+                Some(depth) if depth == 0.0 || !self.stays_clear_of_core(contact, depth, a, b) => {
+                    search.depth = depth
+                }
+                _ => return,
             }
-            if contact.pair.parts == pair.parts {
-                search.hint = contact.normal.to_3d();
-            }
-            if contact.pair.parts == pair.parts && contact.is_guarded() {
-                let Some(core) = contact.core.filter(|&core| !self.stays_clear_of_core(contact, core, a, b))
-                else {
-                    return;
-                };
-                (search.depth, search.end) = (core, search.end.min(self.state.step_end));
-            }
+            (search.hint, search.size) = (contact.normal.to_3d(), contact.size);
+        } else {
+            search.size = pair.size(bodies);
+            search.depth = if self.state.may_sink(pair.bodies) { CORE * search.size } else { 0.0 };
         }
-        search.size = pair.size(bodies);
+        if search.depth > 0.0 {
+            search.end = search.end.min(self.state.step_end);
+        }
 
         let (flights, parts) =
             ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
@@ -269,33 +303,36 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     ) -> bool {
         let span = self.state.step_end - contact.measured;
         let speed = a.path.relative_to(&b.path, contact.measured).top_speed(span) + a.swing() + b.swing();
-        let unchanged = a.path.time.max(b.path.time) <= contact.measured;
+        let unchanged = contact.drift.is_some() && a.path.time.max(b.path.time) <= contact.measured;
         unchanged && speed * span < 0.5 * (contact.gap + core)
     }
 
     #[inline(always)]
     pub fn portals(&mut self, culling: &Culling<D>) {
-        if let Some((time, portal)) = culling.next_portal(self.state, self.index, self.due.time) {
+        if let Some((time, portal)) = culling.next_portal(self.state, self.index, self.horizon) {
             self.offer(Due { parts: [portal; 2], ..Due::alone(time, Kind::Portal, self.index) });
         }
     }
 
     pub fn partings(&mut self) {
-        let State { bodies, contacts, budget, .. } = self.state;
+        let State { bodies, contacts, .. } = self.state;
         for link in self.body.links() {
             let (contact, other) = (&contacts[link.contact], &bodies[link.other]);
             // A body that is still to be predicted asks for itself, but a fixed one never does.
-            if contact.is_solid() || budget.blind || (other.flags.has(Flags::CHANGED) && !other.is_fixed()) {
+            if contact.is_solid()
+                || self.is_blind_to(link.other)
+                || (other.flags.has(Flags::CHANGED) && !other.is_fixed())
+            {
                 continue;
             }
             let pair = contact.pair;
             let [a, b] = pair.bodies.each(|index| &bodies[index]);
-            let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time));
+            let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time).max(contact.measured));
             let size = pair.size(bodies);
             let search = Search {
                 start: path.time,
                 end: a.until.min(b.until),
-                horizon: self.due.time,
+                horizon: self.horizon,
                 depth: 0.0,
                 size,
                 hint: Default::default(),

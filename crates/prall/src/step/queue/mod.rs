@@ -1,20 +1,20 @@
 //! The event queue: it predicts each body's earliest event, and hands them out in time order.
 
+mod adopt;
 mod calendar;
 mod due;
 mod fetch;
 mod forecast;
 mod predict;
-mod safety_distance;
 
-pub(super) use due::Kind;
+pub(super) use due::{Due, Kind};
 
 use self::calendar::Calendar;
-use self::due::Due;
 use super::culling::Culling;
 use super::state::State;
 use crate::math::Dimension;
 use crate::reuse::{Scratch, clone_by_field};
+use crate::tolerance::TIE;
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
@@ -23,10 +23,9 @@ pub(super) struct Queue {
     candidates: Scratch<Vec<u32>>,
     /// The last step in which most paths were new.
     steered_in: Scratch<Option<u32>>,
-    safety_distances: Scratch<safety_distance::Workspace>,
 }
 
-clone_by_field!(Queue { calendar, candidates, steered_in, safety_distances });
+clone_by_field!(Queue { calendar, candidates, steered_in });
 
 impl Queue {
     /// Makes room for a new body with this index.
@@ -38,8 +37,13 @@ impl Queue {
         self.calendar.cancel(index);
     }
 
-    /// Moves the clock to the next event of the inner step, and gives it with its body. Changes of cell are
-    /// served on the way.
+    /// For a step that stops short of its end, and goes on later.
+    pub fn pause(&mut self) {
+        self.calendar.close_window();
+    }
+
+    /// Moves the clock to the next event of the inner step, and gives it with its body. The bodies that waited for it
+    /// are marked. Changes of cell and events that have gone stale are served on the way.
     #[inline(always)]
     pub fn next<D: Dimension>(
         &mut self,
@@ -50,11 +54,23 @@ impl Queue {
             let index;
             (index, state.now) = self.calendar.pop(state.step_end)?;
             self.fetch_ahead(state);
-            let due = *self.calendar.due(index);
-            if !due.crosses_first {
-                return Some((index, due));
+            let mut due = *self.calendar.due(index);
+            if due.crosses_first {
+                self.cross(state, culling, index);
+                continue;
             }
-            self.cross(state, culling, index);
+            state.mark(index);
+            let other = &state.bodies[due.other];
+            if due.kind == Kind::Recheck || (due.other != index && due.stamp != other.stamp) {
+                self.predict_changed(state, culling, None);
+                continue;
+            }
+            // A platform may carry thousands, and an impact leaves its path alone.
+            if other.is_dynamic() || (!other.is_fixed() && self.calendar.due(due.other).other == index) {
+                state.mark(due.other);
+            }
+            due.is_tied |= self.calendar.may_have_until(state.now + TIE * state.step);
+            return Some((index, due));
         }
     }
 }

@@ -8,12 +8,14 @@ use super::forecast::{Forecast, is_still};
 use crate::body::Flags;
 use crate::broad::Course;
 use crate::math::simd::dispatch;
-use crate::math::{Dimension, larger};
+use crate::math::{Dimension, Vector, larger};
 use crate::step::culling::Culling;
 use crate::step::state::{State, is_plain};
 
 /// No event changes so many paths.
 const STEERED: usize = 64;
+/// A kinematic body with more neighbours than this leaves the search to them.
+const CARRIED: usize = 16;
 /// Steps between the horizons of two bodies.
 const SPREAD: f64 = 1.0 / 65536.0;
 
@@ -27,8 +29,10 @@ impl Queue {
     ) {
         culling.watch_bubbles(state);
         let is_steered = self.is_steered(state);
-        dispatch!(simd => for place in 0..state.changed.len() {
-            self.predict(state, culling, simd, state.changed[place], is_steered, parted);
+        let mut done = 0;
+        dispatch!(simd => while let Some(&index) = state.changed.get(done) {
+            self.predict(state, culling, simd, index, is_steered, parted);
+            done += 1;
         });
         state.changed.clear();
     }
@@ -53,7 +57,7 @@ impl Queue {
         let body = &mut state.bodies[index];
         // The slot may be listed twice, or be empty, after a removal.
         let is_due = body.flags.has(Flags::CHANGED);
-        body.flags.set(Flags::CHANGED, false);
+        body.flags.set(Flags::CHANGED | Flags::CERTIFIED, false);
         if body.is_fixed() || !body.flags.has(Flags::PRESENT) {
             return self.calendar.cancel(index);
         }
@@ -69,12 +73,18 @@ impl Queue {
         let nears_walls = !is_still(body) && nears_walls(state, index, true);
         let neighbours = state.grid.published_neighbours(index, &mut self.candidates);
         state.grid.count_search(neighbours.len());
-        let neighbours = culling.screen(state, index, neighbours);
+        let mut neighbours = culling.screen(state, index, neighbours);
+        if neighbours.len() > CARRIED && !state.bodies[index].is_dynamic() {
+            neighbours = hand_over(state, index, neighbours);
+        }
 
         let body = &state.bodies[index];
         // Should the steering stop, the new searches must not all come at one moment.
-        let horizon =
-            if is_steered { state.step_end + state.step * f64::from(index) * SPREAD } else { f64::INFINITY };
+        let horizon = match is_steered {
+            _ if body.flags.has(Flags::TOUCHING) => state.step_end,
+            true => state.step_end + state.step * f64::from(index) * SPREAD,
+            false => f64::INFINITY,
+        };
         let (time, kind) = if body.until <= horizon || is_still(body) {
             (body.until, Kind::PathEnd)
         } else {
@@ -109,7 +119,10 @@ impl Queue {
             let course = state.grid.course(index, body, state.now);
             let (exit_time, neighbours) = state.grid.cross(index, body, &course, state.tick, &mut candidates);
             let neighbours = culling.screen(state, index, neighbours);
-            let nears_walls = nears_walls(state, index, false);
+            let is_certified = |state: &State<D>, index: u32| state.bodies[index].flags.has(Flags::CERTIFIED);
+            let in_crowd = !state.touching.is_empty() && is_certified(state, index);
+            let neighbours = if in_crowd { retain(neighbours, |other| !is_certified(state, other)) } else { neighbours };
+            let nears_walls = !in_crowd && nears_walls(state, index, false);
             let mut forecast = Forecast::new(state, index, *self.calendar.due(index));
             forecast.moving_bodies(simd, &course, neighbours);
             if nears_walls {
@@ -121,7 +134,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn queue<D: Dimension>(
+    pub(super) fn queue<D: Dimension>(
         &mut self,
         state: &mut State<D>,
         index: u32,
@@ -138,4 +151,31 @@ impl Queue {
 fn nears_walls<D: Dimension>(state: &mut State<D>, index: u32, new_path: bool) -> bool {
     let (grid, fixed, bodies) = (&mut state.grid, &state.fixed, &state.bodies);
     !fixed.is_empty() && grid.nears_walls(index, new_path, |region| fixed.is_clear(bodies, region))
+}
+
+/// Marks the dynamic bodies within a kinematic one's reach, and gives the other neighbours. If it held their events
+/// itself, it would have to search all of them again after each.
+#[cold]
+fn hand_over<'a, D: Dimension>(state: &mut State<D>, index: u32, neighbours: &'a mut [u32]) -> &'a mut [u32] {
+    let body = &state.bodies[index];
+    let (centre, reach, is_parked) = (body.centre_at(state.now), f64::from(body.reach), is_still(body));
+    retain(neighbours, |index| {
+        let other = &state.bodies[index];
+        let searches = other.is_dynamic()
+            && !(is_parked && is_still(other))
+            && (other.centre_at(state.now) - centre).length() <= reach + f64::from(other.reach);
+        if searches {
+            state.mark(index);
+        }
+        !searches
+    })
+}
+
+fn retain(indices: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> &mut [u32] {
+    let mut count = 0;
+    for place in 0..indices.len() {
+        indices[count] = indices[place];
+        count += usize::from(keep(indices[place]));
+    }
+    &mut indices[..count]
 }

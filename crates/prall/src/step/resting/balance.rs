@@ -1,5 +1,6 @@
 //! Keeping an island's energy from rising.
 
+use super::island::Island;
 use super::solver::{Solver, SolverBody, Traits, Twist};
 use crate::math::{Angular, Dimension, Vector};
 use crate::parallel::Team;
@@ -62,20 +63,30 @@ impl<D: Dimension> Balance<D> {
         }
     }
 
-    /// Scales the solved velocities down to what the island has earned, and gives its bodies' new credit. An
-    /// island that rests on nothing is scaled about its centre of mass, which keeps its momentum.
-    pub fn enforce(self, spring_work: f64, anchored: bool, bodies: &mut [SolverBody<D>]) -> f64 {
-        let Self { before, after, descent, credit, mass, momentum } = self;
+    pub fn mean_velocity(&self) -> D::Vector {
+        self.momentum / self.mass
+    }
+
+    /// Scales the solved velocities down to what the island has earned, and gives its bodies' new credit.
+    ///
+    /// Without friction on an anchor, the motion about the centre of mass gives way first, which keeps the momentum.
+    pub fn enforce(self, spring_work: f64, island: &Island, bodies: &mut [SolverBody<D>]) -> f64 {
+        let Self { before, after, descent, credit, mass, .. } = self;
         // Contacts may lift a body back out of its sag, but never speed it up, nor give more than it has lost.
         // Their force is known only for the last substep, hence the margin.
         let lift = (2.0 * spring_work).min(-descent).min(credit).max(0.0);
         let budget = before + descent + lift;
         if after > budget {
-            let drift = if anchored { D::Vector::ZERO } else { momentum / mass };
+            let drift = if island.anchored && island.rough { D::Vector::ZERO } else { self.mean_velocity() };
             let kept = 0.5 * mass * drift.length_squared();
             let scale = if budget > kept { ((budget - kept) / (after - kept)).sqrt() } else { 0.0 };
+            let slowed = if island.anchored && budget < kept {
+                drift * (budget / kept).max(0.0).sqrt()
+            } else {
+                drift
+            };
             for SolverBody { velocity, .. } in bodies {
-                velocity.linear = drift + (velocity.linear - drift) * scale;
+                velocity.linear = slowed + (velocity.linear - drift) * scale;
                 velocity.angular = velocity.angular * scale;
             }
         }

@@ -1,30 +1,34 @@
 //! Islands of bodies that rest on one another: finding them, and their paths for the step.
 
 use super::Resting;
-use super::balance::balance;
+use super::balance::{Balance, balance};
+use super::blow::Blows;
+use super::carry::is_piled;
 use super::sleep::consider_sleep;
 use super::solver::{Edge, Solver, SolverBody, Traits, Twist};
 use crate::body::{BodyState, Flags, Friction, Mode};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
 use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
-use crate::parallel::Team;
-use crate::query::tumble::tumble;
-use crate::step::state::{Role, State};
-use crate::tolerance::{STEP_GRAIN, TUMBLE_ANGLE};
+use crate::parallel::{Team, Threads};
+use crate::query::tumble::{tumble, tumble_roughly};
+use crate::step::state::{Handler, Role, State, is_parked};
+use crate::tolerance::{
+    DIRECT_SUBSTEPS, LINGER, PILE_BODIES, RETRIES, STEP_GRAIN, SUBSTEPS, TEAM_BODIES, TUMBLE_ANGLE,
+};
 
 /// How many bodies before it is needed a record is asked for.
 const FETCH_AHEAD: usize = 6;
 
 #[derive(Debug, Default)]
-pub(super) struct Islands {
+pub(super) struct Islands<D: Dimension> {
     /// The bodies of this step's islands, one island after another, each in the order of the solver's. What
     /// nothing can push stands here once for each contact, so that it joins no contacts.
     members: Vec<u32>,
     /// For each dynamic body of the world, its place in `members`, or `NONE`.
     places: Vec<u32>,
     /// For each member.
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<Outcome<D>>,
     /// The resting contacts of the last island.
     edges: Vec<Edge>,
     /// The islands that may fall asleep.
@@ -37,8 +41,8 @@ pub(super) struct Island {
     span: [usize; 2],
     /// It rests on something that nothing can push.
     pub anchored: bool,
-    /// That something moves, and may do work on it.
-    driven: bool,
+    /// The number of its dynamic bodies.
+    pub bodies: usize,
     /// Some contact has friction.
     pub rough: bool,
     /// It has a contact that is not at rest, or a force.
@@ -48,41 +52,48 @@ pub(super) struct Island {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Outcome {
+struct Outcome<D: Dimension> {
     /// Zero for a body that rests on nothing.
     substeps: u8,
     may_sleep: bool,
     /// Unless something may do work on the island.
     credit: Option<f64>,
+    /// The solver's velocities are relative to this.
+    origin: D::Vector,
+    /// See [`Support::frame`](crate::body::Support::frame).
+    frame: D::Vector,
+    is_piled: bool,
 }
 
 impl<D: Dimension> Resting<D> {
     /// Gives every listed body its path for the step: a chord from the solver, or free flight.
-    pub fn solve_islands(&mut self, state: &mut State<D>, team: Team) {
-        let mut islands = std::mem::take(&mut self.islands);
-        let mut solver = std::mem::take(&mut self.solver);
+    pub(super) fn solve_islands(
+        &mut self,
+        state: &mut State<D>,
+        threads: &Threads,
+        handler: &mut Option<Handler>,
+    ) {
+        let Self { islands, solver, blows, .. } = self;
         islands.places.resize(state.bodies.slots().len(), NONE);
         for place in 0..state.touching.len() {
             let seed = state.touching[place];
-            if islands.places[seed as usize] != NONE {
-                continue;
-            }
-            let island = collect(state, seed, &mut islands);
-            if islands.edges.is_empty() {
-                islands.outcomes.push(Outcome::default());
-            } else {
-                solve(state, team, island, &mut islands, &mut solver);
+            if islands.places[seed as usize] == NONE {
+                let island = collect(state, seed, islands);
+                state.budget.solved_contacts += islands.edges.len();
+                let outcome = solve(state, threads, handler, island, (islands, solver, blows));
+                islands.outcomes.resize(island.span[1], outcome);
             }
         }
-        follow_solver(state, team, &islands, &solver);
+        threads.with_team(state.touching.len() >= TEAM_BODIES, |team| {
+            follow_solver(state, team, islands, solver)
+        });
         for island in islands.drowsy.drain(..) {
             consider_sleep(state, &island, &islands.members[island.span[0]..island.span[1]]);
         }
-        launch_unsupported(state, &islands);
-
+        launch_unsupported(state, islands);
         islands.members.drain(..).for_each(|index| islands.places[index as usize] = NONE);
         islands.outcomes.clear();
-        (self.islands, self.solver) = (islands, solver);
+        blows.carry_out_rulings(state);
     }
 }
 
@@ -90,7 +101,7 @@ impl<D: Dimension> Resting<D> {
 fn collect<D: Dimension>(
     state: &State<D>,
     seed: u32,
-    Islands { members, places, edges, .. }: &mut Islands,
+    Islands { members, places, edges, .. }: &mut Islands<D>,
 ) -> Island {
     let (first, mut island) = (members.len() as u32, Island::default());
     edges.clear();
@@ -103,6 +114,7 @@ fn collect<D: Dimension>(
         place += 1;
         let Some(support) = body.support.as_deref().filter(|_| body.is_dynamic()) else { continue };
         island.restless |= body.flags.has(Flags::DRIVEN);
+        island.bodies += 1;
         island.substeps = island.substeps.max(support.substeps);
         for link in &support.links {
             let mut other = places[link.other as usize];
@@ -110,10 +122,10 @@ fn collect<D: Dimension>(
             if (first..place).contains(&other) {
                 continue;
             }
-            let (contact, ground) = (&state.contacts[link.contact], || &state.bodies[link.other]);
+            let (contact, body_b) = (&state.contacts[link.contact], || &state.bodies[link.other]);
             if contact.role != Role::Resting {
                 island.restless |= contact.role == Role::Loose
-                    || (contact.role == Role::Ghost && !ground().is_fixed() && !is_parked(ground()));
+                    || (contact.role == Role::Ghost && !body_b().is_fixed() && !is_parked(body_b()));
                 continue;
             }
             if other == NONE {
@@ -121,7 +133,6 @@ fn collect<D: Dimension>(
                 members.push(link.other);
                 if contact.is_anchored {
                     island.anchored = true;
-                    island.driven |= !is_parked(ground());
                 } else {
                     places[link.other as usize] = other;
                 }
@@ -130,7 +141,7 @@ fn collect<D: Dimension>(
             edges.push(Edge {
                 places: if contact.pair.bodies[0] == index { [own, other] } else { [other, own] },
                 contact: link.contact,
-                has_many_points: contact.point_count > 1,
+                point_count: contact.point_count,
             });
         }
     }
@@ -139,29 +150,72 @@ fn collect<D: Dimension>(
 
 fn solve<D: Dimension>(
     state: &mut State<D>,
-    team: Team,
+    threads: &Threads,
+    handler: &mut Option<Handler>,
     mut island: Island,
-    islands: &mut Islands,
-    solver: &mut Solver<D>,
-) {
-    let members = &islands.members[island.span[0]..];
-    let describe = |place: usize, traits: &mut Traits<D>| {
-        fetch_member(state, members, place + FETCH_AHEAD);
-        describe(state, &state.bodies[members[place]], traits)
-    };
-    let strain =
-        solver.load(team, (island.span[0]..island.span[1], &islands.edges), &state.contacts, describe);
-    let substeps = strain.substeps_needed(state.step, island.substeps, members.len());
-    solver.run(team, state.step, substeps, &strain, island.driven);
-
-    let balance = (!island.driven).then(|| balance(state, team, members, solver));
+    (islands, solver, blows): (&mut Islands<D>, &mut Solver<D>, &mut Blows<D>),
+) -> Outcome<D> {
+    let (members, edges) = (&islands.members[island.span[0]..], &mut islands.edges);
+    let carrier = carrier_velocity(state, members, &island);
+    let (origin, is_driven) = (carrier.unwrap_or_default(), carrier.is_none());
+    let (mut substeps, mut totals) = (0, Balance::default());
+    loop {
+        if edges.is_empty() {
+            return Outcome::default();
+        }
+        threads.with_team(members.len() >= TEAM_BODIES, |team| {
+            let describe = |place: usize, traits: &mut Traits<D>| {
+                fetch_member(state, members, place + FETCH_AHEAD);
+                describe(state, &state.bodies[members[place]], origin, traits)
+            };
+            let load = |solver: &mut Solver<D>| {
+                solver.load(team, (island.span[0]..island.span[1], edges), state, describe)
+            };
+            let strain = load(solver);
+            substeps = DIRECT_SUBSTEPS;
+            if is_driven || !solver.run_directly(state.step, &strain) {
+                substeps = solver.substeps_needed(&strain, edges, state.step, island.substeps);
+                solver.run(team, state.step, substeps, &strain, is_driven);
+                for _ in 0..RETRIES {
+                    if substeps == *SUBSTEPS.end() || !solver.is_overrun(substeps) {
+                        break;
+                    }
+                    substeps = (2 * substeps).min(*SUBSTEPS.end());
+                    load(solver);
+                    solver.run(team, state.step, substeps, &strain, is_driven);
+                }
+                solver.rebound(team, state.step);
+            }
+            totals = balance(state, team, members, solver);
+            island.rough = strain.rough;
+        });
+        if blows.settle(state, handler, solver, origin) {
+            break;
+        }
+        edges.retain(|edge| state.contacts[edge.contact].role == Role::Resting);
+    }
     let spring_work = solver.store(f64::from(substeps) / state.step, &mut state.contacts);
-    let credit = balance.map(|balance| balance.enforce(spring_work, island.anchored, solver.island_mut()));
+    let credit = (!is_driven).then(|| totals.enforce(spring_work, &island, solver.island_mut()));
 
-    let may_sleep = !(state.never_sleep || island.driven || island.restless);
-    islands.outcomes.resize(island.span[1], Outcome { substeps, may_sleep, credit });
-    island.rough = strain.rough;
+    let may_sleep =
+        !(state.never_sleep || island.restless) && (!island.anchored || carrier == Some(D::Vector::ZERO));
     islands.drowsy.extend(may_sleep.then_some(island));
+    let frame = if island.anchored && !is_driven { origin } else { origin + totals.mean_velocity() };
+    Outcome { substeps, may_sleep, credit, origin, frame, is_piled: island.bodies >= PILE_BODIES }
+}
+
+/// The velocity that all of the island's anchors share. In their frame they do no work on it. None if they turn, or
+/// move against each other. Without anchors, any of its own bodies will do.
+fn carrier_velocity<D: Dimension>(state: &State<D>, members: &[u32], island: &Island) -> Option<D::Vector> {
+    if !island.anchored {
+        return Some(state.bodies[members[0]].path.velocity);
+    }
+    if !state.bodies.any_kinematic() {
+        return Some(D::Vector::ZERO);
+    }
+    let mut anchors = members.iter().map(|&index| &state.bodies[index]).filter(|body| !body.is_dynamic());
+    let velocity = anchors.clone().next()?.path.velocity;
+    anchors.all(|body| body.path.velocity == velocity && body.spin == D::Spin::NONE).then_some(velocity)
 }
 
 #[inline(always)]
@@ -192,16 +246,22 @@ fn fetch_links<D: Dimension>(state: &State<D>, members: &[u32], place: usize) {
     }
 }
 
-/// Gives the velocity that the solver starts from.
+/// Gives the velocity that the solver starts from, relative to `origin`.
 #[inline(always)]
-fn describe<D: Dimension>(state: &State<D>, body: &BodyState<D>, traits: &mut Traits<D>) -> Twist<D> {
+fn describe<D: Dimension>(
+    state: &State<D>,
+    body: &BodyState<D>,
+    origin: D::Vector,
+    traits: &mut Traits<D>,
+) -> Twist<D> {
     let (pivot, coefficient) = (body.centre_at(state.now), Friction::of(body));
     if !body.is_dynamic() {
         *traits = Traits { pivot, coefficient, is_central: !body.turns(), ..Traits::IMMOVABLE };
-        return Twist { linear: body.velocity_at(state.now), angular: body.turn_at(state.now).1 };
+        return Twist { linear: body.velocity_at(state.now) - origin, angular: body.turn_at(state.now).1 };
     }
-    let (velocity, acceleration) =
+    let (mut velocity, acceleration) =
         (with_inner_forces(body, state.step), body.free_acceleration(state.gravity));
+    velocity.linear -= origin;
     let inverse_inertia = body.inverse_inertia(body.rotation);
     *traits = Traits {
         pivot,
@@ -211,6 +271,8 @@ fn describe<D: Dimension>(state: &State<D>, body: &BodyState<D>, traits: &mut Tr
         is_central: body.flags.has(Flags::ROUND),
         acceleration,
         weight: body.mass * acceleration.length(),
+        thickness: body.shape.least_thickness() as f32,
+        reach: body.reach,
         energy: body.energy_of(velocity.linear, body.rotation, velocity.angular),
         credit: body.support.as_ref().map_or(0.0, |support| support.credit),
         inverse_inertia,
@@ -218,46 +280,47 @@ fn describe<D: Dimension>(state: &State<D>, body: &BodyState<D>, traits: &mut Tr
     velocity
 }
 
-fn follow_solver<D: Dimension>(state: &mut State<D>, team: Team, islands: &Islands, solver: &Solver<D>) {
+fn follow_solver<D: Dimension>(state: &mut State<D>, team: Team, islands: &Islands<D>, solver: &Solver<D>) {
     let (per_step, step_end) = (1.0 / state.step, state.step_end);
     team.for_listed(state.bodies.slots_mut(), &state.touching, STEP_GRAIN, |listed, body| {
         let place = islands.places[state.touching[listed] as usize] as usize;
-        let Outcome { substeps, may_sleep, credit } = islands.outcomes[place];
+        let Outcome { substeps, may_sleep, credit, origin, frame, is_piled } = islands.outcomes[place];
         if substeps > 0 {
             let SolverBody { velocity, travel, .. } = solver.body(place);
-            (body.path.velocity, body.spin) = (velocity.linear, velocity.angular);
+            (body.path.velocity, body.spin) = (velocity.linear + origin, velocity.angular);
             body.begin_chord(step_end);
-            (body.path.velocity, body.spin) = (travel.linear * per_step, travel.angular * per_step);
+            (body.path.velocity, body.spin) = (travel.linear * per_step + origin, travel.angular * per_step);
             body.mode = Mode::PROPOSED;
             let support = body.support_mut();
             support.credit = credit.unwrap_or(support.credit);
+            (support.frame, support.is_piled, support.linger) =
+                (frame, is_piled, if is_piled { LINGER } else { 0 });
             (support.substeps, support.calm) = (substeps, if may_sleep { support.calm } else { 0.0 });
         }
     });
 }
 
 /// Those that rest on nothing fly. Whatever leaves the list, awake or asleep, is to be predicted.
-fn launch_unsupported<D: Dimension>(state: &mut State<D>, islands: &Islands) {
+fn launch_unsupported<D: Dimension>(state: &mut State<D>, islands: &Islands<D>) {
     let mut touching = std::mem::take(&mut state.touching);
     touching.retain(|&index| {
         if islands.outcomes[islands.places[index as usize] as usize].substeps == 0 {
             state.launch(index);
             let in_touch =
                 state.bodies[index].links().iter().any(|link| state.contacts[link.contact].is_solid());
-            state.bodies[index].flags.set(Flags::TOUCHING, in_touch);
+            let support = state.bodies[index].support_mut();
+            support.linger = if state.method.is_discrete() { 0 } else { support.linger.saturating_sub(1) };
+            let stays = in_touch || support.linger > 0;
+            state.bodies[index].flags.set(Flags::TOUCHING, stays);
         }
         let stays = state.bodies[index].flags.has(Flags::TOUCHING);
         if !stays {
+            state.bodies[index].flags.set(Flags::UNLISTED, false);
             state.mark(index);
         }
         stays
     });
     state.touching = touching;
-}
-
-/// Whether it is a fixed body, or a kinematic one that stands still.
-fn is_parked<D: Dimension>(body: &BodyState<D>) -> bool {
-    !body.is_dynamic() && body.path.velocity == D::Vector::ZERO && body.spin == D::Spin::NONE
 }
 
 /// The velocity after the whole step's damping, and its wandering of the spin within the body.
@@ -268,7 +331,12 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Twist<D> {
         linear *= libm::exp(-options.damping * step);
         angular = angular * libm::exp(-options.spin_damping * step);
     }
-    if body.turns() && body.wobbles() {
+    if D::AXES == 2 || !body.turns() {
+        return Twist { linear, angular };
+    }
+    if is_piled(body) && angular.magnitude() * step < 0.5 * TUMBLE_ANGLE {
+        angular = tumble_roughly(&body.shape, body.rotation, angular, step);
+    } else if body.wobbles() {
         let mut turn = (body.rotation, angular);
         let pieces = (angular.magnitude() * step / TUMBLE_ANGLE).ceil().min(16.0);
         for _ in 0..pieces as u32 {

@@ -1,24 +1,107 @@
-//! Bodies in persistent contact: their islands, the solver that proposes their paths, and sleep.
+//! The *crowd*: the bodies that the solver looks after, since they rest on something or have just done so.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `neighbourhood`, `envelope`, `near`, `stride` | Lists the pairs near the crowd, and bounds how far each can approach in a step |
+//! | `admit` | Gives a contact to the dull pairs that are about to meet |
+//! | `carry`, `refresh`, `update`, `buried` | Brings the contacts to the step's start |
+//! | `island`, `solver` | Proposes a chord for each body |
+//! | `blow`, `balance`, `sleep` | Reports the solver's impacts, bounds its energy, and puts islands to sleep |
+//! | `certify` | Proves that most of those chords have no event |
 
+mod admit;
 mod balance;
+mod blow;
+mod buried;
 mod carry;
+mod certify;
+mod envelope;
 mod island;
+mod near;
+mod neighbourhood;
 mod refresh;
 mod sleep;
 mod solver;
+mod stride;
+mod update;
 
+use self::blow::Blows;
 use self::island::Islands;
+use self::neighbourhood::Neighbourhood;
+use self::refresh::Refresh;
 use self::solver::Solver;
 use super::state::State;
 use crate::body::Motion;
 use crate::math::{Dimension, Vector};
-use crate::tolerance::{MOST_INNER_STEPS, SAG};
+use crate::parallel::Threads;
+use crate::step::state::{Handler, Pair};
+use crate::tolerance::{MOST_INNER_STEPS, NEWCOMERS, SAG};
 
 #[derive(Debug, Default)]
 pub(super) struct Resting<D: Dimension> {
-    refresh: refresh::Workspace<D>,
-    islands: Islands,
+    refresh: Refresh<D>,
+    islands: Islands<D>,
     solver: Solver<D>,
+    blows: Blows<D>,
+    neighbourhood: Neighbourhood<D>,
+}
+
+/// All of it is working memory or a cache, which a copy builds anew.
+impl<D: Dimension> Clone for Resting<D> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {
+        self.neighbourhood.clear();
+    }
+}
+
+/// Whether an exclusion rule skips a pair of moving bodies, one of which is flagged as excluded.
+pub(super) type Excludes<'a, D> = &'a dyn Fn(&State<D>, [u32; 2]) -> bool;
+
+impl<D: Dimension> Resting<D> {
+    /// Gives the crowd its paths for the step, with the impacts that are the solver's.
+    pub fn solve_crowd(
+        &mut self,
+        state: &mut State<D>,
+        threads: &Threads,
+        handler: &mut Option<Handler>,
+        excludes: Excludes<D>,
+    ) {
+        self.refresh.begin(state, threads);
+        // A few newcomers can do without lists for a step, and search for themselves.
+        for _ in 0..2 {
+            let known = self.refresh.admitted.len();
+            self.neighbourhood.update(state);
+            self.neighbourhood.admit(state, excludes, &mut self.refresh.admitted);
+            if self.refresh.take_in(state, known) < NEWCOMERS + state.touching.len() / 8 {
+                break;
+            }
+        }
+        self.refresh.finish(state, threads);
+        self.solve_islands(state, threads, handler);
+    }
+
+    /// The same for the methods that find impacts afterwards. It marks the bodies.
+    pub fn propose_paths(&mut self, state: &mut State<D>, threads: &Threads) {
+        self.refresh.begin(state, threads);
+        self.refresh.finish(state, threads);
+        self.solve_islands(state, threads, &mut None);
+        (0..state.touching.len()).for_each(|place| state.mark(state.touching[place]));
+    }
+
+    /// Gives the pairs that may have an event in this step, sorted by the member that is to search them. Members whose
+    /// neighbours are not all listed are marked instead.
+    pub fn certify(&mut self, state: &mut State<D>, excludes: Excludes<D>) -> &[(u32, Pair)] {
+        self.neighbourhood.certify(state, excludes)
+    }
+
+    /// For a step that does not keep the lists up to date.
+    pub fn forget_neighbours(&mut self, state: &mut State<D>) {
+        self.neighbourhood.clear();
+        state.replaced.clear();
+    }
 }
 
 /// Into how many inner steps the step is divided. Resting bodies must not sink far within one, so small ones in

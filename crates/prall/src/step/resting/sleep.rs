@@ -4,14 +4,18 @@ use super::island::Island;
 use crate::body::{Flags, Mode};
 use crate::math::{Angular, Dimension, Vector};
 use crate::step::state::State;
-use crate::tolerance::{NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME};
+use crate::tolerance::{
+    NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_PILED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME, THRIFTY_BODIES,
+};
 
 /// An island sleeps when all its bodies have been slow for a while. Both are measured against a body's
 /// fall through its own thickness, so neither units nor the step's length matter.
 pub(super) fn consider_sleep<D: Dimension>(state: &mut State<D>, island: &Island, members: &[u32]) {
+    let is_pile = island.bodies >= THRIFTY_BODIES && island.rough;
     let share = match (island.anchored, island.rough) {
         (false, _) => 0.0,
         (true, false) => SLEEP_SPEED_SMOOTH,
+        (true, true) if is_pile => SLEEP_SPEED_PILED,
         (true, true) => SLEEP_SPEED,
     };
     let mut all_calm = true;
@@ -20,7 +24,7 @@ pub(super) fn consider_sleep<D: Dimension>(state: &mut State<D>, island: &Island
         if !body.is_dynamic() {
             continue;
         }
-        let size = body.shape.least_thickness();
+        let size = if is_pile { f64::from(body.reach) } else { body.shape.least_thickness() };
         let weight = body.free_acceleration(state.gravity).length();
         let limit = (share * (weight * size).sqrt()).max(NEGLIGIBLE * size / state.step);
         let speed =

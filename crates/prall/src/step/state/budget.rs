@@ -1,19 +1,23 @@
 //! The work budget, which makes every step end.
 
 use super::State;
-use crate::body::Flags;
+use crate::body::{Flags, Mode};
 use crate::math::Dimension;
-use crate::tolerance::{EVENTS_AFTER_STALL, EVENTS_PER_BODY};
+use crate::tolerance::{CASCADE, CASCADE_CONTACTS, EVENTS_AFTER_STALL, EVENTS_PER_BODY, LEAST_REST};
 
 /// The tally of a body that has reached the limit.
 pub(crate) const SPENT: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
     /// The events left for bodies that have used their own.
     pub pool: u32,
-    /// Sensors and passing pairs reached the work limit, and wait for the next step.
-    pub blind: bool,
+    /// The impacts since the solver last ran that it could have taken.
+    pub dull_impacts: usize,
+    /// The contacts that it had then.
+    pub solved_contacts: usize,
+    /// The bodies with the flag [`Flags::BLIND`].
+    blinded: Vec<u32>,
 }
 
 impl<D: Dimension> State<D> {
@@ -22,6 +26,37 @@ impl<D: Dimension> State<D> {
     pub fn tally(&self, index: u32) -> u32 {
         let body = &self.bodies[index];
         if body.tallied_in == self.tick { body.tally } else { 0 }
+    }
+
+    /// Whether the solver would take the rest of the step for less than the queue.
+    #[inline]
+    pub fn has_cascade(&self) -> bool {
+        self.budget.dull_impacts > CASCADE + self.budget.solved_contacts / CASCADE_CONTACTS
+            && self.step_end - self.now > LEAST_REST * self.step
+    }
+
+    /// Makes what is left of the inner step one of its own. The chords end here, short of what the solver expected.
+    pub fn shorten_step(&mut self) {
+        self.step = self.step_end - self.now;
+        self.bodies.set_time(self.now);
+        self.touching.iter().for_each(|&index| self.bodies[index].rebase(self.now));
+    }
+
+    /// Stops looking for the body's entries and exits until the step ends.
+    pub fn blind(&mut self, index: u32) {
+        if self.bodies[index].flags.raise(Flags::BLIND) {
+            self.budget.blinded.push(index);
+            self.log.stalls += u64::from(self.bodies[index].mode != Mode::Held);
+        }
+    }
+
+    pub fn end_blindness(&mut self) {
+        while let Some(index) = self.budget.blinded.pop() {
+            if self.bodies[index].flags.has(Flags::BLIND) {
+                self.bodies[index].flags.set(Flags::BLIND, false);
+                self.renew(index);
+            }
+        }
     }
 
     /// Counts an event, and says whether it is one too many.

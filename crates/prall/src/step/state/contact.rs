@@ -2,16 +2,21 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::body::{Bodies, BodyState, Link, Motion};
+use crate::body::{Bodies, BodyState, Link, Material, Motion};
+use crate::broad::NONE;
 use crate::math::simd::prefetch;
 use crate::math::{Dimension, Each};
 use crate::reuse::clone_by_field;
+use crate::tolerance::LIVELY;
 
 /// In place of a part: the whole body.
 pub(crate) const WHOLE: u32 = u32::MAX;
 
-/// Two bodies and one part of each. The first, the *subject*, always moves; the second is its *ground*.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// More links than this are searched by halves.
+const SCANNED_LINKS: usize = 16;
+
+/// Two bodies and one part of each. Body A always moves, and is dynamic if either is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pair {
     pub bodies: [u32; 2],
     pub parts: [u32; 2],
@@ -32,6 +37,12 @@ impl Pair {
         }
     }
 
+    /// Sorts pairs by body A, and then by the surface that it touches. All fixed bodies make one surface.
+    #[inline]
+    pub fn surface<D: Dimension>(&self, bodies: &Bodies<D>) -> [u32; 2] {
+        [self.bodies[0], if bodies[self.bodies[1]].is_fixed() { NONE } else { self.bodies[1] }]
+    }
+
     pub fn whole(self) -> Self {
         Self { parts: [WHOLE; 2], ..self }
     }
@@ -45,12 +56,12 @@ impl Pair {
             let own = if part == WHOLE { 0.0 } else { body.shape.thickness(part) };
             if own > 0.0 { own } else { body.shape.least_thickness() }
         };
-        let [subject, ground] = self.bodies.each(|index| &bodies[index]);
-        let [own, other] = [thickness(subject, self.parts[0]), thickness(ground, self.parts[1])];
-        let counts = ground.is_dynamic() || ground.shape.as_ball().is_some();
+        let [body_a, body_b] = self.bodies.each(|index| &bodies[index]);
+        let [own, other] = [thickness(body_a, self.parts[0]), thickness(body_b, self.parts[1])];
+        let counts = body_b.is_dynamic() || body_b.shape.as_ball().is_some();
         let usable = |size: &f64| size.is_normal();
         // The later choices are for a kinematic body without thickness that meets a sensor.
-        [if counts { own.min(other) } else { own }, other, subject.shape.reach()]
+        [if counts { own.min(other) } else { own }, other, body_a.shape.reach()]
             .into_iter()
             .find(usable)
             .unwrap_or(1.0)
@@ -61,7 +72,7 @@ impl Pair {
 pub(crate) enum Role {
     /// The solver keeps the two apart, and the queue watches only their cores.
     Resting,
-    /// A seam that another contact hides. The solver leaves it out, and the queue watches the cores.
+    /// Another contact hides it, or stands for it. The solver leaves it out, and the queue watches the cores.
     Ghost,
     /// An ordinary pair for the queue, remembered because it may come to rest again.
     #[default]
@@ -81,8 +92,12 @@ pub(crate) struct Contact<D: Dimension> {
     /// Whether it has been at rest, and so has had its `Begin` event.
     pub persistent: bool,
     pub point_count: u8,
-    /// Whether nothing can push the ground.
+    /// Whether nothing can push body B.
     pub is_anchored: bool,
+    /// The step of its last blow.
+    pub struck_in: Option<u32>,
+    /// That of the pair.
+    pub restitution: f64,
     /// See [`Pair::size`].
     pub size: f64,
     /// How far the two have moved against each other since their points were found. None if they must be found anew.
@@ -94,11 +109,13 @@ pub(crate) struct Contact<D: Dimension> {
     /// The least distance, as of `measured`.
     pub gap: f64,
     pub measured: f64,
-    /// From subject to ground.
+    /// From A to B.
     pub normal: D::Vector,
-    /// The force and the torque of friction on the ground, in the last step. The solver starts from them.
+    /// The force and the torque of friction on body B, in the last step. The solver starts from them.
     pub friction: D::Vector,
     pub torque: D::Spin,
+    /// For a contact that is foreseen: from each point of A to that of B which it will meet.
+    pub lead: D::Vector,
     pub points: [ContactPoint<D>; 4],
 }
 
@@ -108,7 +125,7 @@ pub(crate) struct ContactPoint<D: Dimension> {
     pub id: u32,
     /// The solver leaves it as it will be at the end of the chords.
     pub gap: f64,
-    /// From the subject's pivot.
+    /// From body A's pivot.
     pub arm: D::Vector,
     /// Along the normal, in the last step.
     pub force: f64,
@@ -117,6 +134,10 @@ pub(crate) struct ContactPoint<D: Dimension> {
 impl<D: Dimension> Contact<D> {
     pub fn is_solid(&self) -> bool {
         matches!(self.role, Role::Resting | Role::Ghost | Role::Loose)
+    }
+
+    pub fn is_lively(&self) -> bool {
+        self.restitution >= LIVELY
     }
 
     pub fn is_guarded(&self) -> bool {
@@ -131,6 +152,11 @@ impl<D: Dimension> Contact<D> {
             Role::Loose => Some(0.0),
             Role::Passing | Role::Sensing => None,
         }
+    }
+
+    /// Whether its last blow was in this step or the one before, and so may not be over.
+    pub fn is_just_struck(&self, tick: u32) -> bool {
+        self.struck_in.is_some_and(|struck| tick.wrapping_sub(struck) <= 1)
     }
 
     pub fn points(&self) -> &[ContactPoint<D>] {
@@ -156,22 +182,35 @@ impl<D: Dimension> Contacts<D> {
         other: u32,
     ) -> impl Iterator<Item = (u32, &'a Contact<D>)> {
         let links = body.links();
-        let first = if links.len() > 16 { links.partition_point(|link| link.other < other) } else { 0 };
+        let first =
+            if links.len() > SCANNED_LINKS { links.partition_point(|link| link.other < other) } else { 0 };
         let links = links[first..].iter().skip_while(move |link| link.other < other);
         links.take_while(move |link| link.other == other).map(|link| (link.contact, &self[link.contact]))
     }
 
     #[inline]
     pub fn find(&self, bodies: &Bodies<D>, pair: Pair) -> Option<u32> {
-        let mut contacts = self.between(&bodies[pair.bodies[0]], pair.bodies[1]);
-        contacts.find(|(_, contact)| contact.pair.parts == pair.parts).map(|(index, _)| index)
+        let (links, key) = (bodies[pair.bodies[0]].links(), (pair.bodies[1], pair.parts));
+        if links.len() > SCANNED_LINKS {
+            let place = links.binary_search_by_key(&key, |link| (link.other, self[link.contact].pair.parts));
+            return place.ok().map(|place| links[place].contact);
+        }
+        links
+            .iter()
+            .find(|link| link.other == key.0 && self[link.contact].pair.parts == key.1)
+            .map(|link| link.contact)
+    }
+
+    /// The contact that says how these parts meet: that of the whole bodies, or else their own.
+    #[inline]
+    pub fn governing(&self, bodies: &Bodies<D>, pair: Pair) -> Option<u32> {
+        self.find(bodies, pair.whole()).or_else(|| self.find(bodies, pair))
     }
 
     /// Whether the two bodies, or these parts of them, are passing through each other.
     #[inline]
     pub fn is_passing(&self, bodies: &Bodies<D>, pair: Pair) -> bool {
-        self.between(&bodies[pair.bodies[0]], pair.bodies[1])
-            .any(|(_, contact)| !contact.is_solid() && [pair.parts, [WHOLE; 2]].contains(&contact.pair.parts))
+        self.governing(bodies, pair).is_some_and(|contact| !self[contact].is_solid())
     }
 
     /// Every contact, in an order that depends only on the world.
@@ -205,16 +244,21 @@ impl<D: Dimension> Contacts<D> {
 
     pub fn insert(&mut self, bodies: &mut Bodies<D>, contact: Contact<D>) -> u32 {
         let is_anchored = !bodies[contact.pair.bodies[1]].is_dynamic();
-        let contact = Contact { is_anchored, size: contact.pair.size(bodies), ..contact };
+        let restitution =
+            Material::between(&bodies[contact.pair.bodies[0]], &bodies[contact.pair.bodies[1]]).restitution;
+        let contact = Contact { is_anchored, restitution, size: contact.pair.size(bodies), ..contact };
+        bodies[contact.pair.bodies[0]].support_mut().contacts_changed = true;
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(index as usize) {
             Some(slot) => *slot = contact,
             None => self.slots.push(contact),
         }
-        let [subject, ground] = contact.pair.bodies;
-        for (body, other) in [(subject, ground), (ground, subject)] {
+        let [body_a, body_b] = contact.pair.bodies;
+        for (body, other) in [(body_a, body_b), (body_b, body_a)] {
             if !bodies[body].is_fixed() {
-                let links = &mut bodies[body].support_mut().links;
+                let support = bodies[body].support_mut();
+                support.passing += u32::from(!contact.is_solid());
+                let links = &mut support.links;
                 let place = links.partition_point(|link| {
                     (link.other, self[link.contact].pair.parts) < (other, contact.pair.parts)
                 });
@@ -228,6 +272,8 @@ impl<D: Dimension> Contacts<D> {
         for body in self[index].pair.bodies {
             if let Some(support) = &mut bodies[body].support {
                 support.links.retain(|link| link.contact != index);
+                support.contacts_changed = true;
+                support.passing -= u32::from(!self[index].is_solid());
             }
         }
         self[index].role = Role::Passing;

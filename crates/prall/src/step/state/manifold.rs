@@ -1,16 +1,17 @@
-//! Where two bodies touch, and which of those places are only seams.
+//! Where two bodies touch.
 
 use super::State;
 use super::contact::{Pair, WHOLE};
-use crate::body::{Bodies, BodyState};
+use super::seams::Standing;
+use crate::body::Bodies;
 use crate::broad::{Relation, relation};
-use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector};
-use crate::query::convex::{Keep, Manifold, separation};
+use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector, smaller};
+use crate::query::convex::{Keep, Manifold, Rough, rough_manifold, separation};
 use crate::response::{Rigid, Touch};
 use crate::shape::{Convex, Shape};
-use crate::tolerance::{ROUND_OFF, SAME_FACE, SAME_NORMAL, SEAM, TOUCH};
+use crate::tolerance::{PILE_PRECISION, ROUND_OFF};
 
-/// The points at which one part touches another. The normal runs from subject to ground.
+/// The points at which one part touches another. The normal runs from A to B.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PairManifold<D: Dimension> {
     pub pair: Pair,
@@ -19,6 +20,9 @@ pub(crate) struct PairManifold<D: Dimension> {
     pub gap: f64,
     /// See [`Pair::size`].
     pub size: f64,
+    pub standing: Standing,
+    /// It is that of a later moment. Each body has its points where they are now.
+    pub is_foreseen: bool,
 }
 
 impl<D: Dimension> std::ops::Deref for PairManifold<D> {
@@ -34,47 +38,29 @@ impl<D: Dimension> PairManifold<D> {
     /// The points that are within `margin`.
     #[inline]
     pub fn new(pair: Pair, [a, b]: &[Convex<D>; 2], size: f64, margin: f64, keep: Option<Keep<D>>) -> Self {
-        let geometry = crate::query::convex::manifold(a, b, margin, keep);
-        let gap = geometry.points().iter().map(|point| point.distance).fold(f64::INFINITY, f64::min);
-        Self { pair, geometry, gap, size }
+        Self::of(pair, crate::query::convex::manifold(a, b, margin, keep), size)
     }
 
-    /// Whether `other` is an edge, vertex or side that lies on or behind this nearer manifold's tangent plane.
-    fn hides(&self, other: &Self) -> bool {
-        let Some(first) = self.points().first() else { return false };
-        let noise = ROUND_OFF * first.point_b.length();
-        // The normal may be that of a flat side that rocks a little, so the plane goes through the nearest point.
-        let behind = |point: D::Vector| {
-            let offsets = self.points().iter().map(|anchor| point - anchor.point_b);
-            let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-            offset.is_some_and(|offset| offset.dot(self.normal) >= -SEAM * other.size - noise)
-        };
-        // Under such a side, each tile's normal is a little different, and all are real.
-        let same = if other.points().len() > 1 { SAME_FACE } else { SAME_NORMAL };
-        self.gap <= other.gap + TOUCH * other.size + noise
-            && self.normal.dot(other.normal) < same
-            && other.points().iter().all(|point| behind(point.point_b))
+    /// The same for a pair that has sunk in, and needs no exact answer. `axis` is its last normal.
+    pub fn rough(
+        pair: Pair,
+        parts: &[Convex<D>; 2],
+        size: f64,
+        margin: f64,
+        axis: Option<D::Vector>,
+    ) -> Self {
+        Self::of(
+            pair,
+            rough_manifold(parts, margin, None, Rough { axis, size, precision: PILE_PRECISION }),
+            size,
+        )
     }
 
-    /// Whether this manifold is a ghost: a seam in the surface that one of `others` touches. All fixed bodies
-    /// make one surface, and any other body makes its own.
-    pub fn is_ghost(&self, others: &[Self], bodies: &Bodies<D>) -> bool {
-        let order = |manifold: &Self| (manifold.gap, manifold.pair.bodies[1], manifold.pair.parts[1]);
-        let (ground, fixed) = (self.pair.bodies[1], bodies[self.pair.bodies[1]].is_fixed());
-        has_seams(&bodies[ground])
-            && others.iter().any(|other| {
-                other.pair.parts[0] == self.pair.parts[0]
-                    && (other.pair.bodies[1] == ground || (fixed && bodies[other.pair.bodies[1]].is_fixed()))
-                    && other.hides(self)
-                    && (!self.hides(other) || order(other) < order(self))
-            })
+    #[inline]
+    pub fn of(pair: Pair, geometry: Manifold<D>, size: f64) -> Self {
+        let gap = geometry.points().iter().map(|point| point.distance).fold(f64::INFINITY, smaller);
+        Self { pair, geometry, gap, size, standing: Standing::Own, is_foreseen: false }
     }
-}
-
-/// Whether a contact with this ground can be a ghost, or hide one.
-#[inline]
-pub(crate) fn has_seams<D: Dimension>(ground: &BodyState<D>) -> bool {
-    ground.is_fixed() || ground.shape.part_count() > 1
 }
 
 /// The pair's two parts where they are at `time`.
@@ -166,15 +152,14 @@ impl<D: Dimension> State<D> {
         });
     }
 
-    /// The manifolds within `margin` between the pair's subject and the whole surface that its ground is part of.
+    /// Adds the manifolds within `margin` between body A and the whole surface that body B is part of.
     pub fn manifolds_around(&self, pair: Pair, margin: f64, manifolds: &mut Vec<PairManifold<D>>) {
-        let subject = pair.bodies[0];
-        manifolds.clear();
+        let body_a = pair.bodies[0];
         if self.bodies[pair.bodies[1]].is_fixed() {
-            let region = self.bounds(subject).grown(margin);
-            self.fixed.for_each_in(&self.bodies, &region, |ground| {
-                if relation(&self.bodies, subject, ground) == Relation::Collide {
-                    self.manifolds_between([subject, ground], margin, manifolds);
+            let region = self.bounds(body_a).grown(margin);
+            self.fixed.for_each_in(&self.bodies, &region, |body_b| {
+                if relation(&self.bodies, body_a, body_b) == Relation::Collide {
+                    self.manifolds_between([body_a, body_b], margin, manifolds);
                 }
             });
         } else {

@@ -1,6 +1,7 @@
 //! What all parts of the step share. Nothing here calls any of them.
 
 mod budget;
+mod collision;
 mod contact;
 mod findings;
 #[cfg(debug_assertions)]
@@ -11,6 +12,7 @@ mod passing;
 mod paths;
 mod persistent;
 mod report;
+mod seams;
 mod swept_sphere;
 mod verdict;
 mod wake;
@@ -18,11 +20,17 @@ mod wake;
 use std::sync::Arc;
 
 pub(super) use budget::{Budget, SPENT};
+pub use collision::Collision;
+pub(crate) use collision::Handler;
+pub(super) use collision::Ruling;
 pub(super) use contact::{Contact, ContactPoint, Contacts, Pair, Role, WHOLE};
 pub use findings::Correction;
-pub(super) use manifold::{PairManifold, for_each_near, gap_between, has_seams, placed_parts};
+pub(super) use manifold::{PairManifold, for_each_near, gap_between, placed_parts};
 pub use method::Method;
+pub(super) use paths::is_parked;
+pub(super) use persistent::yields;
 pub use report::{Event, Impact, Report};
+pub(super) use seams::{Standing, find_seams, has_seams};
 pub(super) use swept_sphere::SweptSphere;
 pub(super) use verdict::{Verdict, is_plain};
 
@@ -54,6 +62,12 @@ pub(crate) struct State<D: Dimension> {
     pub(super) verdicts: Vec<Verdict>,
     /// The next step must predict every body anew.
     pub queue_lost: bool,
+    /// The same for the lists of neighbours in a crowd.
+    pub(super) neighbours_lost: bool,
+    /// The bodies that were put somewhere or removed since those lists were last brought up to date.
+    pub(super) replaced: Vec<u32>,
+    /// A bit for each slot, set at least for every moving body that is awake.
+    awake: Vec<u64>,
 
     // The step under way.
     pub(super) now: f64,
@@ -68,8 +82,7 @@ pub(crate) struct State<D: Dimension> {
 }
 
 clone_by_field!(State<D> {
-    bodies, contacts, gravity, never_sleep, method, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost,
-    now, step, step_end, budget, log, doomed,
+    bodies, contacts, gravity, never_sleep, method, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, awake, now, step, step_end, budget, log, doomed,
 });
 
 impl<D: Dimension> State<D> {

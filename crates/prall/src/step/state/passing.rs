@@ -38,8 +38,19 @@ impl<D: Dimension> State<D> {
         self.renew(pair.bodies[0]);
     }
 
-    /// Whether one of the two is a one-way body that lets the other through. `velocity` is the ground's
-    /// against the subject's.
+    /// The same for two bodies of the crowd that will only meet later in this step. They cannot part before it ends.
+    pub fn let_pass_later(&mut self, pair: Pair) {
+        self.let_pass(pair.whole());
+        if let Some(contact) = self.contacts.find(&self.bodies, pair.whole()) {
+            self.contacts[contact].measured = self.step_end;
+        }
+        // A snapshot does not keep that time, so the next step must begin a path of its own there.
+        let support = self.bodies[pair.bodies[0]].support_mut();
+        support.linger = support.linger.max(2);
+    }
+
+    /// Whether one of the two is a one-way body that lets the other through. `velocity` is body B's
+    /// against body A's.
     #[inline]
     pub fn passes_one_way(&self, manifold: &PairManifold<D>, velocity: D::Vector) -> bool {
         (0..2).any(|side| {

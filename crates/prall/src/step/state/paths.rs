@@ -2,8 +2,8 @@
 
 use super::State;
 use super::contact::Role;
-use crate::body::{Flags, Mode};
-use crate::math::{Dimension, Vector};
+use crate::body::{BodyState, Flags, Mode};
+use crate::math::{Angular, Dimension, Vector};
 use crate::tolerance::SLOW;
 
 impl<D: Dimension> State<D> {
@@ -32,12 +32,6 @@ impl<D: Dimension> State<D> {
         }
     }
 
-    pub fn renew_all(&mut self) {
-        for index in self.moving_bodies() {
-            self.renew(index);
-        }
-    }
-
     /// For the rare passes over all of them.
     pub fn moving_bodies(&self) -> Vec<u32> {
         self.bodies.iter().filter(|(_, body)| !body.is_fixed()).map(|(index, _)| index).collect()
@@ -45,7 +39,9 @@ impl<D: Dimension> State<D> {
 
     /// Has the next step look for what the body overlaps.
     pub fn mark_placed(&mut self, index: u32) {
-        self.bodies[index].flags.set(Flags::PLACED, true);
+        if self.bodies[index].flags.raise(Flags::PLACED) {
+            self.replaced.push(index);
+        }
         self.mark(index);
     }
 
@@ -57,7 +53,7 @@ impl<D: Dimension> State<D> {
         self.mark(index);
     }
 
-    /// As [`Self::interrupt`], for a sudden change of motion, which its resting pairs answer like an impact.
+    /// As [`Self::interrupt`], for a sudden change of motion, which its lively resting pairs answer like an impact.
     #[inline]
     pub fn disturb(&mut self, index: u32) {
         self.interrupt(index);
@@ -79,10 +75,10 @@ impl<D: Dimension> State<D> {
 
     /// Has every moving body predicted anew, on the path that it has.
     pub fn mark_all(&mut self) {
+        self.neighbours_lost = true;
         for index in 0..self.bodies.slots().len() as u32 {
             if self.bodies[index].flags.has(Flags::PRESENT) {
                 self.mark_moving(index);
-                self.end_safety_distance(index);
             }
         }
     }
@@ -112,4 +108,9 @@ impl<D: Dimension> State<D> {
         }
         self.bodies[index].path.acceleration = acceleration;
     }
+}
+
+/// Whether it is a fixed body, or a kinematic one that stands still.
+pub(crate) fn is_parked<D: Dimension>(body: &BodyState<D>) -> bool {
+    !body.is_dynamic() && body.path.velocity == D::Vector::ZERO && body.spin == D::Spin::NONE
 }

@@ -4,9 +4,9 @@ use super::State;
 use super::contact::{Contact, Pair, Role};
 use super::manifold::PairManifold;
 use super::report::Event;
-use crate::body::Flags;
+use crate::body::{BodyState, Flags, Material};
 use crate::math::{Dimension, Each, Vector};
-use crate::tolerance::{CONTACT_GAP, CORE};
+use crate::tolerance::{CONTACT_GAP, CORE, LIVELY};
 
 impl<D: Dimension> State<D> {
     /// It may be called within a step.
@@ -17,6 +17,7 @@ impl<D: Dimension> State<D> {
         self.bodies.remove(index);
         // The queue cancels its event when it next reads this list.
         self.changed.push(index);
+        self.replaced.push(index);
     }
 
     /// Drops the body's solid contacts, or all of them, and wakes what rested on it.
@@ -40,13 +41,6 @@ impl<D: Dimension> State<D> {
         }
         *self.doomed = doomed;
     }
-    /// After a change in how or where the body meets others.
-    #[inline]
-    pub fn end_safety_distance(&mut self, index: u32) {
-        if let Some(support) = &mut self.bodies[index].support {
-            support.safety_distance = 0.0;
-        }
-    }
 
     /// Makes or changes the manifold's contact, and lists its bodies for the solver.
     pub fn record(&mut self, manifold: &PairManifold<D>, role: Role) -> u32 {
@@ -67,6 +61,16 @@ impl<D: Dimension> State<D> {
         }
         index
     }
+
+    /// For a new contact, whose cores may overlap already if the user has put them so. It may then get no deeper into a
+    /// wall. Among moving bodies it must be free to find a way out.
+    pub fn guard_overlap(&mut self, index: u32) {
+        let contact = &mut self.contacts[index];
+        if contact.gap < -CORE * contact.size {
+            contact.core = self.bodies[contact.pair.bodies[1]].is_fixed().then_some(-contact.gap);
+        }
+    }
+
     #[inline]
     pub fn list_touching(&mut self, index: u32) {
         if self.bodies[index].flags.raise(Flags::TOUCHING) {
@@ -75,18 +79,20 @@ impl<D: Dimension> State<D> {
         }
     }
 
-    /// Makes the body's resting pairs ordinary ones, for the rest of the step at least.
+    /// Makes the body's lively resting pairs ordinary ones, for the rest of the step at least.
     #[inline]
     pub fn loosen(&mut self, index: u32) {
-        for link in self.bodies[index].links() {
-            let contact = &mut self.contacts[link.contact];
-            if contact.is_guarded() && contact.core.is_some() {
-                contact.role = Role::Loose;
+        for place in 0..self.bodies[index].links().len() {
+            let at = self.bodies[index].links()[place].contact;
+            let contact = &self.contacts[at];
+            if contact.is_guarded() && contact.core.is_some() && contact.is_lively() {
+                self.set_role(at, Role::Loose);
             }
         }
     }
 
-    fn lasts(&self, pair: Pair) -> bool {
+    /// Whether the two bodies are in persistent contact anywhere.
+    pub fn lasts(&self, pair: Pair) -> bool {
         self.contacts
             .between(&self.bodies[pair.bodies[0]], pair.bodies[1])
             .any(|(_, contact)| contact.persistent)
@@ -96,15 +102,46 @@ impl<D: Dimension> State<D> {
         [a.min(b), a.max(b)].each(|index| self.bodies.id(index))
     }
 
+    #[inline]
     pub fn set_role(&mut self, index: u32, role: Role) {
+        let contact = &mut self.contacts[index];
+        if std::mem::replace(&mut contact.role, role) != role {
+            self.bodies[contact.pair.bodies[0]].support_mut().contacts_changed = true;
+        }
+    }
+
+    /// Counts the two as being in lasting contact, and reports it if that is new.
+    pub fn make_persistent(&mut self, index: u32) {
         let Contact { pair, persistent, .. } = self.contacts[index];
-        pair.bodies.into_iter().for_each(|body| self.end_safety_distance(body));
-        if role == Role::Resting && !persistent && !self.lasts(pair) {
+        if !persistent && !self.lasts(pair) {
             let [a, b] = self.ids_in_order(pair);
             self.log.events.push(Event::Begin { time: self.now, a, b });
         }
-        let contact = &mut self.contacts[index];
-        (contact.role, contact.persistent) = (role, persistent || role == Role::Resting);
+        self.contacts[index].persistent = true;
+    }
+
+    /// Hands a pair that touches to the solver.
+    pub fn rest(&mut self, manifold: &PairManifold<D>) -> u32 {
+        let contact = self.record(manifold, Role::Resting);
+        self.make_persistent(contact);
+        contact
+    }
+
+    /// Whether the solver may take a first touch of the two, if it comes to one.
+    #[inline]
+    pub fn is_dull(&self, [a, b]: [u32; 2]) -> bool {
+        let [a, b] = [&self.bodies[a], &self.bodies[b]];
+        Material::between(a, b).restitution < LIVELY
+            && a.options().one_way.is_none()
+            && b.options().one_way.is_none()
+    }
+
+    /// Whether two bodies may sink to their cores even without a contact. The solver has them both, has seen no
+    /// reason for one, and will find them in the next step.
+    #[inline]
+    pub fn may_sink(&self, indices: [u32; 2]) -> bool {
+        let [a, b] = [&self.bodies[indices[0]], &self.bodies[indices[1]]];
+        yields(a) && yields(b) && !(a.flags | b.flags).has(Flags::SENSOR) && self.is_dull(indices)
     }
 
     pub fn drop_contacts_if(&mut self, index: u32, is_over: impl Fn(&Self, &Contact<D>) -> bool) {
@@ -118,7 +155,6 @@ impl<D: Dimension> State<D> {
 
     pub fn drop_contact(&mut self, index: u32) {
         let Contact { pair, role, persistent, .. } = self.contacts[index];
-        pair.bodies.into_iter().for_each(|body| self.end_safety_distance(body));
         self.contacts.remove(&mut self.bodies, index);
         if role == Role::Sensing {
             let [sensor, body] = self.sensor_first(pair);
@@ -141,4 +177,10 @@ impl<D: Dimension> State<D> {
             most.max((a - b).dot(manifold.normal) * self.step / manifold.size)
         })
     }
+}
+
+/// One body's half of [`State::may_sink`].
+#[inline]
+pub(crate) fn yields<D: Dimension>(body: &BodyState<D>) -> bool {
+    !body.is_dynamic() || (body.on_chord() && !body.flags.has(Flags::UNLISTED))
 }

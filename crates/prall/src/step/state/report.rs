@@ -119,7 +119,7 @@ impl<D: Dimension> Report<D> {
         self.stalls
     }
 
-    /// How often a body in lasting contact was under more load than the solver could carry, and was stopped
+    /// How often a body in lasting contact was under more load than could be carried, and was held in its place
     /// for the rest of the step; or was put where it overlaps more bodies than can be tracked.
     pub fn squeezes(&self) -> u64 {
         self.squeezes

@@ -1,7 +1,7 @@
-//! Waking an island.
+//! Waking an island, and keeping track of what is awake.
 
 use super::State;
-use crate::body::Mode;
+use crate::body::{BodyState, Flags, Mode};
 use crate::math::Dimension;
 
 impl<D: Dimension> State<D> {
@@ -10,6 +10,33 @@ impl<D: Dimension> State<D> {
     pub fn wake(&mut self, index: u32) {
         if self.bodies[index].is_asleep() {
             self.wake_island(index);
+        }
+    }
+
+    /// For a body that was just added or woken.
+    pub fn note_awake(&mut self, index: u32) {
+        let word = index as usize / 64;
+        if word >= self.awake.len() {
+            self.awake.resize(word + 1, 0);
+        }
+        self.awake[word] |= 1 << (index % 64);
+    }
+
+    /// Visits the moving bodies that are awake, without a look at those that have slept for long.
+    #[inline]
+    pub fn for_each_awake(&mut self, mut visit: impl FnMut(u32, &BodyState<D>)) {
+        for (word, first) in self.awake.iter_mut().zip((0..).step_by(64)) {
+            let mut left = *word;
+            while left != 0 {
+                let bit = left.trailing_zeros();
+                left &= left - 1;
+                let body = &self.bodies[first + bit];
+                if body.flags.has(Flags::PRESENT) && !body.is_fixed() && !body.is_asleep() {
+                    visit(first + bit, body);
+                } else {
+                    *word &= !(1 << bit);
+                }
+            }
         }
     }
 
@@ -34,6 +61,7 @@ impl<D: Dimension> State<D> {
         body.rebase(self.now);
         body.begin_chord(self.step_end);
         self.list_touching(index);
+        self.note_awake(index);
         self.mark(index);
     }
 }

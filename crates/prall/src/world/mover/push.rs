@@ -5,9 +5,9 @@ use super::sweep::Stop;
 use super::terrain::Terrain;
 use crate::body::BodyId;
 use crate::broad::{Relation, relation};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Pose, Vector};
 use crate::query::{Sweep, cast_within};
-use crate::tolerance::{PUSH_OPPOSITION, PUSHED_ROW};
+use crate::tolerance::{CORE, PUSH_OPPOSITION, PUSHED_ROW, SEAM};
 use crate::world::Filter;
 use crate::world::search::Probe;
 
@@ -33,7 +33,16 @@ impl<'a, D: Dimension> Terrain<'a, D> {
     /// How far a body can go in a direction, up to `most`, with `row` others before it.
     fn room(&self, id: BodyId, direction: D::Vector, most: f64, row: usize) -> f64 {
         let (bodies, body) = (&self.world.engine.state().bodies, &self.world[id]);
-        let sweep = Sweep::new(&body.shape, body.pose()).velocity(direction);
+        // What rests on a tile has sunk into it a little, and would catch on the side of the next.
+        let contacts = body.links().iter().map(|link| &self.world.engine.state().contacts[link.contact]);
+        let on_ground = contacts.filter(|contact| {
+            contact.is_solid() && contact.is_anchored && contact.normal.dot(self.compass.up) < 0.0
+        });
+        let sag = on_ground
+            .map(|contact| (SEAM * contact.size - 2.0 * contact.gap).min(CORE * contact.size))
+            .fold(0.0, f64::max);
+        let pose = Pose { position: body.position() + self.compass.up * sag, ..body.pose() };
+        let sweep = Sweep::new(&body.shape, pose).velocity(direction);
         let probe = Probe::Along(body.shape.bounds(&sweep.pose), direction);
         let mut room = most;
         self.world.search(&probe, most, &Filter::new().like(id), |other_id, other, _| {

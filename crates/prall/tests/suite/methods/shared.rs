@@ -178,7 +178,12 @@ fn the_method_may_change_between_any_two_steps<D: Dimension>() {
         assert!(world.step(DT).unwrap().events().is_sorted_by_key(Event::time));
     }
     assert_inside(&world, size);
-    assert!(world.energy() < 1.05 * energy && deepest_overlap(&world, 0.7) < 0.2);
+    assert!(
+        world.energy() < 1.05 * energy && deepest_overlap(&world, 0.7) < 0.2,
+        "{} of the energy, {} deep",
+        world.energy() / energy,
+        deepest_overlap(&world, 0.7)
+    );
 }
 
 fn rest_outlasts_a_change_of_method_and_a_snapshot<D: Dimension>() {

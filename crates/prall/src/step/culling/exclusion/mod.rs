@@ -60,12 +60,6 @@ impl<D: Dimension> Exclusions<D> {
         self.standings[index as usize] = Standing::default();
     }
 
-    /// If so, every moving body is in the grid.
-    #[inline]
-    pub fn are_idle(&self) -> bool {
-        self.idle
-    }
-
     #[inline]
     pub fn is_excluded(&self, index: u32) -> bool {
         self.standings[index as usize].excluded

@@ -17,8 +17,7 @@ use crate::step::culling::Culling;
 use crate::step::discrete::flight::{fly_to, relaunch};
 use crate::step::discrete::search::for_each_wall_near;
 use crate::step::discrete::{Discrete, StepWorkspace};
-use crate::step::impact::Handler;
-use crate::step::state::{Pair, PairManifold, Role, State};
+use crate::step::state::{Handler, Pair, PairManifold, Role, State};
 use crate::tolerance::{CONTACT_GAP, LARGEST, SAME_FACE, SLOW};
 
 impl<D: Dimension> Discrete<D> {
@@ -116,7 +115,7 @@ fn measure_depths<'a, D: Dimension>(
     depths
 }
 
-/// The subject's acceleration against the ground's, without the springs.
+/// Body A's acceleration against body B's, without the springs.
 fn pressing<D: Dimension>(state: &State<D>, Pair { bodies: [a, b], .. }: Pair) -> D::Vector {
     state.bodies[a].path.acceleration - state.bodies[b].path.acceleration
 }
@@ -177,6 +176,7 @@ fn kick<D: Dimension>(
     }
     if !state.contacts[contact].persistent && age > 1.5 * each.duration() {
         state.set_role(contact, Role::Resting);
+        state.make_persistent(contact);
     }
     true
 }
@@ -243,7 +243,7 @@ fn central_inverse_effective_mass<D: Dimension>(touches: &[Touch<D>], movers: &[
 
 /// Friction against sliding, rolling and twisting, as far as the touches' impulses allow.
 ///
-/// `gain` is what the subject gains on the ground in half a substep. Stopping that in advance leaves no creep.
+/// `gain` is what body A gains on body B in half a substep. Stopping that in advance leaves no creep.
 fn rub<D: Dimension>(
     movers: &mut [Rigid<D>; 2],
     touches: &[Touch<D>],

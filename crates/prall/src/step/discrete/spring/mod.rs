@@ -18,8 +18,7 @@ use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
 use crate::math::{Dimension, Vector};
 use crate::step::culling::Culling;
-use crate::step::impact::Handler;
-use crate::step::state::{PairManifold, State};
+use crate::step::state::{Handler, PairManifold, State};
 use crate::tolerance::CONTACT_GAP;
 
 #[derive(Debug, Default)]

@@ -9,8 +9,7 @@ use crate::step::culling::Culling;
 use crate::step::discrete::Discrete;
 use crate::step::discrete::flight::fly_to;
 use crate::step::discrete::passing::resume_flight;
-use crate::step::impact::{Collision, Handler, impact, remove_marked};
-use crate::step::state::{Contact, Event, Pair, PairManifold, Role, State};
+use crate::step::state::{Contact, Event, Handler, Pair, PairManifold, State};
 use crate::tolerance::KEPT_NORMAL_COSINE;
 
 impl<D: Dimension> Discrete<D> {
@@ -40,24 +39,18 @@ impl<D: Dimension> Discrete<D> {
         rigid.extend_from_slice(touches);
         let mut after = before;
         resolve(&mut after, &mut rigid, material.restitution, material.friction);
-        let impact = impact(state, manifold, &rigid);
+        let impact = state.impact(manifold, rigid.iter().map(|touch| touch.impulse).sum());
         *self.rigid_touches = rigid;
 
-        if let (Some(impact), Some(handler)) = (impact, handler) {
-            let mut collision = Collision::new(impact, &state.bodies, pair, state.now, [before, after]);
-            handler(&mut collision);
-            if collision.passes || collision.steered || collision.removed != [false; 2] {
-                // The game's word takes effect at once, which leaves the spring nothing to do.
-                if collision.steered || !collision.passes {
-                    state.log.events.push(Event::Impact(impact));
-                }
-                pass_from_now(state, culling, pair.whole());
-                set_movers(state, culling, pair, collision.after, substep);
-                remove_marked(state, pair, collision.removed);
-                return None;
-            }
+        let ruling = state.ask(handler, impact, pair, [before, after]);
+        state.log.events.extend(impact.filter(|_| !ruling.is_void()).map(Event::Impact));
+        if ruling.overrides() || ruling.removed != [false; 2] {
+            // The game's word takes effect at once, which leaves the spring nothing to do.
+            pass_from_now(state, culling, pair.whole());
+            set_movers(state, culling, pair, ruling.after, substep);
+            state.remove_marked(pair, &ruling);
+            return None;
         }
-        state.log.events.extend(impact.map(Event::Impact));
         // A pair that was skipped for a while is found deeper than its speed explains.
         let slack = if arrival.gap < 0.0 { -manifold.gap } else { 0.0 };
         let contact = Contact { pair, slack, core: Some(0.0), measured: state.now, ..Contact::default() };
@@ -79,7 +72,9 @@ pub(super) fn contact_of<D: Dimension>(state: &mut State<D>, spring: &[PairManif
         .map(|link| state.contacts[link.contact])
         .find(|contact| contact.is_solid() && contact.normal.dot(geometry.normal) >= KEPT_NORMAL_COSINE)?;
     let contact = state.contacts.insert(&mut state.bodies, Contact { pair, persistent: false, ..before });
-    state.set_role(contact, if before.persistent { Role::Resting } else { Role::Loose });
+    if before.persistent {
+        state.make_persistent(contact);
+    }
     Some(contact)
 }
 

@@ -3,48 +3,17 @@
 use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec3;
 
-use super::body::{SolverBody, Traits};
+use super::body::{Field, Pairs, SolverBody, Traits};
 use super::fetch_contacts;
 use super::region::{Edge, Region, RegionView};
 use super::response::{Response, levers};
-use super::rows::{Head, Lever, Point, Rows, SlidingFriction, TurningFriction};
-use crate::math::wide::{Four, Packed, Vectors, Wide, cross, each_lane, larger};
+use super::rows::{Head, Lever, Point, Rows, SlidingFriction, TurningFriction, Watched};
+use super::substeps::Strain;
+use crate::math::wide::{Four, Packed, Spins, Vectors, Wide, cross, each_lane, larger};
 use crate::math::{Angular, Dimension, Inertia, Vector};
 use crate::response::collision_plane;
-use crate::step::state::{Contact, Contacts};
-use crate::tolerance::{CONTACT_GAP, CONTACT_PHASE, LOADED_OVERLAP, SUBSTEPS, THRIFTY_BODIES};
-
-/// What an island asks of its contacts.
-#[derive(Clone, Copy, Default)]
-pub(in crate::step) struct Strain {
-    /// The greatest acceleration that a contact must resist, in sizes per time².
-    pub(super) stress: f64,
-    /// The greatest closing speed, in sizes per time.
-    pub(super) approach: f64,
-    pub(super) weight: f64,
-    /// Some contact has friction.
-    pub rough: bool,
-}
-
-impl Strain {
-    pub(super) fn with(self, other: Self) -> Self {
-        Self {
-            stress: self.stress.max(other.stress),
-            approach: self.approach.max(other.approach),
-            weight: self.weight + other.weight,
-            rough: self.rough || other.rough,
-        }
-    }
-
-    /// A contact of frequency ω sinks by acceleration / ω², and a substep allows only so high an ω.
-    /// The number falls slowly from `before`, and keeps a margin, or a pile would breathe.
-    pub fn substeps_needed(&self, step: f64, before: u8, bodies: usize) -> u8 {
-        let needed = ((self.stress / LOADED_OVERLAP).sqrt() * step / CONTACT_PHASE).ceil() as u8;
-        let margin = if bodies < THRIFTY_BODIES { before.div_ceil(2) } else { 1 + before / 8 };
-        let eased = if needed < before.saturating_sub(margin) { before - 1 } else { before };
-        needed.max(eased).clamp(*SUBSTEPS.start(), *SUBSTEPS.end())
-    }
-}
+use crate::step::state::{Contact, State};
+use crate::tolerance::{CONTACT_GAP, DEEP, SLOW};
 
 macro_rules! numbers {
     ($simd:expr, $lane:ident => $value:expr) => {
@@ -64,45 +33,71 @@ struct Lanes<'a, S: Simd, D: Dimension> {
     response: Response<'a, S, D>,
     contacts: [&'a Contact<D>; 4],
     traits: [[&'a Traits<D>; 4]; 2],
-    /// From the ground's pivot to the subject's.
+    /// From body B's pivot to body A's.
     offset: Vectors<S, D>,
 }
 
 impl<D: Dimension> RegionView<'_, D> {
     /// The strain lacks the weight.
     #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn assemble<S: Simd>(&mut self, simd: S, contacts: &Contacts<D>) -> Strain {
+    pub fn assemble<S: Simd>(&mut self, simd: S, state: &State<D>) -> Strain {
+        let contacts = &state.contacts;
         let Region { edges, runs, rows, .. } = &mut *self.region;
         rows.clear();
-        let (mut stress, mut approach) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
+        let zero = f64x4::splat(simd, 0.0);
+        let (mut stress, mut approach, mut twist) = ([zero; 2], zero, zero);
         let mut done = 0;
         for &end in runs.iter() {
             while let run @ [_, ..] = &edges[done..end as usize] {
                 let run = &run[..run.len().min(4)];
                 done += run.len();
                 fetch_contacts(edges, done, contacts);
-                let strain = rows.add_batch(simd, run, (self.bodies, self.traits), contacts);
-                (stress, approach) = (larger(strain[0], stress), larger(strain[1], approach));
+                let strain = rows.add_batch(simd, run, (self.bodies, self.traits), state);
+                let kind = usize::from(rows.heads.last().is_some_and(|head| head.has_levers));
+                (stress[kind], approach, twist) =
+                    (larger(strain[0], stress[kind]), larger(strain[1], approach), larger(strain[2], twist));
             }
         }
         let rough = !rows.slides.is_empty();
-        Strain { stress: stress.reduce_max(), approach: approach.reduce_max(), weight: 0.0, rough }
+        Strain {
+            stress: [stress[0].reduce_max(), stress[1].reduce_max()],
+            approach: approach.reduce_max(),
+            twist: twist.reduce_max(),
+            weight: 0.0,
+            rough,
+        }
     }
 }
 
 impl<D: Dimension> Rows<D> {
-    /// Gives the stress and the approach.
+    /// The points that the substeps have taken down to their cores.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn count_deep<S: Simd>(&self, simd: S) -> usize {
+        let (mut points, mut count) = (self.points.iter(), 0);
+        for head in &self.heads {
+            let depth = head.size.load(simd) * -DEEP;
+            for Point { gap, first_gap, mass, .. } in points.by_ref().take(head.points.into()) {
+                let is_deep = gap.load(simd).simd_lt(depth)
+                    & first_gap.load(simd).simd_gt(depth)
+                    & mass.load(simd).simd_gt(0.0);
+                count += (is_deep.to_bitmask() & ((1 << head.lanes) - 1)).count_ones() as usize;
+            }
+        }
+        count
+    }
+
+    /// Gives the stress, the approach and the twist.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn add_batch<S: Simd>(
         &mut self,
         simd: S,
         run: &[Edge],
-        (bodies, traits): (&[SolverBody<D>], &[Traits<D>]),
-        contacts: &Contacts<D>,
-    ) -> [f64x4<S>; 2] {
+        (bodies, traits): (&mut [SolverBody<D>], &[Traits<D>]),
+        state: &State<D>,
+    ) -> [f64x4<S>; 3] {
         let edges = each_lane!(lane => &run[usize::min(lane, run.len() - 1)]);
         let places = [each_lane!(lane => edges[lane].places[0]), each_lane!(lane => edges[lane].places[1])];
-        let contacts = each_lane!(lane => &contacts[edges[lane].contact]);
+        let contacts = each_lane!(lane => &state.contacts[edges[lane].contact]);
         let a = each_lane!(lane => &traits[places[0][lane] as usize]);
         let b = each_lane!(lane => &traits[places[1][lane] as usize]);
         let moments =
@@ -125,31 +120,43 @@ impl<D: Dimension> Rows<D> {
             ],
             inverse_moments: [moments[0].into(), moments[1].into()],
         };
-        let Self { heads, tensors, levers, points, slides, brakes } = self;
+        let Self { heads, tensors, levers, points, slides, brakes, totals, watched, .. } = self;
         if head.has_tensors {
             tensors.push([columns(simd, a), columns(simd, b)]);
         }
         let response = Response { simd, head: &head, tensors: tensors.last().filter(|_| head.has_tensors) };
-        let offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot);
+        let offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot + contacts[lane].lead);
         let lanes = Lanes { response, contacts, traits: [a, b], offset };
 
+        let (first_point, first_lever) = (points.len(), levers.len());
         let (middle, load) = lanes.add_points(points, levers);
+        let pairs = Pairs::gather(simd, bodies, &places, Field::Velocity);
+        let (closing, fastest) =
+            lanes.blows(&pairs, (&points[first_point..], &levers[first_lever..]), state.step);
+        let is_untouched = each_lane!(lane => !contacts[lane].persistent);
+        if (fastest.simd_gt(0.0).any_true() || is_untouched != [false; 4]) && !state.method.is_discrete() {
+            let restitution = Four(each_lane!(lane => contacts[lane].restitution.min(1.0)));
+            watched.push(Watched { head: heads.len(), first_point, closing, restitution, is_untouched });
+        }
+        totals.push(Four::default());
         let (slides, brakes) = lanes.add_friction(middle, slides, brakes);
         heads.push(Head { slides, brakes, ..head });
 
-        let closing = vectors!(simd, lane => {
-            bodies[places[0][lane] as usize].velocity.linear - bodies[places[1][lane] as usize].velocity.linear
-        });
         let per_size = response.mass(head.size.load(simd));
         [
             lanes.greatest_load(load) * response.inverse_effective_mass() * per_size,
-            closing.dot(response.normal()) * per_size,
+            fastest * per_size,
+            if D::AXES == 3 {
+                (pairs.angular[1] - pairs.angular[0]).dot(response.normal().cast()).abs()
+            } else {
+                per_size * 0.0
+            },
         ]
     }
 }
 
 impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
-    /// From the subject's pivot. A contact with fewer points gives its first.
+    /// From body A's pivot. A contact with fewer points gives its first.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn arm(self, point: usize) -> Vectors<S, D> {
         vectors!(self.response.simd, lane => {
@@ -192,6 +199,35 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
             load += force;
         }
         (if head.points == 1 { first } else { first + moment * response.mass(weights) }, load)
+    }
+
+    /// Gives each point's closing speed where that makes a blow, and the greatest. A blow comes within the step, and
+    /// faster than the bodies gain speed in two.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn blows(
+        self,
+        pairs: &Pairs<S, D>,
+        (points, levers): (&[Point], &[Lever<D>]),
+        step: f64,
+    ) -> ([Four; 4], f64x4<S>) {
+        let response @ Response { simd, head, .. } = self.response;
+        let (zero, central) = (f64x4::splat(simd, 0.0), -pairs.relative().dot(response.normal()));
+        let pull = numbers!(simd, lane => self.traits[0][lane].weight) * head.inverse_masses[0].load(simd);
+        let least = head.size.load(simd) * (SLOW / step) + pull * (2.0 * step);
+        let (mut blows, mut fastest) = ([Four::default(); 4], zero);
+        for (place, point) in points.iter().enumerate().take(4) {
+            let mut closing = central;
+            if head.has_levers {
+                let own = Spins::<S, D>::load(simd, &levers[place + 1]);
+                closing +=
+                    own.dot(pairs.angular[0]) - (own + Wide::load(simd, &levers[0])).dot(pairs.angular[1]);
+            }
+            let comes = (closing + pull * step).simd_gt(point.gap.load(simd) * (1.0 / step));
+            let blow =
+                (closing.simd_gt(least) & comes & point.mass.load(simd).simd_gt(0.0)).select(closing, zero);
+            (blows[place], fastest) = (blow.into(), larger(blow, fastest));
+        }
+        (blows, fastest)
     }
 
     /// Says which of the two it has added.
@@ -277,7 +313,7 @@ fn columns<S: Simd, D: Dimension>(simd: S, traits: [&Traits<D>; 4]) -> [Packed<D
 
 /// The directions across a normal. In 2D only the first counts.
 #[cfg_attr(not(unoptimised), inline(always))]
-fn tangents<D: Dimension>(normal: D::Vector) -> [D::Vector; 2] {
+pub(super) fn tangents<D: Dimension>(normal: D::Vector) -> [D::Vector; 2] {
     let normal = normal.to_3d();
     let [first, second] =
         if D::AXES == 2 { [DVec3::new(-normal.y, normal.x, 0.0); 2] } else { collision_plane(normal) };

@@ -25,7 +25,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
         Response { simd, head: self.head, tensors: self.tensors }
     }
 
-    /// Those of subject and ground at a point.
+    /// Those of bodies A and B at a point.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn levers_at<S: Simd>(&self, simd: S, point: usize) -> [Spins<S, D>; 2] {
         let own = Wide::load(simd, &self.levers[point + 1]);
@@ -131,6 +131,7 @@ impl<'a, D: Dimension> Batch<'a, D> {
         } else {
             self.relax_as::<S, false>(simd, bodies, softness)
         };
+        *self.total = (self.total.load(simd) + load).into();
         if load.simd_gt(limit).any_true() {
             // What is added to the velocity before this substep is missing from its repetition.
             let share = share_within(load, f64x4::splat(simd, limit));
@@ -165,6 +166,31 @@ impl<'a, D: Dimension> Batch<'a, D> {
         }
         pairs.scatter::<true>(bodies, places, Field::Velocity);
         load
+    }
+
+    /// One sweep of the rebound, in which each point's gap says how fast it must part or may close.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn rebound<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>]) {
+        let (response, places) = (self.response(simd), &self.head.places);
+        let mut pairs = Pairs::gather(simd, bodies, places, Field::Velocity);
+        let mut total = self.total.load(simd);
+        for point in 0..self.points.len() {
+            let Point { mass, impulse, gap, .. } = &self.points[point];
+            let mut lack = gap.load(simd) - pairs.relative().dot(response.normal());
+            if self.head.has_levers {
+                lack -= turning(self.levers_at(simd, point), &pairs);
+            }
+            let change = larger(mass.load(simd) * lack, -impulse.load(simd));
+            self.points[point].impulse = (impulse.load(simd) + change).into();
+            response.shove(&mut pairs, response.normal() * change);
+            if self.head.has_levers {
+                let [a, b] = self.levers_at(simd, point);
+                response.twist(&mut pairs, [a * change, b * change]);
+            }
+            total += change;
+        }
+        *self.total = total.into();
+        pairs.scatter::<true>(bodies, places, Field::Velocity);
     }
 
     /// Gives the load.

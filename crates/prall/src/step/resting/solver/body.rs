@@ -35,6 +35,8 @@ pub(in crate::step) struct Traits<D: Dimension> {
     pub is_central: bool,
     pub acceleration: D::Vector,
     pub weight: f64,
+    pub thickness: f32,
+    pub reach: f32,
     /// At the step's start.
     pub energy: f64,
     pub credit: f64,
@@ -50,6 +52,8 @@ impl<D: Dimension> Traits<D> {
         is_central: true,
         acceleration: D::Vector::ZERO,
         weight: 0.0,
+        thickness: 0.0,
+        reach: 0.0,
         energy: 0.0,
         credit: 0.0,
         inverse_inertia: D::Inertia::NONE,
@@ -92,7 +96,7 @@ impl Field {
     }
 }
 
-/// The places of four subjects and of their grounds.
+/// The places of the four bodies A and the four bodies B.
 pub(super) type Places = [[u32; 4]; 2];
 
 /// The motions of the four pairs of bodies in a batch.
@@ -143,7 +147,7 @@ impl<S: Simd, D: Dimension> Pairs<S, D> {
         });
     }
 
-    /// Of the ground's pivot against the subject's.
+    /// Of body B's pivot against body A's.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn relative(&self) -> Vectors<S, D> {
         self.linear[1] - self.linear[0]

@@ -8,23 +8,32 @@
 mod assemble;
 mod batch;
 mod body;
+mod direct;
+mod newton;
+mod rebound;
 mod region;
 mod response;
 mod rows;
+mod substeps;
 
 use std::ops::Range;
 
-pub(super) use body::{SolverBody, Traits, Twist};
-pub(super) use region::Edge;
-
-use self::assemble::Strain;
 use self::batch::Softness;
+use self::direct::Direct;
 use self::region::{Region, RegionView, Visit, sweep};
+use self::substeps::Strain;
 use crate::math::Dimension;
 use crate::math::simd::dispatch;
 use crate::parallel::Team;
-use crate::step::state::Contacts;
-use crate::tolerance::{BLOW, CONTACT_DAMPING, CONTACT_PHASE, PUSH_OUT, WEDGING};
+use crate::step::state::{Contacts, State};
+use crate::tolerance::{
+    BLOW, CONTACT_DAMPING, CONTACT_PHASE, DEFLECTION_COST, DIRECT_BODIES, DIRECT_SUBSTEPS, PUSH_OUT,
+    REGION_BODIES, TWIST, WEDGING,
+};
+
+pub(super) use body::{SolverBody, Traits, Twist};
+pub(super) use rebound::Struck;
+pub(super) use region::Edge;
 
 #[derive(Debug, Default)]
 pub(super) struct Solver<D: Dimension> {
@@ -34,6 +43,7 @@ pub(super) struct Solver<D: Dimension> {
     /// An island uses only the first few of these. The others keep their memory for a larger one.
     traits: Vec<Traits<D>>,
     regions: Vec<Region<D>>,
+    direct: Direct<D>,
 }
 
 impl<D: Dimension> Solver<D> {
@@ -44,6 +54,10 @@ impl<D: Dimension> Solver<D> {
 
     pub fn island_mut(&mut self) -> &mut [SolverBody<D>] {
         &mut self.bodies[self.span.clone()]
+    }
+
+    fn regions(&self) -> &[Region<D>] {
+        &self.regions[..region::count_for(self.span.len())]
     }
 
     #[inline(always)]
@@ -63,7 +77,7 @@ impl<D: Dimension> Solver<D> {
         &mut self,
         team: Team,
         (span, edges): (Range<usize>, &[Edge]),
-        contacts: &Contacts<D>,
+        state: &State<D>,
         describe: impl Fn(usize, &mut Traits<D>) -> Twist<D> + Sync,
     ) -> Strain {
         self.bodies.resize(self.bodies.len().max(span.end), SolverBody::default());
@@ -84,9 +98,39 @@ impl<D: Dimension> Solver<D> {
                 }
             }
             part.arrange(edges, visit == Visit::After);
-            Strain { weight, ..dispatch!(simd => part.assemble(simd, contacts)) }
+            Strain { weight, ..dispatch!(simd => part.assemble(simd, state)) }
         };
         self.sweep(team, load, Strain::with)
+    }
+
+    /// Solves a small island directly, if it needs that. Where something drives it, its contacts may be in conflict,
+    /// and only soft ones can give way.
+    pub fn run_directly(&mut self, step: f64, strain: &Strain) -> bool {
+        let (bodies, traits) = (&mut self.bodies[self.span.clone()], &self.traits[..self.span.len()]);
+        let Region { edges, rows, .. } = &mut self.regions[0];
+        let is_stack = || {
+            edges.iter().all(|edge| {
+                edge.is_flat::<D>() || edge.places.iter().all(|&place| traits[place as usize].is_central)
+            })
+        };
+        let takes = bodies.len() <= REGION_BODIES
+            && self.direct.takes(
+                edges,
+                traits,
+                (strain.approach > 0.0 || strain.twist * step > TWIST) && is_stack(),
+            );
+        if takes {
+            self.direct.run(rows, (bodies, traits), step, DIRECT_SUBSTEPS);
+        }
+        takes
+    }
+
+    /// Whether so many points have sunk to their cores that twice the `substeps` would cost less than their deflections.
+    pub fn is_overrun(&self, substeps: u8) -> bool {
+        let [deep, points] = self.regions().iter().fold([0; 2], |sum, region| {
+            [sum[0] + dispatch!(simd => region.rows.count_deep(simd)), sum[1] + 4 * region.rows.points.len()]
+        });
+        deep * DEFLECTION_COST > points * usize::from(substeps)
     }
 
     /// `driven` says that something may do work on the island, so that its weight bounds no force.
@@ -96,7 +140,13 @@ impl<D: Dimension> Solver<D> {
         // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
         let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
         let substep = step / f64::from(substeps);
-        let limit = if driven { f64::INFINITY } else { share * strain.weight * substep };
+        let limit = if driven || (strain.weight == 0.0 && self.span.len() >= DIRECT_BODIES) {
+            f64::INFINITY
+        } else {
+            share * strain.weight * substep
+        };
+        let kept = if strain.approach > 0.0 { limit / share } else { f64::INFINITY };
+
         let damped = 2.0 * CONTACT_DAMPING + CONTACT_PHASE;
         let soft = Softness {
             substep,
@@ -114,7 +164,7 @@ impl<D: Dimension> Solver<D> {
                         batch.warm_start(simd, bodies, substep, limit);
                     });
                 } else if visit != Visit::After {
-                    let limit = if done < substeps { limit } else { f64::INFINITY };
+                    let limit = if done < substeps { limit } else { kept };
                     dispatch!(simd => for mut batch in rows.batches() {
                         batch.relax(simd, bodies, &soft, limit);
                     });
@@ -176,6 +226,6 @@ impl<D: Dimension> Solver<D> {
 #[inline(always)]
 fn fetch_contacts<D: Dimension>(edges: &[Edge], done: usize, contacts: &Contacts<D>) {
     for edge in edges.get(done + 8..done + 12).unwrap_or_default() {
-        contacts.fetch(edge.contact, edge.has_many_points);
+        contacts.fetch(edge.contact, edge.point_count > 1);
     }
 }

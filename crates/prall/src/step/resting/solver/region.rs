@@ -12,13 +12,18 @@ use crate::tolerance::REGION_BODIES;
 /// A resting contact. An island lists them by their lesser place.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::step) struct Edge {
-    /// Of subject and ground.
+    /// Of bodies A and B.
     pub places: [u32; 2],
     pub contact: u32,
-    pub has_many_points: bool,
+    pub point_count: u8,
 }
 
 impl Edge {
+    /// Whether two faces lie on each other.
+    pub fn is_flat<D: Dimension>(&self) -> bool {
+        usize::from(self.point_count) >= D::AXES
+    }
+
     #[inline(always)]
     fn span(&self) -> [usize; 2] {
         let [a, b] = self.places;
@@ -34,6 +39,8 @@ pub(super) struct Region<D: Dimension> {
     /// Where each run of them ends that can share batches.
     pub runs: Vec<u32>,
     pub rows: Rows<D>,
+    /// The place of its first body in the island.
+    pub first: usize,
     /// The colours that each body has, and each contact's place in the island's list and its run.
     colours: Vec<u64>,
     coloured: Vec<(u32, u32)>,
@@ -68,6 +75,7 @@ impl<D: Dimension> RegionView<'_, D> {
         let [from, to] =
             [lesser.start, lesser.end].map(|place| all.partition_point(|edge| edge.span()[0] < place));
 
+        self.region.first = first;
         let Region { edges, runs, colours, coloured, .. } = &mut *self.region;
         colours.clear();
         colours.resize(count, 0);
@@ -83,7 +91,7 @@ impl<D: Dimension> RegionView<'_, D> {
             colours[a] |= colour;
             colours[b] |= colour;
             let is_central = self.traits[a].is_central && self.traits[b].is_central;
-            let kind = if is_central { 0 } else { 1 + usize::from(edge.has_many_points) };
+            let kind = if is_central { 0 } else { 1 + usize::from(edge.point_count > 1) };
             // When the colours run out, each further contact has a run of its own.
             let run = match colour {
                 0 => runs.len().max(3 * u64::BITS as usize),

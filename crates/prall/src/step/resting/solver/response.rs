@@ -7,7 +7,7 @@ use super::rows::{Head, Tensors};
 use crate::math::Dimension;
 use crate::math::wide::{Spins, Vectors, Wide, cross};
 
-/// An impulse acts on the ground, and its opposite on the subject.
+/// An impulse acts on body B, and its opposite on body A.
 #[derive(Clone, Copy)]
 pub(super) struct Response<'a, S: Simd, D: Dimension> {
     pub simd: S,

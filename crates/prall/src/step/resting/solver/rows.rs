@@ -25,11 +25,11 @@ pub(super) struct Head<D: Dimension> {
     pub inverse_moments: [Four; 2],
 }
 
-/// The inverse inertias of subjects and grounds, by columns.
+/// The inverse inertias of bodies A and B, by columns.
 pub(super) type Tensors<D> = [[Packed<<D as Dimension>::Spin>; 3]; 2];
 
 /// What a spin adds to a speed along the normal: arm × normal. A batch's first is that of the offset between the
-/// pivots, and the others are the subject's for each point.
+/// pivots, and the others are body A's for each point.
 pub(super) type Lever<D> = Packed<<D as Dimension>::Spin>;
 
 /// Keeps a point from closing. A contact with fewer points than its batch has no mass in the others.
@@ -62,6 +62,24 @@ pub(super) struct TurningFriction<D: Dimension> {
     pub roll: Packed<D::Spin>,
 }
 
+/// A batch in which some contact may take an impact in this step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watched {
+    /// The places of its head and of its first point.
+    pub head: usize,
+    pub first_point: usize,
+    /// Each point's closing speed at the step's start, where that makes a blow; else zero.
+    pub closing: [Four; 4],
+    pub restitution: Four,
+    pub is_untouched: [bool; 4],
+}
+
+impl Watched {
+    pub fn has_blow(&self) -> bool {
+        self.closing.iter().any(|closing| closing.0 != [0.0; 4])
+    }
+}
+
 /// Those of a region, batch after batch.
 #[derive(Debug, Default)]
 pub(super) struct Rows<D: Dimension> {
@@ -71,6 +89,11 @@ pub(super) struct Rows<D: Dimension> {
     pub points: Vec<Point>,
     pub slides: Vec<SlidingFriction<D>>,
     pub brakes: Vec<TurningFriction<D>>,
+    /// For each head, the normal impulse of all substeps so far.
+    pub totals: Vec<Four>,
+    pub watched: Vec<Watched>,
+    /// The points as the substeps have left them, while the rebound uses their place.
+    pub kept_points: Vec<Point>,
 }
 
 /// Four contacts that share no body.
@@ -81,6 +104,7 @@ pub(super) struct Batch<'a, D: Dimension> {
     pub points: &'a mut [Point],
     pub slide: Option<&'a mut SlidingFriction<D>>,
     pub brake: Option<&'a mut TurningFriction<D>>,
+    pub total: &'a mut Four,
 }
 
 impl<D: Dimension> Rows<D> {
@@ -91,12 +115,14 @@ impl<D: Dimension> Rows<D> {
         self.points.clear();
         self.slides.clear();
         self.brakes.clear();
+        self.totals.clear();
+        self.watched.clear();
     }
 
     #[inline(always)]
     pub fn batches(&mut self) -> Batches<'_, D> {
-        let Self { heads, tensors, levers, points, slides, brakes } = self;
-        Batches { heads, tensors, levers, points, slides, brakes }
+        let Self { heads, tensors, levers, points, slides, brakes, totals, .. } = self;
+        Batches { heads, tensors, levers, points, slides, brakes, totals }
     }
 }
 
@@ -107,6 +133,7 @@ pub(super) struct Batches<'a, D: Dimension> {
     points: &'a mut [Point],
     slides: &'a mut [SlidingFriction<D>],
     brakes: &'a mut [TurningFriction<D>],
+    totals: &'a mut [Four],
 }
 
 impl<'a, D: Dimension> Iterator for Batches<'a, D> {
@@ -122,6 +149,7 @@ impl<'a, D: Dimension> Iterator for Batches<'a, D> {
             levers: self.levers.split_off(..if head.has_levers { count + 1 } else { 0 })?,
             points: self.points.split_off_mut(..count)?,
             slide: if head.slides { self.slides.split_off_first_mut() } else { None },
+            total: self.totals.split_off_first_mut()?,
             brake: if head.brakes { self.brakes.split_off_first_mut() } else { None },
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Rigid, impulse, split};
 use crate::math::{Angular, Dimension, Each, Vector};
-use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUND_OFF};
+use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUGH_PATCH_ITERATIONS, ROUND_OFF, UNRESOLVED};
 
 /// One point of an impact.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,16 @@ impl<D: Dimension> Touch<D> {
         a.inverse_effective_mass(self.arms[0], direction) + b.inverse_effective_mass(self.arms[1], direction)
     }
 
+    /// Moves the friction towards what stops the `slip`, within `limit`. Gives the change, and the speed that it makes.
+    pub(super) fn resist(&mut self, movers: &[Rigid<D>; 2], slip: D::Vector, limit: f64) -> (D::Vector, f64) {
+        let response = self.inverse_effective_mass(movers, slip.try_normalize().unwrap_or(self.normal));
+        let wanted = self.friction - slip / response;
+        let size = wanted.length();
+        let change = if size > limit { wanted * (limit / size) } else { wanted } - self.friction;
+        self.friction += change;
+        (change, change.length() * response)
+    }
+
     pub fn apply(&self, [a, b]: &mut [Rigid<D>; 2], impulse: D::Vector) {
         a.push(-impulse, self.arms[0]);
         b.push(impulse, self.arms[1]);
@@ -65,10 +75,10 @@ pub(crate) fn resolve<D: Dimension>(
     let before = *movers;
     let fastest = touches.iter().map(|touch| touch.velocity(movers).length()).fold(0.0, f64::max);
     let tolerance = if friction > 0.0 { FRICTION_PRECISION } else { ROUND_OFF };
-    let converge =
-        |round: &mut dyn FnMut() -> f64| (0..PATCH_ITERATIONS).any(|_| round() <= tolerance * fastest);
+    let sweeps = if friction > 0.0 && touches.len() > 1 { ROUGH_PATCH_ITERATIONS } else { PATCH_ITERATIONS };
+    let converge = |round: &mut dyn FnMut() -> f64| (0..sweeps).any(|_| round() <= tolerance * fastest);
 
-    converge(&mut || compress(movers, touches).max(rub(movers, touches, friction)));
+    converge(&mut || compress(movers, touches, friction).max(rub(movers, touches, friction)));
     if restitution > 0.0 {
         for touch in touches.iter_mut() {
             touch.apply(movers, touch.normal * (restitution * touch.impulse));
@@ -90,38 +100,46 @@ pub(crate) fn resolve<D: Dimension>(
     let elastic = impulse(-work, response, restitution.max(1.0)).max(0.0);
     let scale = if restitution >= 1.0 && friction == 0.0 { elastic } else { elastic.min(1.0) };
     *movers = before;
-    for touch in touches {
+    for touch in touches.iter_mut() {
         touch.impulse *= scale;
         touch.friction *= scale;
         touch.apply(movers, touch.normal * touch.impulse + touch.friction);
     }
+    // Where the sweeps have failed, the same impact would come again at once. Without friction they cannot fail.
+    let closing =
+        |movers: &[Rigid<D>; 2]| touches.iter().map(|touch| touch.closing_speed(movers)).fold(0.0, f64::max);
+    if friction > 0.0 && (restitution == 0.0 || scale == 0.0) && closing(movers) > UNRESOLVED * fastest {
+        (0..PATCH_ITERATIONS).any(|_| compress(movers, touches, 0.0) <= tolerance * fastest);
+    }
 }
 
 /// One Gauss-Seidel sweep along the normals. Gives the largest change of speed.
-fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>]) -> f64 {
+///
+/// A greater impulse allows more friction, which can itself speed the point apart. Counting that in keeps the sweeps
+/// from overshooting for ever on a rough, slender body.
+fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
-        let inverse_effective_mass = touch.inverse_effective_mass(movers, touch.normal);
-        let change = impulse(touch.closing_speed(movers), inverse_effective_mass, 0.0).max(-touch.impulse);
+        let mut pushed =
+            movers.each_ref().map(|mover| Rigid { velocity: D::Vector::ZERO, spin: D::Spin::NONE, ..*mover });
+        touch.apply(&mut pushed, touch.normal);
+        let (along, across) = split(touch.velocity(&pushed), touch.normal);
+        let response = along.dot(touch.normal) + friction * across.length();
+        let change = impulse(touch.closing_speed(movers), response, 0.0).max(-touch.impulse);
         touch.impulse += change;
         touch.apply(movers, touch.normal * change);
-        largest.max(change.abs() * inverse_effective_mass)
+        largest.max(change.abs() * response)
     })
 }
 
-/// One sweep across them.
+/// One sweep of friction. Gives the largest change of speed.
 fn rub<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
     if friction == 0.0 {
         return 0.0;
     }
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
         let slip = split(touch.velocity(movers), touch.normal).1;
-        let inverse_effective_mass =
-            touch.inverse_effective_mass(movers, slip.try_normalize().unwrap_or(touch.normal));
-        let wanted = touch.friction - slip / inverse_effective_mass;
-        let (limit, size) = (friction * touch.impulse, wanted.length());
-        let change = if size > limit { wanted * (limit / size) } else { wanted } - touch.friction;
-        touch.friction += change;
+        let (change, speed) = touch.resist(movers, slip, friction * touch.impulse);
         touch.apply(movers, change);
-        largest.max(change.length() * inverse_effective_mass)
+        largest.max(speed)
     })
 }

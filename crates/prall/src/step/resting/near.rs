@@ -1,0 +1,170 @@
+//! A pair of parts near the crowd, and what is known of its distance.
+
+use super::envelope::{Envelope, Pace};
+use super::neighbourhood::FIXED;
+use super::stride::{Approach, Stride};
+use crate::broad::{Relation, relation};
+use crate::math::{Dimension, Each, Pose, Vector, larger};
+use crate::query::convex::{face_normal, gap_along, separating_gap};
+use crate::shape::Core;
+use crate::step::state::{Pair, State, WHOLE, placed_parts};
+use crate::tolerance::{LISTED_PARTS, LISTED_WALLS};
+
+/// Two parts, or two whole bodies if those have too many.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Near<D: Dimension> {
+    pub proxies: [u32; 2],
+    /// At most the distance, at the step's start.
+    pub distance: f64,
+    /// See [`Pair::size`]. For whole bodies, one that no pair of their parts exceeds.
+    pub size: f64,
+    pub bond: Bond,
+    /// Whether the solver may take its first touch.
+    pub is_dull: bool,
+    pub pair: Pair,
+    /// From A to B: the one that last parted them best, or zero.
+    pub axis: D::Vector,
+}
+
+/// What is known of a pair's contact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bond {
+    Unknown,
+    None,
+    Guarded(u32),
+    Other(u32),
+}
+
+impl<D: Dimension> Near<D> {
+    /// Lessens the distance by how far the bodies have strayed from their last strides.
+    #[inline(always)]
+    pub fn catch_up(&mut self, [a, b]: [&Pace; 2]) {
+        self.distance -= a.error + b.error;
+        self.bond = if a.contacts_changed { Bond::Unknown } else { self.bond };
+    }
+
+    #[inline]
+    pub fn bond(&mut self, state: &State<D>) -> Bond {
+        if self.bond == Bond::Unknown {
+            self.bond = match state.contacts.governing(&state.bodies, self.pair) {
+                Some(contact) if state.contacts[contact].is_guarded() => Bond::Guarded(contact),
+                Some(contact) => Bond::Other(contact),
+                None => Bond::None,
+            };
+        }
+        self.bond
+    }
+
+    /// Tries to show that the gap stays above `least` throughout the approach, first by the axis that is known.
+    /// It improves the distance on the way.
+    pub fn stays_above(
+        &mut self,
+        state: &State<D>,
+        strides: [&Stride<D>; 2],
+        approach: &Approach<D>,
+        least: f64,
+    ) -> bool {
+        let offset = strides[1].centre - strides[0].centre;
+        self.distance = larger(offset.length() - strides[0].reach - strides[1].reach, self.distance);
+        if self.distance - approach.travel > least || self.pair.parts[0] == WHOLE {
+            return self.distance - approach.travel > least;
+        }
+        let [a, b] = &placed_parts(&state.bodies, self.pair, state.now);
+        if self.axis == D::Vector::ZERO {
+            let towards =
+                if self.proxies[1] == FIXED { b.core.support(offset) - strides[0].centre } else { offset };
+            self.axis = first_axis(&b.core, towards, strides[0].centre);
+        }
+        let gap = gap_along(a, b, self.axis);
+        self.distance = larger(gap, self.distance);
+        if gap - approach.along(self.axis) > least {
+            return true;
+        }
+        let (axis, gap) = separating_gap(a, b, self.axis, least + approach.travel);
+        (self.axis, self.distance) = (axis, larger(gap, self.distance));
+        gap - approach.along(axis) > least
+    }
+}
+
+/// A guess at the axis that parts a body at `centre` from this core, which lies `towards` there.
+fn first_axis<D: Dimension>(core: &Core<D>, towards: D::Vector, centre: D::Vector) -> D::Vector {
+    let face = match core {
+        Core::Segment([corner, _]) | Core::Triangle([corner, ..]) => face_normal(core, *corner - centre),
+        Core::Plane { normal, .. } => Some(-*normal),
+        _ => None,
+    };
+    face.or_else(|| towards.try_normalize()).unwrap_or(D::Vector::unit(0))
+}
+
+fn near<D: Dimension>(state: &State<D>, pair: Pair, proxies: [u32; 2]) -> Near<D> {
+    let is_dull = relation(&state.bodies, pair.bodies[0], pair.bodies[1]) == Relation::Collide
+        && state.is_dull(pair.bodies);
+    let size = if pair.parts[0] == WHOLE {
+        f64::from(state.bodies[pair.bodies[0]].reach)
+    } else {
+        pair.size(&state.bodies)
+    };
+    Near {
+        proxies,
+        distance: f64::NEG_INFINITY,
+        size,
+        bond: Bond::Unknown,
+        is_dull,
+        pair,
+        axis: D::Vector::ZERO,
+    }
+}
+
+/// Lists two moving bodies, each given with the place of its proxy.
+pub(super) fn list_parts<D: Dimension>(state: &State<D>, [a, b]: [(u32, u32); 2], pairs: &mut Vec<Near<D>>) {
+    if relation(&state.bodies, a.1, b.1) == Relation::Ignore {
+        return;
+    }
+    let whole = Pair::new(&state.bodies, [a.1, b.1], [WHOLE; 2]);
+    let proxies = if whole.bodies[0] == a.1 { [a.0, b.0] } else { [b.0, a.0] };
+    let [count_a, count_b] = whole.bodies.each(|index| state.bodies[index].shape.part_count());
+    if count_a.saturating_mul(count_b) > LISTED_PARTS {
+        return pairs.push(near(state, whole, proxies));
+    }
+    for part_a in 0..count_a {
+        pairs.extend(
+            (0..count_b).map(|part_b| near(state, Pair { parts: [part_a, part_b], ..whole }, proxies)),
+        );
+    }
+}
+
+/// Lists the fixed parts in a member's envelope. Those that were `known` keep their distances.
+pub(super) fn list_walls<D: Dimension>(
+    state: &State<D>,
+    (place, envelope): (u32, &Envelope<D>),
+    known: &[Near<D>],
+    pairs: &mut Vec<Near<D>>,
+) {
+    let own_parts = state.bodies[envelope.body].shape.part_count();
+    state.fixed.for_each_in(&state.bodies, &envelope.bounds, |index| {
+        if relation(&state.bodies, envelope.body, index) == Relation::Ignore {
+            return;
+        }
+        let (wall, first) = (&state.bodies[index], pairs.len());
+        let whole = Pair { bodies: [envelope.body, index], parts: [WHOLE; 2] };
+        let mut count = 0;
+        let mut list = |part: u32| {
+            count += own_parts as usize;
+            for own in (0..own_parts).take_while(|_| count <= LISTED_WALLS) {
+                let pair = Pair { parts: [own, part], ..whole };
+                let found = known.binary_search_by_key(&pair, |near| near.pair);
+                pairs.push(found.map_or_else(|_| near(state, pair, [place, FIXED]), |found| known[found]));
+            }
+        };
+        if wall.shape.part_count() == 1 {
+            list(0);
+        } else {
+            let pose = Pose { position: wall.path.position, rotation: wall.rotation };
+            wall.shape.for_each_part_in(&envelope.bounds.placed(&pose.inverse()), list);
+        }
+        if count > LISTED_WALLS {
+            pairs.truncate(first);
+            pairs.push(near(state, whole, [place, FIXED]));
+        }
+    });
+}

@@ -1,0 +1,114 @@
+//! Restitution, which is applied once the substeps have stopped the blows, and the list of those.
+
+use super::Solver;
+use super::body::Twist;
+use super::region::{Region, RegionView, Visit};
+use super::rows::Rows;
+use crate::math::simd::dispatch;
+use crate::math::wide::Four;
+use crate::math::{Dimension, larger};
+use crate::parallel::Team;
+use crate::tolerance::REBOUND_SWEEPS;
+
+/// A contact that has taken a blow, or its first touch.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::step) struct Struck<D: Dimension> {
+    pub contact: u32,
+    /// Along the normal, in the whole step.
+    pub impulse: f64,
+    pub is_blow: bool,
+    /// Which of its points were hit.
+    pub points: [bool; 4],
+    /// The velocities of its bodies.
+    pub after: [Twist<D>; 2],
+}
+
+impl<D: Dimension> Rows<D> {
+    pub(super) fn rebounds(&self) -> bool {
+        self.watched.iter().any(|watched| {
+            let lively =
+                |lane: usize| watched.restitution.0[lane] > 0.0 && self.totals[watched.head].0[lane] > 0.0;
+            (0..4).any(|lane| lively(lane) && watched.closing.iter().any(|closing| closing.0[lane] > 0.0))
+        })
+    }
+
+    pub(super) fn end_rebound(&mut self) {
+        std::mem::swap(&mut self.points, &mut self.kept_points);
+    }
+
+    /// Puts the speed at which each point must part in place of its gap.
+    pub(super) fn begin_rebound(&mut self, step: f64) {
+        self.kept_points.clone_from(&self.points);
+        for point in &mut self.points {
+            (point.gap, point.impulse) =
+                (Four(point.gap.0.map(|gap| -larger(gap, 0.0) / step)), Four::default());
+        }
+        for watched in &self.watched {
+            let points =
+                &mut self.points[watched.first_point..][..usize::from(self.heads[watched.head].points)];
+            for (point, closing) in points.iter_mut().zip(&watched.closing) {
+                for lane in
+                    (0..4).filter(|&lane| closing.0[lane] > 0.0 && self.totals[watched.head].0[lane] > 0.0)
+                {
+                    // A point that has stopped short was caught by the others.
+                    if -point.gap.0[lane] < ARRIVED * closing.0[lane] {
+                        point.gap.0[lane] = watched.restitution.0[lane] * closing.0[lane];
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A point has arrived if less than this share of its way in a step is left.
+const ARRIVED: f64 = 0.25;
+
+impl<D: Dimension> Solver<D> {
+    /// All contacts take part, so that a ball comes back from a pile as from the ground under it.
+    pub fn rebound(&mut self, team: Team, step: f64) {
+        if !self.regions().iter().any(|region| region.rows.rebounds()) {
+            return;
+        }
+        for done in 0..REBOUND_SWEEPS {
+            let work = |RegionView { region: Region { rows, .. }, bodies, .. }: RegionView<D>, visit| {
+                if visit == Visit::Before {
+                    return;
+                }
+                if done == 0 {
+                    rows.begin_rebound(step);
+                }
+                dispatch!(simd => for mut batch in rows.batches() {
+                    batch.rebound(simd, bodies);
+                });
+                if done + 1 == REBOUND_SWEEPS {
+                    rows.end_rebound();
+                }
+            };
+            self.sweep(team, work, |(), ()| ());
+        }
+    }
+
+    pub fn struck(&self) -> impl Iterator<Item = Struck<D>> {
+        let watched = self
+            .regions()
+            .iter()
+            .flat_map(|region| region.rows.watched.iter().map(move |watched| (region, watched)));
+        watched.flat_map(move |(Region { rows, first, .. }, watched)| {
+            let head = &rows.heads[watched.head];
+            (0..usize::from(head.lanes)).filter_map(move |lane| {
+                let (impulse, blows) =
+                    (rows.totals[watched.head].0[lane], watched.closing.map(|closing| closing.0[lane] > 0.0));
+                let is_blow = blows != [false; 4];
+                (impulse > 0.0 && (is_blow || watched.is_untouched[lane])).then(|| Struck {
+                    contact: head.contacts[lane],
+                    impulse,
+                    is_blow,
+                    points: if is_blow { blows } else { [true; 4] },
+                    after: head
+                        .places
+                        .map(|places| self.bodies[self.span.start + first + places[lane] as usize].velocity),
+                })
+            })
+        })
+    }
+}
