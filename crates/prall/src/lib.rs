@@ -43,7 +43,9 @@ mod volume;
 mod wire;
 mod world;
 
-pub use body::{Body, BodyDefinition, BodyId, BodyOptions, BodyState, Combine, Motion, Preset};
+pub use body::{
+    Body, BodyDefinition, BodyId, BodyOptions, BodyState, Combine, Lock, Motion, PartOptions, Preset,
+};
 pub use broad::{PairFinder, Sectors};
 pub use error::Error;
 pub use glam;

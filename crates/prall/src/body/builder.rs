@@ -1,7 +1,7 @@
 //! A body before it is added to a world, and the methods that fill in its definition.
 
-use super::{BodyDefinition, BodyId, Combine, Motion, Preset};
-use crate::math::{Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector};
+use super::{BodyDefinition, BodyId, Combine, Lock, Motion, PartOptions, Preset};
+use crate::math::{Angular, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Vector};
 use crate::shape::Shape;
 
 /// A body to be added to a [`World`](crate::World), which checks its values.
@@ -45,6 +45,25 @@ impl<D: Dimension> Body<D> {
     /// A body that the user moves: a paddle, a flipper, a lift.
     pub fn kinematic(shape: Shape<D>) -> Self {
         Self::new(Motion::Kinematic, shape)
+    }
+
+    /// Another shape, for [`World::edit`](crate::World::edit).
+    pub fn shape(self, shape: Shape<D>) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Another kind of motion. A body that becomes fixed stops.
+    pub fn motion(mut self, motion: Motion) -> Self {
+        self.definition.motion = motion;
+        if motion == Motion::Fixed {
+            (self.definition.velocity, self.definition.spin) = (D::Vector::ZERO, D::Spin::NONE);
+        }
+        self
+    }
+
+    /// All its properties but the shape, as plain data. Through it, an option can also be taken away again.
+    pub fn definition_mut(&mut self) -> &mut BodyDefinition<D> {
+        &mut self.definition
     }
 
     /// The position of the shape's origin.
@@ -110,7 +129,8 @@ impl<D: Dimension> Body<D> {
         self
     }
 
-    /// Coulomb's coefficient. From 0, default 0. Of two surfaces the larger decides.
+    /// Coulomb's coefficient. From 0, default 0. Of two surfaces the larger decides, unless one states a
+    /// [rule](Self::friction_combine).
     pub fn friction(mut self, friction: f64) -> Self {
         self.definition.friction = friction;
         self
@@ -119,6 +139,37 @@ impl<D: Dimension> Body<D> {
     /// How this body's restitution combines with another's.
     pub fn combine(mut self, rule: Combine) -> Self {
         self.definition.options.combine = Some(rule);
+        self
+    }
+
+    /// How this body's friction combines with another's. With [`Combine::Min`], ice is slippery for any crate.
+    pub fn friction_combine(mut self, rule: Combine) -> Self {
+        self.definition.options.friction_combine = Some(rule);
+        self
+    }
+
+    /// The share of the slip that an impact reverses, as far as friction allows: 1 for a superball. From 0 to 1,
+    /// default 0. Of two surfaces the larger decides.
+    pub fn tangential_restitution(mut self, share: f64) -> Self {
+        self.definition.options.tangential_restitution = share;
+        self
+    }
+
+    /// Makes a conveyor: the part of this velocity that lies along the surface moves what touches it, through friction.
+    /// It is in the body's frame. Default zero.
+    pub fn surface_velocity(mut self, velocity: impl IntoVector<D>) -> Self {
+        self.definition.options.surface_velocity =
+            Some(velocity.into_vector()).filter(|&velocity| velocity != D::Vector::ZERO);
+        self
+    }
+
+    /// Gives one child of a compound, or one segment or triangle, properties of its own. Parts are numbered as in hits.
+    pub fn part(mut self, part: u32, options: PartOptions<D>) -> Self {
+        let parts = &mut self.definition.options.parts;
+        match parts.binary_search_by_key(&part, |(number, _)| *number) {
+            Ok(place) => parts[place].1 = options,
+            Err(place) => parts.insert(place, (part, options)),
+        }
         self
     }
 
@@ -156,6 +207,13 @@ impl<D: Dimension> Body<D> {
     /// Whether the body keeps its rotation whatever hits it. Default false.
     pub fn lock_rotation(mut self, locked: bool) -> Self {
         self.definition.lock_rotation = locked;
+        self
+    }
+
+    /// The axes of the world along which a dynamic body's centre does not move, and about which it does not turn.
+    /// Whatever velocity or spin it is given there is dropped. Default: none.
+    pub fn lock(mut self, lock: Lock) -> Self {
+        self.definition.options.lock = lock;
         self
     }
 

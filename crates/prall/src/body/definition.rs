@@ -5,7 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::mass::Substance;
-use super::{BodyId, BodyState, Combine};
+use super::parts::check_parts;
+use super::{BodyId, BodyState, Combine, Lock, PartOptions};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, Pose, Vector};
 use crate::shape::Shape;
@@ -78,6 +79,12 @@ pub struct BodyDefinition<D: Dimension> {
 pub struct BodyOptions<D: Dimension> {
     /// How this body's restitution combines with another's.
     pub combine: Option<Combine>,
+    /// How this body's friction combines with another's.
+    pub friction_combine: Option<Combine>,
+    /// The share of the slip that a rough impact reverses.
+    pub tangential_restitution: f64,
+    /// The velocity of a conveyor's surface, in the body's frame.
+    pub surface_velocity: Option<D::Vector>,
     /// The torque against rolling, over normal force × radius.
     pub rolling_friction: f64,
     /// The torque against spin about a contact's normal, over normal force × radius.
@@ -92,6 +99,10 @@ pub struct BodyOptions<D: Dimension> {
     pub centre_of_mass: Option<D::Vector>,
     /// About the centre of mass, in the body's axes. Without one, it follows from the shape and the mass.
     pub inertia: Option<D::Inertia>,
+    /// The axes of the world along which the body does not move, and about which it does not turn.
+    pub lock: Lock,
+    /// What single parts have of their own, each with its number.
+    pub parts: Vec<(u32, PartOptions<D>)>,
     /// The only side from which the body blocks, in its own frame.
     pub one_way: Option<D::Vector>,
     /// The bodies that this one never meets.
@@ -131,6 +142,7 @@ impl<D: Dimension> BodyDefinition<D> {
         error::not_negative("restitution", self.restitution)?;
         error::not_negative("friction", self.friction)?;
         self.options.check()?;
+        check_parts(&self.options.parts, shape)?;
         self.substance(shape)
     }
 }
@@ -139,6 +151,9 @@ impl<D: Dimension> BodyOptions<D> {
     /// Those of a body that sets none.
     pub const DEFAULT: Self = Self {
         combine: None,
+        friction_combine: None,
+        tangential_restitution: 0.0,
+        surface_velocity: None,
         rolling_friction: 0.0,
         twist_friction: 0.0,
         damping: 0.0,
@@ -146,6 +161,8 @@ impl<D: Dimension> BodyOptions<D> {
         gravity_scale: 1.0,
         centre_of_mass: None,
         inertia: None,
+        lock: Lock::NONE,
+        parts: Vec::new(),
         one_way: None,
         ignores: Vec::new(),
         target: None,
@@ -160,6 +177,11 @@ impl<D: Dimension> BodyOptions<D> {
     fn check(&self) -> Result<(), Error> {
         error::not_negative("rolling_friction", self.rolling_friction)?;
         error::not_negative("twist_friction", self.twist_friction)?;
+        check_tangential_restitution(self.tangential_restitution)?;
+        self.surface_velocity
+            .map(|velocity| error::finite_vector("surface_velocity", velocity))
+            .transpose()?;
+        self.lock.check::<D>()?;
         error::not_negative("damping", self.damping)?;
         error::not_negative("spin_damping", self.spin_damping)?;
         error::finite("gravity_scale", self.gravity_scale)?;
@@ -186,20 +208,30 @@ impl<D: Dimension> BodyState<D> {
         BodyDefinition {
             motion: self.motion(),
             pose: self.pose(),
-            velocity: self.velocity(),
-            spin: self.spin(),
+            velocity: self.own_velocity(),
+            spin: self.own_spin(),
             mass: if self.is_dynamic() { Some(self.mass()) } else { self.extras().mass },
             density: self.extras().density,
             restitution: self.restitution(),
             friction: self.friction(),
             layers: self.layers(),
             hits: self.hits(),
-            lock_rotation: self.is_rotation_locked(),
+            lock_rotation: self.is_rotation_locked() && !self.options().lock.stops_all_spin::<D>(),
             sensor: self.is_sensor(),
             user_data: self.user_data(),
             options: self.options().clone(),
         }
     }
+}
+
+pub(super) fn check_tangential_restitution(share: f64) -> Result<(), Error> {
+    if error::not_negative("tangential_restitution", share)? > 1.0 {
+        return Err(Error::invalid(
+            "tangential_restitution",
+            format!("must be from 0 to 1, but is {share:?}"),
+        ));
+    }
+    Ok(())
 }
 
 /// Whether a body of this kind may move like this.

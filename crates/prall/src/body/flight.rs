@@ -70,7 +70,13 @@ impl<D: Dimension> BodyState<D> {
     pub(crate) fn rigid_at(&self, time: f64) -> Rigid<D> {
         let (rotation, spin) = self.turn_at(time);
         let inverse_inertia = self.inverse_inertia(rotation);
-        Rigid { velocity: self.velocity_at(time), spin, inverse_mass: 1.0 / self.mass, inverse_inertia }
+        Rigid {
+            velocity: self.velocity_at(time),
+            spin,
+            inverse_mass: 1.0 / self.mass,
+            locked: self.lock().axes(),
+            inverse_inertia,
+        }
     }
 
     /// Whether spin moves the surface along this path.
@@ -95,10 +101,10 @@ impl<D: Dimension> BodyState<D> {
     #[inline]
     pub(crate) fn free_acceleration(&self, gravity: D::Vector) -> D::Vector {
         let weight = gravity * self.options().gravity_scale;
-        match &self.support {
+        self.lock().free(match &self.support {
             Some(support) if self.flags.has(Flags::DRIVEN) => weight + support.force / self.mass,
             _ => weight,
-        }
+        })
     }
 
     /// Sets the pose at the path's base time.
@@ -110,11 +116,12 @@ impl<D: Dimension> BodyState<D> {
     /// Sets the velocity of the shape's origin, and the spin, at the path's base time.
     #[inline]
     pub(crate) fn set_motion(&mut self, velocity: D::Vector, spin: D::Spin) {
-        self.spin = spin;
+        self.spin = self.lock().free_spin(spin);
         self.path.velocity = velocity;
         if self.flags.has(Flags::OFF_CENTRE) {
-            self.path.velocity += D::swing(spin, self.rotation.rotate(self.shape.centre_of_mass()));
+            self.path.velocity += D::swing(self.spin, self.rotation.rotate(self.shape.centre_of_mass()));
         }
+        self.path.velocity = self.lock().free(self.path.velocity);
     }
 
     /// Moves the base time along the path, and so makes every event of this body stale.
@@ -162,6 +169,8 @@ impl<D: Dimension> BodyState<D> {
     /// The same for any body, whose path may have to end.
     fn launch_segment(&mut self, gravity: D::Vector, step: f64) {
         let mut span = f64::INFINITY;
+        (self.path.velocity, self.spin) =
+            (self.lock().free(self.path.velocity), self.lock().free_spin(self.spin));
 
         let tumbling = self.turns() && self.wobbles();
         self.flags.set(Flags::TUMBLING, tumbling);
@@ -188,7 +197,7 @@ impl<D: Dimension> BodyState<D> {
     /// Whether angular momentum and spin point different ways.
     #[inline]
     pub(crate) fn wobbles(&self) -> bool {
-        if D::AXES == 2 || !self.is_dynamic() {
+        if D::AXES == 2 || !self.is_dynamic() || self.lock().stops_any_spin() {
             return false;
         }
         let spin = self.rotation.inverse().rotate_spin(self.spin);

@@ -2,6 +2,7 @@
 
 use glam::DMat3;
 
+use super::parts::find;
 use super::{BodyDefinition, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, Inertia, Rotation};
@@ -35,15 +36,28 @@ impl<D: Dimension> BodyDefinition<D> {
         let filled = (!given.is_solid()).then(|| given.filled()).transpose()?;
         let solid =
             Some(filled.as_ref().unwrap_or(given)).filter(|solid| solid.is_solid()).ok_or_else(no_volume)?;
-        let mass = error::positive("mass", mass.unwrap_or(self.density * solid.volume()))?;
-        if centre.is_none() && inertia.is_none() {
-            return Ok(Substance { mass, shape: filled });
+        let parts = &self.options.parts;
+        let is_uneven = parts.iter().any(|(_, part)| part.sensor || part.density.is_some());
+        if centre.is_none() && inertia.is_none() && !is_uneven {
+            return Ok(Substance {
+                mass: error::positive("mass", mass.unwrap_or(self.density * solid.volume()))?,
+                shape: filled,
+            });
         }
-        let unit_inertia = inertia.map_or(solid.unit_inertia(), |inertia| inertia * (1.0 / mass));
-        Ok(Substance {
-            mass,
-            shape: Some(solid.with_mass(centre.unwrap_or(solid.centre_of_mass()), unit_inertia)),
-        })
+        let density = |source| match find(parts, source) {
+            Some(part) if part.sensor => 0.0,
+            part => part.and_then(|part| part.density).unwrap_or(self.density),
+        };
+        let (own_mass, own_centre, own_inertia) = solid.weighed(density);
+        if own_mass == 0.0 {
+            return Err(Error::invalid(
+                "sensor",
+                "is set on every solid part, which leaves no mass; set it on the body",
+            ));
+        }
+        let mass = error::positive("mass", mass.unwrap_or(own_mass))?;
+        let unit_inertia = inertia.map_or(own_inertia, |inertia| inertia * (1.0 / mass));
+        Ok(Substance { mass, shape: Some(solid.with_mass(centre.unwrap_or(own_centre), unit_inertia)) })
     }
 }
 

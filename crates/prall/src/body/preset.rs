@@ -11,6 +11,7 @@ use crate::math::Dimension;
 /// | `Stone` | 2.5 | 0.1 | 0.7 | 0.02 |
 /// | `Steel` | 7.8 | 0.6 | 0.4 | 0.005 |
 /// | `Rubber` | 1.1 | 0.8, even against a duller surface | 0.9 | 0.03 |
+/// | `Ice` | 0.9 | 0.1 | 0.03, even against a rougher surface | 0.005 |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Preset {
@@ -22,6 +23,8 @@ pub enum Preset {
     Steel,
     /// It bounces on anything.
     Rubber,
+    /// Anything slides on it.
+    Ice,
 }
 
 impl<D: Dimension> BodyDefinition<D> {
@@ -32,7 +35,9 @@ impl<D: Dimension> BodyDefinition<D> {
             Preset::Stone => (2.5, 0.1, 0.7, 0.02),
             Preset::Steel => (7.8, 0.6, 0.4, 0.005),
             Preset::Rubber => (1.1, 0.8, 0.9, 0.03),
+            Preset::Ice => (0.9, 0.1, 0.03, 0.005),
         };
         self.options.combine = (preset == Preset::Rubber).then_some(Combine::Max);
+        self.options.friction_combine = (preset == Preset::Ice).then_some(Combine::Min);
     }
 }

@@ -1,5 +1,7 @@
 //! The bent way of a kinematic body to its goal.
 
+use serde::{Deserialize, Serialize};
+
 use crate::math::{Dimension, Vector};
 use crate::reuse::clone_by_field;
 
@@ -9,9 +11,20 @@ pub(crate) struct Route<D: Dimension> {
     pub bends: Vec<D::Vector>,
     /// During that step, the end time and the velocity of each straight piece.
     legs: Vec<(f64, D::Vector)>,
+    pub arrival: Option<Arrival<D>>,
 }
 
-clone_by_field!(Route<D> { bends, legs });
+/// The mean motion of the step that brought a body to its goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Arrival<D: Dimension> {
+    /// The end of that step.
+    pub time: f64,
+    pub velocity: D::Vector,
+    pub spin: D::Spin,
+}
+
+clone_by_field!(Route<D> { bends, legs, arrival });
 
 impl<D: Dimension> Route<D> {
     /// Times the pieces so that the speed is steady.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::definition::check_motion;
 use super::extras::Extras;
 use super::mass::Substance;
+use super::route::Arrival;
 use super::store::Clock;
-use super::{Body, BodyId, BodyOptions, Flags, Link, Mode, Motion, Support};
+use super::{Body, BodyDefinition, BodyId, BodyOptions, Flags, Link, Lock, Mode, Motion, Support};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Path;
@@ -78,25 +79,24 @@ impl<D: Dimension> BodyState<D> {
         self.centre_at(self.clock.now())
     }
 
-    /// The velocity of the shape's origin.
+    /// The velocity of the shape's origin. After a step in which [`move_to`](crate::World::move_to) drove the body, it
+    /// is the mean over that step, though the body stops at its goal unless it gets another.
     #[inline]
     pub fn velocity(&self) -> D::Vector {
-        if self.flags.has(Flags::OFF_CENTRE) {
-            self.velocity_at_point(self.position())
-        } else {
-            self.velocity_at(self.clock.now())
-        }
+        self.arrival().map_or_else(|| self.own_velocity(), |arrival| arrival.velocity)
     }
 
     /// The velocity of the body's point that is now at `point`.
     pub fn velocity_at_point(&self, point: impl crate::math::IntoVector<D>) -> D::Vector {
-        self.velocity_at(self.clock.now()) + D::swing(self.spin(), point.into_vector() - self.centre())
+        let pivot =
+            self.arrival().map_or_else(|| self.velocity_at(self.clock.now()), |arrival| arrival.velocity);
+        pivot + D::swing(self.spin(), point.into_vector() - self.centre())
     }
 
-    /// Radians per unit of time, in world axes.
+    /// Radians per unit of time, in world axes. For a driven body, see [`velocity`](Self::velocity).
     #[inline]
     pub fn spin(&self) -> D::Spin {
-        self.turn_at(self.clock.now()).1
+        self.arrival().map_or_else(|| self.own_spin(), |arrival| arrival.spin)
     }
 
     /// The mass. Infinite unless the body is dynamic.
@@ -138,12 +138,12 @@ impl<D: Dimension> BodyState<D> {
 
     /// The layers that the body is on.
     pub fn layers(&self) -> u64 {
-        self.layers
+        self.filter().layers
     }
 
     /// The layers that the body hits.
     pub fn hits(&self) -> u64 {
-        self.hits
+        self.filter().hits
     }
 
     /// The game's own number for this body.
@@ -184,7 +184,7 @@ impl<D: Dimension> BodyState<D> {
         let mut flags = Flags::PRESENT;
         flags.set(Flags::ROUND, shape.as_ball().is_some());
         flags.set(Flags::OFF_CENTRE, dynamic && shape.centre_of_mass() != D::Vector::ZERO);
-        flags.set(Flags::LOCKED, body.lock_rotation);
+        flags.set(Flags::LOCKED, body.lock_rotation || (dynamic && body.options.lock.stops_all_spin::<D>()));
         flags.set(Flags::SENSOR, body.sensor);
         let mut state = Self {
             path: Path { time: clock.now(), ..Path::default() },
@@ -211,11 +211,42 @@ impl<D: Dimension> BodyState<D> {
             spin: body.spin,
             rotation: body.pose.rotation,
         };
-        state.place(&body.pose);
-        state.set_motion(body.velocity, body.spin);
+        let BodyDefinition { pose, velocity, spin, layers, hits, .. } = body;
         state.options =
             Some(Extras::new(body, given_shape)).filter(|extras| *extras != Extras::NONE).map(Arc::new);
+        state.set_layers(layers, hits);
+        state.place(&pose);
+        state.set_motion(velocity, spin);
         state
+    }
+
+    /// The velocity of the origin with which the body goes on by itself.
+    #[inline]
+    pub(crate) fn own_velocity(&self) -> D::Vector {
+        let pivot = self.velocity_at(self.clock.now());
+        if self.flags.has(Flags::OFF_CENTRE) {
+            pivot + D::swing(self.own_spin(), self.position() - self.centre())
+        } else {
+            pivot
+        }
+    }
+
+    #[inline]
+    pub(crate) fn own_spin(&self) -> D::Spin {
+        self.turn_at(self.clock.now()).1
+    }
+
+    /// How a kinematic body came to its goal, if it has only just arrived.
+    #[inline(always)]
+    pub(crate) fn arrival(&self) -> Option<Arrival<D>> {
+        let support = self.support.as_ref().filter(|_| self.motion == Motion::Kinematic)?;
+        support.route.arrival.filter(|arrival| arrival.time == self.clock.now())
+    }
+
+    pub(crate) fn forget_arrival(&mut self) {
+        if self.arrival().is_some() {
+            self.support_mut().route.arrival = None;
+        }
     }
 
     /// The same body on another world's clock.
@@ -298,8 +329,18 @@ impl<D: Dimension> BodyState<D> {
         self.extras()
     }
 
+    pub(super) fn extras_mut(&mut self) -> &mut Extras<D> {
+        Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(Extras::NONE)))
+    }
+
     pub(crate) fn options_mut(&mut self) -> &mut BodyOptions<D> {
-        &mut Arc::make_mut(self.options.get_or_insert_with(|| Arc::new(Extras::NONE))).options
+        &mut self.extras_mut().options
+    }
+
+    /// The locks that act, which are those of a dynamic body.
+    #[inline(always)]
+    pub(crate) fn lock(&self) -> Lock {
+        self.options.as_ref().filter(|_| self.is_dynamic()).map_or(Lock::NONE, |options| options.lock)
     }
 
     pub(crate) fn set_ignores(&mut self, mut others: Vec<BodyId>) {
@@ -329,6 +370,10 @@ impl<D: Dimension> BodyState<D> {
         if !self.is_dynamic() || self.flags.has(Flags::LOCKED) {
             return D::Inertia::NONE;
         }
+        if self.lock().stops_any_spin() {
+            return self.lock().free_inverse::<D>(self.shape.unit_inertia().rotated(rotation))
+                * (1.0 / self.mass);
+        }
         let inverse = self.shape.unit_inertia_inverse() * (1.0 / self.mass);
         if self.flags.has(Flags::ROUND) || inverse.as_uniform().is_some() {
             inverse
@@ -347,7 +392,12 @@ impl<D: Dimension> BodyState<D> {
     /// Whether the user may give the body this motion.
     #[inline]
     pub(crate) fn check_motion(&self, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
-        check_motion::<D>(self.motion, self.flags.has(Flags::LOCKED), velocity, spin)
+        check_motion::<D>(
+            self.motion,
+            self.flags.has(Flags::LOCKED) && !self.lock().stops_all_spin::<D>(),
+            velocity,
+            spin,
+        )
     }
 }
 

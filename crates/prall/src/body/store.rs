@@ -132,12 +132,11 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn add(&mut self, body: Body<D>) -> Result<u32, Error> {
-        let substance = body.definition.checked(&body.shape)?;
+        let mut state = self.checked(body)?;
         if self.count() >= MOST_BODIES {
             return Err(Error::invalid("body", format!("is one too many: a world holds {MOST_BODIES}")));
         }
-        self.kinematic_count += usize::from(body.definition.motion == Motion::Kinematic);
-        let mut state = BodyState::new(body, substance, Arc::clone(&self.clock));
+        self.kinematic_count += usize::from(state.motion == Motion::Kinematic);
         let Some(index) = self.free.pop() else {
             grow_gently(&mut self.slots);
             self.slots.push(state);
@@ -146,6 +145,23 @@ impl<D: Dimension> Bodies<D> {
         (state.stamp, state.generation) = (self[index].stamp, self[index].generation);
         self[index] = state;
         Ok(index)
+    }
+
+    /// Gives a body another description. It keeps its handle and its [`Support`](super::Support).
+    pub fn replace(&mut self, index: u32, mut new: BodyState<D>) {
+        self.kinematic_count += usize::from(new.motion == Motion::Kinematic);
+        self.kinematic_count -= usize::from(self[index].motion == Motion::Kinematic);
+        let old = &mut self[index];
+        (new.stamp, new.generation, new.support) =
+            (old.stamp.wrapping_add(1), old.generation, old.support.take());
+        new.flags.set(Flags::DRIVEN, old.flags.has(Flags::DRIVEN) && old.motion == new.motion);
+        *old = new;
+    }
+
+    /// The record that a body would have here, if its values are sound.
+    pub fn checked(&self, body: Body<D>) -> Result<BodyState<D>, Error> {
+        let substance = body.definition.checked(&body.shape)?;
+        Ok(BodyState::new(body, substance, Arc::clone(&self.clock)))
     }
 
     pub fn remove(&mut self, index: u32) {

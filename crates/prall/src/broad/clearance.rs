@@ -1,7 +1,7 @@
 //! Which bodies are far from every wall, and need not search for one.
 
 use super::Grid;
-use super::grid::{corner, scale};
+use super::grid::{Member, corner, scale};
 use super::table::EVERYWHERE;
 use crate::math::{Aabb, Dimension};
 use crate::tolerance::CELL_MARGIN;
@@ -37,6 +37,26 @@ impl<D: Dimension> Grid<D> {
     /// After a change of the fixed bodies or of the cells.
     pub fn forget_walls(&mut self) {
         self.members.iter_mut().for_each(|member| member.clearance = Clearance::UNKNOWN);
+    }
+
+    /// The same for one body.
+    #[inline]
+    pub fn forget_walls_of(&mut self, index: u32) {
+        self.members[index as usize].clearance = Clearance::UNKNOWN;
+    }
+
+    /// A box around all that the body knows to be free of walls, if there is any.
+    #[inline]
+    pub fn clear_region(&self, index: u32) -> Option<Aabb<D>> {
+        let Member { cell, table, clearance, .. } = self.members[index as usize];
+        let table =
+            self.tables.get(usize::from(table)).filter(|_| clearance.clear && !clearance.is_outrun())?;
+        let size = self.size * scale(table.level);
+        let middle = [0, 1, 2].map(|axis| cell[axis] - i64::from(clearance.drift[axis]));
+        Some(Aabb::from_centre(
+            self.origin + corner::<D>(middle, size) + size * 0.5,
+            size * (f64::from(clearance.radius) + 2.0 * CELL_MARGIN),
+        ))
     }
 
     /// Whether the search for walls must begin, for a body that has entered a cell or begun a `new_path`.

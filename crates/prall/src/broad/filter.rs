@@ -28,6 +28,7 @@ pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> b
         && !refuses(second, a)
 }
 
+/// If parts have filters of their own, the most that any two of them may do. [`part_relation`] then decides.
 #[inline]
 pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Relation {
     let (first, second) = (&bodies[a], &bodies[b]);
@@ -37,6 +38,31 @@ pub(crate) fn relation<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> Rela
     match (first.flags.has(Flags::SENSOR), second.flags.has(Flags::SENSOR)) {
         (false, false) if first.is_dynamic() || second.is_dynamic() => Relation::Collide,
         (true, false) | (false, true) if !(first.is_fixed() && second.is_fixed()) => Relation::Sense,
+        (false, false)
+            if (first.has_sensor_parts() || second.has_sensor_parts())
+                && !(first.is_fixed() && second.is_fixed()) =>
+        {
+            Relation::Sense
+        }
         _ => Relation::Ignore,
     }
+}
+
+/// That of one part of each of two bodies, whose [`relation`] is not [`Relation::Ignore`]. None if neither has parts
+/// with filters of their own.
+#[inline]
+pub(crate) fn part_relation<D: Dimension>(
+    bodies: &Bodies<D>,
+    [a, b]: [u32; 2],
+    parts: [u32; 2],
+) -> Option<Relation> {
+    let (first, second) = (&bodies[a], &bodies[b]);
+    first.groups().or(second.groups())?;
+    let (own, other) = (first.part_filter(parts[0]), second.part_filter(parts[1]));
+    Some(match (own.is_sensor, other.is_sensor) {
+        _ if own.layers & other.hits == 0 || other.layers & own.hits == 0 => Relation::Ignore,
+        (false, false) if first.is_dynamic() || second.is_dynamic() => Relation::Collide,
+        (true, false) | (false, true) => Relation::Sense,
+        _ => Relation::Ignore,
+    })
 }

@@ -1,76 +1,140 @@
-//! A tree over bodies that seldom change.
+//! Trees over bodies that seldom change.
+//!
+//! A tree is never changed. Bodies that come later get a small one of their own, and trees of about the same size are
+//! merged (Bentley and Saxe, 1980). So there are few trees, and a new body costs a few small builds on average.
 
-use crate::body::{Bodies, BodyId};
+use std::sync::Arc;
+
+use crate::body::{Bodies, BodyId, BodyState};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 use crate::shape::{Convex, Core, Shape, Tree};
 use crate::tolerance::ROUND_OFF;
 
-/// A body that was removed or moved keeps its entry until the next rebuild. A removed one is not visited.
+/// Each tree has more than this many times the bodies of the next.
+const TREE_RATIO: usize = 8;
+
+/// The fixed bodies. One that was removed, moved or set free keeps its old entry until the next merge, but is not
+/// visited by it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BodyIndex<D: Dimension> {
+    /// The largest comes first.
+    trees: Vec<Arc<Planted<D>>>,
+    /// Visited by every search: endless bodies, and one that is alone.
+    loose: Vec<Entry>,
+    /// For each slot, how often its body was placed anew. Slots beyond the end have zero.
+    placings: Vec<u32>,
+}
+
+#[derive(Debug)]
+struct Planted<D: Dimension> {
     tree: Tree<D>,
     /// The body behind each of the tree's boxes.
-    leaves: Vec<BodyId>,
-    /// Visited by every search: endless bodies, and all of them while they are too few for a tree to pay.
-    loose: Vec<BodyId>,
+    leaves: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    id: BodyId,
+    placing: u32,
 }
 
 impl<D: Dimension> BodyIndex<D> {
     pub fn build(bodies: &Bodies<D>, members: impl Iterator<Item = u32>) -> Self {
-        let (mut boxes, mut leaves, mut loose) = (Vec::new(), Vec::new(), Vec::new());
+        let mut index = Self::default();
+        index.plant(bodies, members.collect());
+        index
+    }
+
+    /// Takes in fixed bodies that were added, moved or changed. Each is named once.
+    pub fn update(&mut self, bodies: &Bodies<D>, placed: &[u32]) {
+        self.placings.resize(bodies.slots().len(), 0);
+        for &index in placed {
+            self.placings[index as usize] = self.placings[index as usize].wrapping_add(1);
+        }
+        let (mut members, mut others) = (placed.to_vec(), std::mem::take(&mut self.loose));
+        while let Some(smallest) =
+            self.trees.pop_if(|last| last.leaves.len() <= TREE_RATIO * (members.len() + others.len()))
+        {
+            others.extend(&smallest.leaves);
+        }
+        members.extend(
+            others
+                .into_iter()
+                .filter(|&entry| self.body(bodies, entry).is_some())
+                .map(|entry| entry.id.index),
+        );
+        self.plant(bodies, members);
+    }
+
+    fn plant(&mut self, bodies: &Bodies<D>, members: Vec<u32>) {
+        let (mut boxes, mut leaves) = (Vec::new(), Vec::new());
         for index in members {
-            let body = &bodies[index];
+            let (body, entry) =
+                (&bodies[index], Entry { id: bodies.id(index), placing: self.placing(index) });
             let bounds = body.shape.bounds(&body.pose());
             if bounds.half_extents().length().is_finite() {
                 boxes.push(bounds);
-                leaves.push(bodies.id(index));
+                leaves.push(entry);
             } else {
-                loose.push(bodies.id(index));
+                self.loose.push(entry);
             }
         }
-        if leaves.len() == 1 {
-            boxes.clear();
-            loose.append(&mut leaves);
+        if leaves.len() == 1 && self.trees.is_empty() {
+            self.loose.append(&mut leaves);
         }
-        Self { tree: Tree::build(&boxes), leaves, loose }
+        if !leaves.is_empty() {
+            self.trees.push(Arc::new(Planted { tree: Tree::build(&boxes), leaves }));
+        }
+    }
+
+    #[inline(always)]
+    fn placing(&self, index: u32) -> u32 {
+        self.placings.get(index as usize).copied().unwrap_or(0)
+    }
+
+    /// Unless the entry is stale.
+    #[inline(always)]
+    fn body<'a>(&self, bodies: &'a Bodies<D>, entry: Entry) -> Option<&'a BodyState<D>> {
+        bodies.get(entry.id).filter(|body| body.is_fixed() && self.placing(entry.id.index) == entry.placing)
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.leaves.is_empty() && self.loose.is_empty()
+        self.trees.is_empty() && self.loose.is_empty()
     }
 
     pub fn for_each_in(&self, bodies: &Bodies<D>, region: &Aabb<D>, mut visit: impl FnMut(u32)) {
-        let mut visit = |id: BodyId| bodies.get(id).map_or((), |_| visit(id.index));
+        let mut visit = |entry: Entry| self.body(bodies, entry).map_or((), |_| visit(entry.id.index));
         self.loose.iter().copied().for_each(&mut visit);
-        self.tree.for_each_in(region, |leaf| visit(self.leaves[leaf as usize]));
+        for planted in &self.trees {
+            planted.tree.for_each_in(region, |leaf| visit(planted.leaves[leaf as usize]));
+        }
     }
 
     /// Whether it is certain that no body reaches into `region`.
     pub fn is_clear(&self, bodies: &Bodies<D>, region: &Aabb<D>) -> bool {
         let noise = 8.0 * ROUND_OFF * (region.min.abs() + region.max.abs()).max_element();
-        let mut clear = true;
-        let mut visit = |id: BodyId| {
-            clear = clear
-                && bodies.get(id).is_none_or(|body| {
-                    let noise = noise + 8.0 * ROUND_OFF * body.path.position.length();
-                    let Aabb { min, max } = region.grown(noise);
-                    let mut local = Aabb { min: min - body.path.position, max: max - body.path.position };
-                    if body.rotation != D::Rotation::IDENTITY {
-                        local = local
-                            .placed(&Pose { position: D::Vector::ZERO, rotation: body.rotation.inverse() });
-                    }
-                    misses(&body.shape, &local)
-                });
-            if clear { 0.0 } else { -1.0 }
+        let is_clear = |entry: Entry| {
+            self.body(bodies, entry).is_none_or(|body| {
+                let noise = noise + 8.0 * ROUND_OFF * body.path.position.length();
+                let Aabb { min, max } = region.grown(noise);
+                let mut local = Aabb { min: min - body.path.position, max: max - body.path.position };
+                if body.rotation != D::Rotation::IDENTITY {
+                    local =
+                        local.placed(&Pose { position: D::Vector::ZERO, rotation: body.rotation.inverse() });
+                }
+                misses(&body.shape, &local)
+            })
         };
-        self.loose.iter().for_each(|&id| _ = visit(id));
-        if !self.leaves.is_empty() {
-            self.tree.sweep_box(&region.grown(noise), D::Vector::ZERO, 0.0, |leaf| {
-                visit(self.leaves[leaf as usize])
-            });
-        }
-        clear
+        self.loose.iter().all(|&entry| is_clear(entry))
+            && self.trees.iter().all(|planted| {
+                let mut clear = true;
+                planted.tree.sweep_box(&region.grown(noise), D::Vector::ZERO, 0.0, |leaf| {
+                    clear = clear && is_clear(planted.leaves[leaf as usize]);
+                    if clear { 0.0 } else { -1.0 }
+                });
+                clear
+            })
     }
 
     /// Visits the bodies that a moving ball may touch, as [`Tree::sweep`] does.
@@ -83,18 +147,19 @@ impl<D: Dimension> BodyIndex<D> {
         mut until: f64,
         mut visit: impl FnMut(u32) -> f64,
     ) {
-        let mut visit = |id: BodyId, until: &mut f64| {
-            if bodies.get(id).is_some() {
-                *until = visit(id.index);
+        let mut visit = |entry: Entry, until: &mut f64| {
+            if self.body(bodies, entry).is_some() {
+                *until = visit(entry.id.index);
             }
             *until
         };
-        for &id in &self.loose {
-            visit(id, &mut until);
+        for &entry in &self.loose {
+            visit(entry, &mut until);
         }
-        if !self.leaves.is_empty() {
-            self.tree
-                .sweep(origin, velocity, radius, until, |leaf| visit(self.leaves[leaf as usize], &mut until));
+        for planted in &self.trees {
+            planted.tree.sweep(origin, velocity, radius, until, |leaf| {
+                visit(planted.leaves[leaf as usize], &mut until)
+            });
         }
     }
 }

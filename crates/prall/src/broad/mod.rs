@@ -12,7 +12,7 @@ mod table;
 mod track;
 mod tuning;
 
-pub(crate) use filter::{Relation, are_matched, relation};
+pub(crate) use filter::{Relation, are_matched, part_relation, relation};
 pub(crate) use grid::Grid;
 pub(crate) use index::BodyIndex;
 pub use pairs::PairFinder;

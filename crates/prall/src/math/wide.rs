@@ -174,6 +174,11 @@ impl<S: Simd, T: Packable> Wide<S, T> {
         sum
     }
 
+    #[inline(always)]
+    pub fn each_times(self, other: Self) -> Self {
+        each_component!(index => self.0[index] * other.0[index])
+    }
+
     /// The matrix with these columns times this vector.
     #[inline(always)]
     pub fn transformed(self, simd: S, columns: &[Packed<T>; 3]) -> Self {

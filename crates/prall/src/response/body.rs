@@ -8,6 +8,8 @@ pub(crate) struct Rigid<D: Dimension> {
     pub velocity: D::Vector,
     pub spin: D::Spin,
     pub inverse_mass: f64,
+    /// 1 on each axis along which it does not move, and else 0.
+    pub locked: D::Vector,
     /// In world axes.
     pub inverse_inertia: D::Inertia,
 }
@@ -19,9 +21,15 @@ impl<D: Dimension> Rigid<D> {
         self.velocity + D::swing(self.spin, arm)
     }
 
+    /// The part of a vector along which it can move.
+    #[inline(always)]
+    pub fn free(&self, vector: D::Vector) -> D::Vector {
+        vector - vector * self.locked
+    }
+
     #[inline(always)]
     pub fn push(&mut self, impulse: D::Vector, arm: D::Vector) {
-        self.velocity += impulse * self.inverse_mass;
+        self.velocity += self.free(impulse) * self.inverse_mass;
         self.twist(D::cross(arm, impulse));
     }
 
@@ -34,13 +42,14 @@ impl<D: Dimension> Rigid<D> {
     #[inline(always)]
     pub fn inverse_effective_mass(&self, arm: D::Vector, direction: D::Vector) -> f64 {
         let lever = D::cross(arm, direction);
-        self.inverse_mass + lever.inner(self.inverse_inertia.times(lever))
+        self.inverse_mass * (1.0 - direction.dot(direction * self.locked)).max(0.0)
+            + lever.inner(self.inverse_inertia.times(lever))
     }
 
     /// Twice the kinetic energy that an impulse and an angular impulse would give the body at rest.
     #[inline]
     pub fn response(&self, impulse: D::Vector, angular_impulse: D::Spin) -> f64 {
-        self.inverse_mass * impulse.length_squared()
+        self.inverse_mass * impulse.dot(self.free(impulse))
             + angular_impulse.inner(self.inverse_inertia.times(angular_impulse))
     }
 }

@@ -1,6 +1,7 @@
 //! An impact of two rigid bodies at several points at once, with friction.
 
 use super::{Rigid, impulse, split};
+use crate::body::Material;
 use crate::math::{Angular, Dimension, Each, Vector};
 use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUGH_PATCH_ITERATIONS, ROUND_OFF, UNRESOLVED};
 
@@ -11,6 +12,8 @@ pub(crate) struct Touch<D: Dimension> {
     pub arms: [D::Vector; 2],
     /// From the first body to the second.
     pub normal: D::Vector,
+    /// What conveyors add to the velocity of the second surface against the first. It lies across the normal.
+    pub belt: D::Vector,
     /// The answer: what the second body gets along the normal.
     pub impulse: f64,
     /// The answer: what the second body gets across it.
@@ -19,13 +22,13 @@ pub(crate) struct Touch<D: Dimension> {
 
 impl<D: Dimension> Touch<D> {
     pub fn new(arms: [D::Vector; 2], normal: D::Vector) -> Self {
-        Self { arms, normal, impulse: 0.0, friction: D::Vector::ZERO }
+        Self { arms, normal, belt: D::Vector::ZERO, impulse: 0.0, friction: D::Vector::ZERO }
     }
 
     /// Of the second body's point against the first's.
     #[inline]
     pub fn velocity(&self, [a, b]: &[Rigid<D>; 2]) -> D::Vector {
-        b.velocity_at(self.arms[1]) - a.velocity_at(self.arms[0])
+        b.velocity_at(self.arms[1]) - a.velocity_at(self.arms[0]) + self.belt
     }
 
     #[inline]
@@ -40,7 +43,7 @@ impl<D: Dimension> Touch<D> {
     /// Moves the friction towards what stops the `slip`, within `limit`. Gives the change, and the speed that it makes.
     pub(super) fn resist(&mut self, movers: &[Rigid<D>; 2], slip: D::Vector, limit: f64) -> (D::Vector, f64) {
         let response = self.inverse_effective_mass(movers, slip.try_normalize().unwrap_or(self.normal));
-        let wanted = self.friction - slip / response;
+        let wanted = if response > 0.0 { self.friction - slip / response } else { self.friction };
         let size = wanted.length();
         let change = if size > limit { wanted * (limit / size) } else { wanted } - self.friction;
         self.friction += change;
@@ -57,13 +60,14 @@ impl<D: Dimension> Touch<D> {
 ///
 /// The impact has two phases. Compression finds the impulses that stop every point from closing, within
 /// Coulomb's cone. Expansion gives the normal ones again, times the restitution (Poisson's rule), and
-/// friction goes on acting with what is left of its cone.
+/// friction goes on acting with what is left of its cone: towards no slip, or with tangential restitution towards a
+/// share of the first slip, reversed (Walton, 1993).
 pub(crate) fn resolve<D: Dimension>(
     movers: &mut [Rigid<D>; 2],
     touches: &mut [Touch<D>],
-    restitution: f64,
-    friction: f64,
+    material: &Material,
 ) {
+    let Material { restitution, friction, tangential_restitution, .. } = *material;
     if let ([touch], 0.0) = (&mut *touches, friction) {
         touch.impulse = impulse(
             touch.closing_speed(movers).max(0.0),
@@ -78,13 +82,19 @@ pub(crate) fn resolve<D: Dimension>(
     let sweeps = if friction > 0.0 && touches.len() > 1 { ROUGH_PATCH_ITERATIONS } else { PATCH_ITERATIONS };
     let converge = |round: &mut dyn FnMut() -> f64| (0..sweeps).any(|_| round() <= tolerance * fastest);
 
-    converge(&mut || compress(movers, touches, friction).max(rub(movers, touches, friction)));
+    converge(&mut || {
+        compress(movers, touches, friction).max(rub(movers, touches, friction, |_| D::Vector::ZERO))
+    });
     if restitution > 0.0 {
         for touch in touches.iter_mut() {
             touch.apply(movers, touch.normal * (restitution * touch.impulse));
             touch.impulse *= 1.0 + restitution;
         }
-        converge(&mut || rub(movers, touches, friction));
+    }
+    if restitution > 0.0 || tangential_restitution > 0.0 {
+        let reversed =
+            |touch: &Touch<D>| split(touch.velocity(&before), touch.normal).1 * -tangential_restitution;
+        converge(&mut || rub(movers, touches, friction, reversed));
     }
 
     // Scaled by s, these impulses change the energy by s·work + s²·response/2. That is zero at the elastic
@@ -131,13 +141,18 @@ fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], 
     })
 }
 
-/// One sweep of friction. Gives the largest change of speed.
-fn rub<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
+/// One sweep of friction, towards the slip that is `wanted`. Gives the largest change of speed.
+fn rub<D: Dimension>(
+    movers: &mut [Rigid<D>; 2],
+    touches: &mut [Touch<D>],
+    friction: f64,
+    wanted: impl Fn(&Touch<D>) -> D::Vector,
+) -> f64 {
     if friction == 0.0 {
         return 0.0;
     }
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
-        let slip = split(touch.velocity(movers), touch.normal).1;
+        let slip = split(touch.velocity(movers), touch.normal).1 - wanted(touch);
         let (change, speed) = touch.resist(movers, slip, friction * touch.impulse);
         touch.apply(movers, change);
         largest.max(speed)

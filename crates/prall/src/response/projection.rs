@@ -23,6 +23,7 @@ impl<D: Dimension> Constraint<D> {
     pub fn velocity(&self, bodies: &[Rigid<D>]) -> D::Vector {
         let [a, b] = self.places;
         bodies[b].velocity_at(self.touch.arms[1]) - bodies[a].velocity_at(self.touch.arms[0])
+            + self.touch.belt
     }
 
     #[inline]
@@ -46,7 +47,8 @@ impl<D: Dimension> Constraint<D> {
                 let lever = D::cross(self.touch.arms[own], self.touch.normal);
                 let turn = body.inverse_inertia.times(D::cross(other.touch.arms[others], other.touch.normal));
                 sum += sign
-                    * (body.inverse_mass * self.touch.normal.dot(other.touch.normal) + lever.inner(turn));
+                    * (body.inverse_mass * self.touch.normal.dot(body.free(other.touch.normal))
+                        + lever.inner(turn));
             }
         }
         sum

@@ -105,11 +105,19 @@ impl<D: Dimension> Assembly<D> {
     }
 
     pub fn new(geometry: Geometry<D>) -> Self {
-        let (PartList { parts, sources }, error) = match split(&geometry) {
+        let (list, error) = match split(&geometry) {
             Ok(list) => (list, None),
             Err(error) => (PartList::default(), Some(Box::new(error))),
         };
-        let has_surface = has_surface(&geometry);
+        Self::of_parts(list, has_surface(&geometry), geometry, error)
+    }
+
+    fn of_parts(
+        PartList { parts, sources }: PartList<D>,
+        has_surface: bool,
+        geometry: Geometry<D>,
+        error: Option<Box<Error>>,
+    ) -> Self {
         let mass = if has_surface { Mass::NONE } else { Mass::of_parts(&parts) };
         let thicknesses = parts.iter().map(Part::thickness).filter(|&thickness| thickness > 0.0);
         let mut assembly = Self {
@@ -175,6 +183,21 @@ impl<D: Dimension> Shape<D> {
         assembly.mass = Mass { centre, unit_inertia, ..assembly.mass };
         assembly.unit_inertia_inverse = unit_inertia.inverted();
         assembly.enclose();
+        Self(Form::Shared(Arc::new(assembly)))
+    }
+
+    /// The mass, the centre and the inertia for a mass of 1, given the density of each of the user's parts.
+    pub(crate) fn weighed(&self, density: impl Fn(u32) -> f64) -> (f64, D::Vector, D::Inertia) {
+        let parts: Vec<_> = self.stored_parts().map(|(part, source)| (part, density(source))).collect();
+        let Mass { volume, centre, unit_inertia } = Mass::weighed(&parts);
+        (volume, centre, unit_inertia)
+    }
+
+    /// Some of the user's parts, with their numbers. It serves queries only, and has no definition.
+    pub(crate) fn only_parts(&self, keeps: impl Fn(u32) -> bool) -> Self {
+        let list: PartList<D> = self.stored_parts().filter(|&(_, source)| keeps(source)).collect();
+        let has_surface = list.parts.iter().any(|part| !part.thickness().is_normal());
+        let assembly = Assembly::of_parts(list, has_surface, Geometry::Compound { parts: Vec::new() }, None);
         Self(Form::Shared(Arc::new(assembly)))
     }
 

@@ -38,6 +38,15 @@ impl<D: Dimension> Mass<D> {
         }
     }
 
+    /// Its `volume` is the mass.
+    pub fn weighed(parts: &[(Part<D>, f64)]) -> Self {
+        let solid = parts.iter().filter(|(part, _)| part.thickness() > 0.0);
+        Self::sum(solid.map(|(part, density)| {
+            let own = Self::of_part(part);
+            Self { volume: own.volume * density, ..own }
+        }))
+    }
+
     /// Sums the simplices between a point inside and the faces.
     pub fn of_polytope(polytope: &Polytope<D>) -> Self {
         let Polytope { vertices, faces, corners, .. } = polytope;

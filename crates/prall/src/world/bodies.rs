@@ -10,8 +10,7 @@ use crate::math::{Angular, Dimension, IntoSpin, IntoVector, Pose, Vector};
 impl<D: Dimension> World<D> {
     /// Adds a body. If it overlaps others, they part gently.
     pub fn add(&mut self, body: Body<D>) -> Result<BodyId, Error> {
-        let BodyOptions { ignores, target, aimed_by, .. } = &body.definition.options;
-        ignores.iter().chain(target).chain(aimed_by).try_for_each(|&other| self.check_named(Some(other)))?;
+        named(&body.definition.options).try_for_each(|other| self.check_named(Some(other)))?;
         self.add_naming_anything(body)
     }
 
@@ -20,6 +19,37 @@ impl<D: Dimension> World<D> {
         let index = self.engine.add(body)?;
         self.search.note(&self.engine.state().bodies, index);
         Ok(self.engine.state().bodies.id(index))
+    }
+
+    /// Changes a body in place. `change` gets it as it is now, and may set anything: its shape, kind of motion, material
+    /// or mass. It keeps its handle, its joints and what it overlaps as or in a sensor. If it grows into a neighbour,
+    /// the two part gently.
+    ///
+    /// A dynamic body keeps its mass unless it is given a mass or a density.
+    ///
+    /// ```
+    /// use prall::{Body, Motion, Shape, World2};
+    ///
+    /// let mut world = World2::new();
+    /// let hero = world.add(Body::kinematic(Shape::capsule(0.3, 0.6)))?;
+    /// world.edit(hero, |body| body.shape(Shape::capsule(0.3, 0.2)))?;
+    /// world.edit(hero, |body| body.motion(Motion::Dynamic).mass(70.0))?;
+    /// assert_eq!(world[hero].mass(), 70.0);
+    /// # Ok::<(), prall::Error>(())
+    /// ```
+    pub fn edit(&mut self, id: BodyId, change: impl FnOnce(Body<D>) -> Body<D>) -> Result<(), Error> {
+        let old = self.get(id).ok_or(Error::StaleHandle)?;
+        let mut body = change(Body { definition: old.definition(), shape: old.shape().clone() });
+        if body.definition.lock_rotation && body.definition.spin == old.own_spin() {
+            body.definition.spin = D::Spin::NONE;
+        }
+        // Those that it named before may be gone by now.
+        named(&body.definition.options)
+            .filter(|&other| named(old.options()).all(|known| known != other))
+            .try_for_each(|other| self.check_named(Some(other)))?;
+        self.engine.replace(id.index, body)?;
+        self.search.note(&self.engine.state().bodies, id.index);
+        Ok(())
     }
 
     /// Removes a body, and wakes what rested on it.
@@ -67,17 +97,24 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
+    /// Takes back a [`move_to`](Self::move_to) or a [`drive`](crate::Mover::drive) before the step. The body goes on with
+    /// the velocity that was last set.
+    pub fn cancel_move(&mut self, id: BodyId) -> Result<(), Error> {
+        self.engine.cancel_move(self.find_as(id, Motion::Kinematic)?);
+        Ok(())
+    }
+
     /// Sets the velocity of a moving body's origin.
     #[inline]
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl IntoVector<D>) -> Result<(), Error> {
         let index = self.engine.state().bodies.find(id)?;
-        self.set_motion(index, velocity.into_vector(), self.engine.state().bodies[index].spin())
+        self.set_motion(index, velocity.into_vector(), self.engine.state().bodies[index].own_spin())
     }
 
     /// Sets a moving body's spin. The velocity of its origin stays.
     pub fn set_spin(&mut self, id: BodyId, spin: impl IntoSpin<D>) -> Result<(), Error> {
         let index = self.engine.state().bodies.find(id)?;
-        self.set_motion(index, self.engine.state().bodies[index].velocity(), spin.into_spin())
+        self.set_motion(index, self.engine.state().bodies[index].own_velocity(), spin.into_spin())
     }
 
     #[inline]
@@ -142,7 +179,7 @@ impl<D: Dimension> World<D> {
 
     /// Changes the layers that a body is on and those that it hits. See [`Body::layers`].
     pub fn set_layers(&mut self, id: BodyId, layers: u64, hits: u64) -> Result<(), Error> {
-        self.refilter(id, |body| (body.layers, body.hits) = (layers, hits))
+        self.refilter(id, |body| body.set_layers(layers, hits))
     }
 
     /// Changes the bodies that this one never meets: an `Option`, or any list. See [`Body::ignores`].
@@ -198,6 +235,10 @@ impl<D: Dimension> World<D> {
             )),
         }
     }
+}
+
+fn named<D: Dimension>(options: &BodyOptions<D>) -> impl Iterator<Item = BodyId> {
+    options.ignores.iter().copied().chain(options.target).chain(options.aimed_by)
 }
 
 impl<D: Dimension> Index<BodyId> for World<D> {

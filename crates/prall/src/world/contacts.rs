@@ -63,16 +63,11 @@ impl<D: Dimension> World<D> {
     /// # Ok::<(), prall::Error>(())
     /// ```
     pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = LastingContact<D>> {
-        let state = self.engine.state();
-        let own = self.get(id).into_iter().flat_map(|body| body.links()).map(|link| link.contact);
-        let all = self
-            .get(id)
-            .filter(|body| body.is_fixed())
-            .into_iter()
-            .flat_map(|_| state.contacts.iter(&state.bodies));
-        let on_fixed =
-            all.filter(move |(_, contact)| contact.pair.bodies[1] == id.index).map(|(index, _)| index);
-        own.chain(on_fixed).flat_map(|index| self.points_of(index)).map(move |point| point.acting_on(id))
+        let (state, mut own) = (self.engine.state(), Vec::new());
+        if self.get(id).is_some() {
+            state.contacts.list_of(&state.bodies, id.index, &mut own);
+        }
+        own.into_iter().flat_map(|index| self.points_of(index)).map(move |point| point.acting_on(id))
     }
 
     /// A contact has one force of friction, which its points share by their loads.

@@ -78,6 +78,18 @@ impl<D: Dimension> World<D> {
         self.engine.set_sleep(allowed);
     }
 
+    /// The work that one step may spend. See [`set_work_limit`](Self::set_work_limit).
+    pub fn work_limit(&self) -> u32 {
+        self.engine.state().work_limit.0
+    }
+
+    /// Sets the work that one step may spend beyond each body's own 64 events, counted in impacts of two balls. Past it,
+    /// bodies lose time and the report counts stalls, but nothing tunnels. Raise it for a simulation that must follow
+    /// every impact, and lower it to bound a game's frame. Default 200,000.
+    pub fn set_work_limit(&mut self, limit: u32) {
+        self.engine.set_work_limit(limit);
+    }
+
     /// The most threads that the world uses. The default, 0, means all cores. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) {
         self.threads.set_limit(threads);

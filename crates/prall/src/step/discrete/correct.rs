@@ -4,7 +4,7 @@ use super::StepWorkspace;
 use super::flight::{begin_flight, end_flight, fly_to, is_astir, land_all, slot_numbers};
 use super::overlap::{Found, Hit, find_overlaps, touch_along};
 use super::passing::{look_at_sensor, resume_flight};
-use crate::body::{Flags, Material};
+use crate::body::Flags;
 use crate::math::{Dimension, Vector};
 use crate::response::Touch;
 use crate::step::culling::Culling;
@@ -107,7 +107,7 @@ fn reflect<D: Dimension>(
     let (manifold, _) = touch_along(state, pair, hit.normal, state.now, touches);
     add_touches_across_seams(state, &manifold, around, touches);
     let (movers, earlier) = (state.movers(pair), state.log.events.len());
-    let material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
+    let material = state.material(pair);
     // A kinematic body does not go back, so it takes along what it has hit.
     let pushing =
         if dynamic[1].is_none() { movers[1].velocity_at(touches[0].arms[1]) } else { D::Vector::ZERO };

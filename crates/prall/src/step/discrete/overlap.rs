@@ -2,8 +2,9 @@
 
 use super::StepWorkspace;
 use super::flight::{is_astir, slot_numbers};
+use super::passing::may_sense;
 use super::search::{find_close_pairs, for_each_wall_near};
-use crate::body::{Link, Material};
+use crate::body::Link;
 use crate::broad::Relation;
 use crate::math::{Dimension, Pose, Vector};
 use crate::query::convex::{for_each_axis, gap_along, separation};
@@ -47,9 +48,10 @@ pub(super) fn find_overlaps<D: Dimension>(
     let StepWorkspace { search, manifolds, touches, found, .. } = work;
     find_close_pairs(state, culling, 0.0, search);
     for &(indices, relation) in &search.pairs {
-        if relation == Relation::Sense {
+        if may_sense(state, indices, relation) {
             found.sensed.push(indices);
-        } else if !is_carried(state, indices) {
+        }
+        if relation == Relation::Collide && !is_carried(state, indices) {
             manifolds.clear();
             state.manifolds_between(indices, 0.0, manifolds);
             judge(state, manifolds, start, touches, found);
@@ -62,10 +64,14 @@ pub(super) fn find_overlaps<D: Dimension>(
         let mut last = None;
         for_each_wall_near(state, index, 0.0, |wall, relation, _| {
             tests += 1;
-            match relation {
-                _ if last.replace(wall) == Some(wall) => {}
-                Relation::Sense => found.sensed.push([index, wall]),
-                _ => state.manifolds_between([index, wall], 0.0, manifolds),
+            if last.replace(wall) == Some(wall) {
+                return;
+            }
+            if may_sense(state, [index, wall], relation) {
+                found.sensed.push([index, wall]);
+            }
+            if relation == Relation::Collide {
+                state.manifolds_between([index, wall], 0.0, manifolds);
             }
         });
         judge(state, manifolds, start, touches, found);
@@ -134,7 +140,7 @@ fn hit<D: Dimension>(
 /// Whether a pair that overlaps at this central speed is at rest, as far as steps of this length can tell.
 fn settles<D: Dimension>(state: &State<D>, manifold: &PairManifold<D>, speed: f64) -> bool {
     let [a, b] = manifold.pair.bodies.map(|index| &state.bodies[index]);
-    let restitution = Material::between(a, b).restitution;
+    let restitution = state.material(manifold.pair).restitution;
     let approach = speed.abs() * state.step / manifold.size;
     let gain = (a.path.acceleration - b.path.acceleration).dot(manifold.normal) * state.step;
     let settled = [a, b].iter().all(|body| {
@@ -178,7 +184,7 @@ pub(super) fn touch_along<D: Dimension>(
             Some(radius) => normal * [radius, -radius][side],
             None => [point.point_a - shift, point.point_b][side] - bodies[side].centre_at(time),
         };
-        Touch::new([0, 1].map(arm), normal)
+        Touch { belt: state.belt(pair, normal), ..Touch::new([0, 1].map(arm), normal) }
     }));
     let movers = bodies.map(|body| body.rigid_at(time));
     (manifold, touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max))

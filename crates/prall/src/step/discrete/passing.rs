@@ -1,10 +1,16 @@
 //! Sensors and passing pairs, as far as a look at one moment can tell.
 
 use super::flight::{fly_to, is_astir, relaunch};
+use crate::broad::Relation;
 use crate::math::{Dimension, Vector};
 use crate::step::culling::Culling;
 use crate::step::state::{Method, Pair, State, gap_between};
 use crate::tolerance::{CONTACT_GAP, ROUND_OFF, TOUCH};
+
+/// Whether one of the two is a sensor, or has one among its parts.
+pub(super) fn may_sense<D: Dimension>(state: &State<D>, indices: [u32; 2], relation: Relation) -> bool {
+    relation == Relation::Sense || indices.iter().any(|&index| state.bodies[index].has_sensor_parts())
+}
 
 /// Reports an entry or an exit, if the two, of which one is a sensor, have changed sides.
 pub(super) fn look_at_sensor<D: Dimension>(
@@ -13,6 +19,14 @@ pub(super) fn look_at_sensor<D: Dimension>(
     indices: [u32; 2],
 ) {
     let pair = Pair::new(&state.bodies, indices, [0; 2]).whole();
+    if state.has_part_filters(indices) {
+        for entry in state.entries_of_parts(indices) {
+            fly_to(state, culling, pair.bodies[0], state.now);
+            state.enter(entry);
+            resume_flight(state, pair.bodies[0]);
+        }
+        return;
+    }
     match state.contacts.find(&state.bodies, pair) {
         Some(contact) if is_apart(state, pair, TOUCH) => state.drop_contact(contact),
         None if gap_between(&state.bodies, pair, [state.now, 0.0], 0.0) < 0.0 => {

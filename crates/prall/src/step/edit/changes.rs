@@ -1,21 +1,18 @@
 //! Adding, moving and changing bodies.
 
-use std::sync::Arc;
-
 use super::Edits;
 use super::drives::begin_drives;
 use crate::body::{Body, BodyState, Flags, Mode};
-use crate::broad::{BodyIndex, Relation, relation};
 use crate::error::Error;
 use crate::math::{Dimension, Pose};
 use crate::step::Engine;
 use crate::step::culling::Culling;
-use crate::step::state::{Contact, State};
+use crate::step::state::State;
 
 impl<D: Dimension> Edits<D> {
     pub fn take_up_edits(&mut self, state: &mut State<D>, culling: &mut Culling<D>) {
         begin_drives(state);
-        let (mut any_placed, mut walls_changed) = (false, false);
+        let mut any_placed = false;
         for place in 0..state.changed.len() {
             let index = state.changed[place];
             let body = &mut state.bodies[index];
@@ -24,7 +21,7 @@ impl<D: Dimension> Edits<D> {
             }
             any_placed |= body.flags.has(Flags::PLACED);
             if body.is_fixed() {
-                walls_changed = true;
+                self.walls.push(index);
                 continue;
             }
             // A body that was only marked keeps the path that it has.
@@ -35,23 +32,15 @@ impl<D: Dimension> Edits<D> {
                 state.grid.place(index, body, state.now);
             }
         }
-        if walls_changed {
-            index_walls(state);
-        }
+        self.take_up_walls(state);
         let regridded = state.grid.review(&state.bodies, &mut self.nearby);
         if any_placed {
             self.discover_placed(state, culling);
         }
-        if std::mem::take(&mut state.queue_lost) || walls_changed || regridded {
+        if std::mem::take(&mut state.queue_lost) || regridded {
             state.mark_all();
         }
     }
-}
-
-pub fn index_walls<D: Dimension>(state: &mut State<D>) {
-    let walls = state.bodies.iter().filter(|(_, body)| body.is_fixed()).map(|(index, _)| index);
-    state.fixed = Arc::new(BodyIndex::build(&state.bodies, walls));
-    state.grid.forget_walls();
 }
 
 impl<D: Dimension> Engine<D> {
@@ -71,8 +60,10 @@ impl<D: Dimension> Engine<D> {
 
     pub fn teleport(&mut self, index: u32, pose: &Pose<D>) {
         let state = &mut self.state;
-        let (velocity, spin) = (state.bodies[index].velocity(), state.bodies[index].spin());
+        let (velocity, spin) = (state.bodies[index].own_velocity(), state.bodies[index].own_spin());
         state.cut_contacts(index, false);
+        state.note_wall(index);
+        state.bodies[index].forget_arrival();
         state.interrupt(index);
         state.bodies[index].place(pose);
         state.bodies[index].set_motion(velocity, spin);
@@ -83,7 +74,8 @@ impl<D: Dimension> Engine<D> {
     /// Sets the velocity of a moving body's origin, and its spin.
     #[inline]
     pub fn set_motion(&mut self, index: u32, velocity: D::Vector, spin: D::Spin) {
-        let body = &self.state.bodies[index];
+        let body = &mut self.state.bodies[index];
+        body.forget_arrival();
         // A game that drives a platform sets the same motion in every step.
         if !body.is_dynamic() && (body.velocity(), body.spin()) == (velocity, spin) {
             return;
@@ -100,14 +92,13 @@ impl<D: Dimension> Engine<D> {
     pub fn refilter(&mut self, index: u32, change: impl FnOnce(&mut BodyState<D>)) {
         let state = &mut self.state;
         change(&mut state.bodies[index]);
-        let is_ignored = |contact: &Contact<D>| {
-            let [a, b] = contact.pair.bodies;
-            (a == index || b == index) && relation(&state.bodies, a, b) == Relation::Ignore
-        };
-        let body = &state.bodies[index];
-        let has_contacts = !body.links().is_empty() || (body.is_fixed() && !state.contacts.is_empty());
-        if has_contacts && state.contacts.iter(&state.bodies).any(|(_, contact)| is_ignored(contact)) {
-            state.cut_contacts(index, true);
+        let contacts = &mut self.edits.others;
+        state.contacts.list_of(&state.bodies, index, contacts);
+        for &contact in contacts.iter() {
+            if !state.fits(&state.contacts[contact]) {
+                state.contacts[contact].pair.bodies.into_iter().for_each(|body| state.wake(body));
+                state.drop_contact(contact);
+            }
         }
         state.interrupt(index);
         state.mark_placed(index);

@@ -66,6 +66,10 @@ impl<D: Dimension> Edits<D> {
                 state.log.squeezes += 1;
                 continue;
             }
+            if state.has_part_filters([index, other]) {
+                state.entries_of_parts([index, other]).into_iter().for_each(|entry| state.enter(entry));
+            }
+            let body = &state.bodies[index];
             let whole = Pair::new(&state.bodies, [index, other], [0; 2]).whole();
             let touch = TOUCH * whole.size(&state.bodies) + 4.0 * ROUND_OFF * body.path.position.length();
             manifolds.clear();

@@ -1,6 +1,6 @@
 //! Forces, torques and goals, which last for one step.
 
-use crate::body::{Flags, Support};
+use crate::body::{Arrival, Flags, Support};
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
 use crate::step::Engine;
 use crate::step::state::State;
@@ -30,6 +30,9 @@ pub(super) fn begin_drives<D: Dimension>(state: &mut State<D>) {
             let turn =
                 if turned { goal.rotation.after(body.rotation.inverse()).to_turn() } else { D::Spin::NONE };
             body.spin = turn * (1.0 / state.step);
+            let arrival =
+                Arrival { time: state.now + state.step, velocity: body.path.velocity, spin: body.spin };
+            body.support_mut().route.arrival = Some(arrival);
             if !state.method.is_discrete() {
                 let ends = [body.path.position, goal.position];
                 body.support_mut().route.schedule(ends, state.now, state.step);
@@ -74,6 +77,15 @@ impl<D: Dimension> Engine<D> {
         let support = drive(&mut self.state, index);
         support.goal = Some(goal);
         support.route.clear();
+    }
+
+    pub fn cancel_move(&mut self, index: u32) {
+        let body = &mut self.state.bodies[index];
+        body.flags.set(Flags::DRIVEN, false);
+        if let Some(support) = &mut body.support {
+            support.goal = None;
+            support.route.clear();
+        }
     }
 
     /// Has a body that was given a goal pass these points on its way.

@@ -3,8 +3,10 @@
 mod changes;
 mod discover;
 mod drives;
+mod replace;
 mod resume;
 mod settings;
+mod walls;
 
 pub(super) use drives::end_drives;
 pub(crate) use resume::{EDITION, checked_rotation};
@@ -17,5 +19,7 @@ pub(super) struct Edits<D: Dimension> {
     /// The neighbours of a body that was placed, and those of them that it may touch.
     nearby: Vec<u32>,
     others: Vec<u32>,
+    /// The fixed bodies that were added, moved or changed.
+    walls: Vec<u32>,
     found: Vec<PairManifold<D>>,
 }

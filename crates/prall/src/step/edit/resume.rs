@@ -4,9 +4,8 @@
 
 use glam::DVec3;
 
-use super::changes::index_walls;
-use crate::body::{Body, BodyState, Flags, Mode};
-use crate::broad::{Relation, relation};
+use super::walls::index_walls;
+use crate::body::{Arrival, Body, BodyState, Flags, Mode};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Rotation, Vector};
 use crate::query::path::Path;
@@ -110,6 +109,10 @@ impl<D: Dimension> Engine<D> {
         self.state.bodies[index].generation = generation;
     }
 
+    pub fn restore_arrival(&mut self, index: u32, arrival: Arrival<D>) {
+        self.state.bodies[index].support_mut().route.arrival = Some(arrival);
+    }
+
     /// The last of the empty slots is used first.
     pub fn restore_free_slots(&mut self, free: Vec<u32>) {
         self.state.bodies.set_free(free);
@@ -141,11 +144,7 @@ impl<D: Dimension> Engine<D> {
         };
         require(a != b && present(a) && present(b), "a contact names a body that is not there")?;
         let pair = Pair::new(&self.state.bodies, [a, b], parts);
-        let has_parts =
-            (0..2).all(|side| pair.parts[side] < self.state.bodies[pair.bodies[side]].shape.part_count());
-        let expected = if contact.role == Role::Sensing { Relation::Sense } else { Relation::Collide };
-        let sound = (has_parts || (parts == [WHOLE; 2] && !contact.is_solid()))
-            && relation(&self.state.bodies, a, b) == expected
+        let sound = self.state.fits(&Contact { pair, ..contact })
             && self.state.contacts.find(&self.state.bodies, pair).is_none();
         require(sound, "a contact does not fit its bodies")?;
         self.state.contacts.insert(&mut self.state.bodies, Contact { pair, ..contact });
@@ -368,6 +367,9 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
         persistent,
         point_count: _,
         is_anchored: _,
+        has_plain_surfaces: _,
+        has_belt: _,
+        has_locks: _,
         restitution: _,
         struck_in,
         lead,

@@ -21,6 +21,10 @@ impl<D: Dimension> Engine<D> {
         self.state.never_sleep = !allowed;
     }
 
+    pub fn set_work_limit(&mut self, limit: u32) {
+        self.state.work_limit.0 = limit;
+    }
+
     pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
         if self.culling.set_sectors(sectors) {
             self.state.grid.state(sectors.as_ref().map(Sectors::cells), &self.state.bodies);

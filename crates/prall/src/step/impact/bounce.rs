@@ -1,7 +1,7 @@
 //! An impact of two bodies.
 
 use super::Sequel;
-use crate::body::{BodyState, Flags, Material, Mode};
+use crate::body::{BodyState, Flags, Lock, Material, Mode};
 use crate::math::{Dimension, Each, Inertia, Vector};
 use crate::response::{Rigid, Touch, resolve};
 use crate::shape::Site;
@@ -33,9 +33,9 @@ pub(super) fn bounce_balls<D: Dimension>(
     let [a, b] = pair.bodies.each(|index| &state.bodies[index]);
     let is_plain = |body: &BodyState<D>| {
         let flies = body.is_dynamic() && body.links().is_empty() && body.mode == Mode::Flying;
-        flies && body.options().one_way.is_none()
+        flies && body.options().one_way.is_none() && body.lock() == Lock::NONE
     };
-    let (radii, material) = ([a.shape.as_ball()?, b.shape.as_ball()?], Material::between(a, b));
+    let (radii, material) = ([a.shape.as_ball()?, b.shape.as_ball()?], Material::between([a, b], [0; 2]));
     if !(is_plain(a) && is_plain(b)) || material.friction > 0.0 || material.restitution > 1.0 {
         return None;
     }
@@ -121,7 +121,7 @@ pub(super) fn plan<'a, D: Dimension>(
         state.log.runaways += 1;
     }
     let mut after = before;
-    resolve(&mut after, touches, restitution, material.friction);
+    resolve(&mut after, touches, &Material { restitution, ..material });
     let impact = state.impact(manifold, touches.iter().map(|touch| touch.impulse).sum());
     Outcome {
         pair,

@@ -71,11 +71,12 @@ impl<D: Dimension> Group<D> {
         let places = manifold.pair.bodies.map(|index| self.place_of(index));
         let [a, b] = manifold.pair.bodies.each(|index| &state.bodies[index]);
         let (pivots, first) = ([a.centre_at(state.now), b.centre_at(state.now)], self.constraints.len());
+        let belt = state.belt(manifold.pair, manifold.normal);
         for point in manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
-            let touch = Touch::new(pivots.each(|pivot| middle - pivot), manifold.normal);
+            let touch = Touch { belt, ..Touch::new(pivots.each(|pivot| middle - pivot), manifold.normal) };
             self.constraints.push(Constraint { places, touch, allowance: 0.0 });
-            self.materials.push(Material::between(a, b));
+            self.materials.push(state.material(manifold.pair));
         }
         self.manifolds.push(Touching {
             manifold: *manifold,

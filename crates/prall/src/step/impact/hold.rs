@@ -72,6 +72,10 @@ pub(super) fn hold_pair<D: Dimension>(state: &mut State<D>, pair: Pair) {
 fn hold<D: Dimension>(state: &mut State<D>, index: u32, holder: Holder, velocity: D::Vector) {
     let body = &state.bodies[index];
     if body.is_dynamic() {
+        // A lock that keeps the body from going with its holder is a fixed holder itself.
+        let can_follow = body.lock().free(velocity) == velocity;
+        let (holder, velocity) =
+            if can_follow { (holder, velocity) } else { (Holder::Fixed, D::Vector::ZERO) };
         let shoves = if body.mode == Mode::Held {
             body.support.as_ref().map_or(0, |support| support.deflections)
         } else {

@@ -4,7 +4,7 @@ use super::bounce::{bounce_balls, carry_out, collide, come_to_rest, fly_on, plan
 use super::decision::{Decision, Meeting};
 use super::group::sort_out;
 use super::{Impacts, Sequel};
-use crate::body::{BodyState, Flags, Material, Motion};
+use crate::body::{BodyState, Flags, Motion};
 use crate::math::{Angular, Dimension, Each, Rotation, Vector};
 use crate::query::convex::separation;
 use crate::shape::{Convex, Core};
@@ -60,7 +60,7 @@ impl<D: Dimension> Impacts<D> {
         }
 
         let closing = touches.iter().map(|touch| touch.closing_speed(&movers)).fold(f64::MIN, f64::max);
-        let mut material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
+        let mut material = state.material(pair);
         let meeting = describe(state, &manifold, closing, material.restitution, is_sunk);
         let decision = meeting.decide();
         state.budget.dull_impacts += usize::from(

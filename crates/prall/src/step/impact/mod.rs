@@ -23,7 +23,7 @@ pub(super) use hold::end_path;
 use self::group::Group;
 use self::hold::{hold_pair, out_of_work};
 use self::pass::pass_event;
-use crate::broad::{Relation, relation};
+use crate::broad::Relation;
 use crate::math::Dimension;
 use crate::response::Touch;
 use crate::step::queue::{Due, Kind};
@@ -55,7 +55,7 @@ impl<D: Dimension> Impacts<D> {
         pair: Pair,
         handler: &mut Option<Handler>,
     ) -> Sequel {
-        let senses = relation(&state.bodies, pair.bodies[0], pair.bodies[1]) == Relation::Sense;
+        let senses = state.relation_of(pair) == Relation::Sense;
         if senses || matches!(due.kind, Kind::Parting | Kind::PartingRetry) {
             pass_event(state, due.kind, pair);
         } else if out_of_work(state, pair) {

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::due::{Due, Kind};
 use crate::body::{BodyState, Flags};
-use crate::broad::{Course, NONE, Relation, relation};
+use crate::broad::{Course, NONE, Relation, part_relation, relation};
 use crate::math::{Dimension, Each, Vector, larger, smaller};
 use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
 use crate::query::path::Path;
@@ -258,6 +258,11 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let pair = Pair::new(bodies, indices, parts);
         let [a, b] = pair.bodies.each(|index| &bodies[index]);
         self.tests += u64::from(b.is_fixed());
+        match part_relation(bodies, pair.bodies, pair.parts) {
+            Some(Relation::Ignore) => return,
+            Some(Relation::Sense) if (a.flags | b.flags).has(Flags::BLIND) => return,
+            _ => {}
+        }
 
         let mut search = Search {
             start,

@@ -45,6 +45,10 @@ pub(super) struct Island {
     pub bodies: usize,
     /// Some contact has friction.
     pub rough: bool,
+    /// A conveyor may do work on it.
+    has_belt: bool,
+    /// Some body is locked on single axes, which only the sweeps know of.
+    has_locks: bool,
     /// It has a contact that is not at rest, or a force.
     restless: bool,
     /// The most that any of its bodies had in the last step.
@@ -128,6 +132,8 @@ fn collect<D: Dimension>(
                     || (contact.role == Role::Ghost && !body_b().is_fixed() && !is_parked(body_b()));
                 continue;
             }
+            island.has_belt |= contact.has_belt;
+            island.has_locks |= contact.has_locks;
             if other == NONE {
                 other = members.len() as u32;
                 members.push(link.other);
@@ -156,7 +162,7 @@ fn solve<D: Dimension>(
     (islands, solver, blows): (&mut Islands<D>, &mut Solver<D>, &mut Blows<D>),
 ) -> Outcome<D> {
     let (members, edges) = (&islands.members[island.span[0]..], &mut islands.edges);
-    let carrier = carrier_velocity(state, members, &island);
+    let carrier = carrier_velocity(state, members, &island).filter(|_| !island.has_belt);
     let (origin, is_driven) = (carrier.unwrap_or_default(), carrier.is_none());
     let (mut substeps, mut totals) = (0, Balance::default());
     loop {
@@ -173,7 +179,7 @@ fn solve<D: Dimension>(
             };
             let strain = load(solver);
             substeps = DIRECT_SUBSTEPS;
-            if is_driven || !solver.run_directly(state.step, &strain) {
+            if is_driven || island.has_locks || !solver.run_directly(state.step, &strain) {
                 substeps = solver.substeps_needed(&strain, edges, state.step, island.substeps);
                 solver.run(team, state.step, substeps, &strain, is_driven);
                 for _ in 0..RETRIES {
@@ -287,9 +293,11 @@ fn follow_solver<D: Dimension>(state: &mut State<D>, team: Team, islands: &Islan
         let Outcome { substeps, may_sleep, credit, origin, frame, is_piled } = islands.outcomes[place];
         if substeps > 0 {
             let SolverBody { velocity, travel, .. } = solver.body(place);
-            (body.path.velocity, body.spin) = (velocity.linear + origin, velocity.angular);
+            let lock = body.lock();
+            (body.path.velocity, body.spin) = (lock.free(velocity.linear + origin), velocity.angular);
             body.begin_chord(step_end);
-            (body.path.velocity, body.spin) = (travel.linear * per_step + origin, travel.angular * per_step);
+            (body.path.velocity, body.spin) =
+                (lock.free(travel.linear * per_step + origin), travel.angular * per_step);
             body.mode = Mode::PROPOSED;
             let support = body.support_mut();
             support.credit = credit.unwrap_or(support.credit);
@@ -331,7 +339,9 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Twist<D> {
         linear *= libm::exp(-options.damping * step);
         angular = angular * libm::exp(-options.spin_damping * step);
     }
-    if D::AXES == 2 || !body.turns() {
+    let lock = body.lock();
+    (linear, angular) = (lock.free(linear), lock.free_spin(angular));
+    if D::AXES == 2 || !body.turns() || lock.stops_any_spin() {
         return Twist { linear, angular };
     }
     if is_piled(body) && angular.magnitude() * step < 0.5 * TUMBLE_ANGLE {

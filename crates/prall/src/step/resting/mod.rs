@@ -101,6 +101,7 @@ impl<D: Dimension> Resting<D> {
     pub fn forget_neighbours(&mut self, state: &mut State<D>) {
         self.neighbourhood.clear();
         state.replaced.clear();
+        state.changed_walls.clear();
     }
 }
 

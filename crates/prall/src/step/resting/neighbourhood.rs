@@ -64,6 +64,11 @@ impl<D: Dimension> Neighbourhood<D> {
                 pace.is_reset = true;
             }
         }
+        for region in state.changed_walls.drain(..) {
+            for (pace, envelope) in self.paces.iter_mut().zip(&self.envelopes) {
+                pace.is_reset |= envelope.body != NONE && envelope.bounds.overlaps(&region);
+            }
+        }
         self.envelopes.iter_mut().for_each(|envelope| envelope.is_wanted = false);
 
         let region = self.enlist_members(state);

@@ -3,10 +3,22 @@
 use super::State;
 use crate::body::{Flags, Mode};
 use crate::math::Dimension;
-use crate::tolerance::{CASCADE, CASCADE_CONTACTS, EVENTS_AFTER_STALL, EVENTS_PER_BODY, LEAST_REST};
+use crate::tolerance::{
+    CASCADE, CASCADE_CONTACTS, EVENT_POOL, EVENTS_AFTER_STALL, EVENTS_PER_BODY, LEAST_REST,
+};
 
 /// The tally of a body that has reached the limit.
 pub(crate) const SPENT: u32 = u32::MAX;
+
+/// What each step's pool begins with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorkLimit(pub u32);
+
+impl Default for WorkLimit {
+    fn default() -> Self {
+        Self(EVENT_POOL)
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {

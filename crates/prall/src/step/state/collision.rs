@@ -98,6 +98,16 @@ impl<D: Dimension> Collision<D> {
         Some(self.ruling.after[self.side(body)?].velocity)
     }
 
+    /// The spin with which it arrives.
+    pub fn spin_before(&self, body: BodyId) -> Option<D::Spin> {
+        Some(self.before[self.side(body)?].spin)
+    }
+
+    /// The spin with which it will leave.
+    pub fn spin_after(&self, body: BodyId) -> Option<D::Spin> {
+        Some(self.ruling.after[self.side(body)?].spin)
+    }
+
     /// Sets the velocity with which a dynamic body leaves. If the two then still close in, they pass.
     pub fn set_velocity(&mut self, body: BodyId, velocity: impl IntoVector<D>) -> Result<(), Error> {
         let side = self.dynamic_side(body)?;

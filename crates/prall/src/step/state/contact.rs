@@ -2,10 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::body::{Bodies, BodyState, Link, Material, Motion};
+use super::chains::Chains;
+use crate::body::{Bodies, BodyState, Link, Lock, Material, Motion};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
-use crate::math::{Dimension, Each};
+use crate::math::{Dimension, Each, Vector};
 use crate::reuse::clone_by_field;
 use crate::tolerance::LIVELY;
 
@@ -94,6 +95,12 @@ pub(crate) struct Contact<D: Dimension> {
     pub point_count: u8,
     /// Whether nothing can push body B.
     pub is_anchored: bool,
+    /// See [`BodyState::has_plain_surface`].
+    pub has_plain_surfaces: bool,
+    /// One of the two parts is a conveyor.
+    pub has_belt: bool,
+    /// One of the two is locked on single axes.
+    pub has_locks: bool,
     /// The step of its last blow.
     pub struck_in: Option<u32>,
     /// That of the pair.
@@ -169,9 +176,11 @@ impl<D: Dimension> Contact<D> {
 pub(crate) struct Contacts<D: Dimension> {
     slots: Vec<Contact<D>>,
     free: Vec<u32>,
+    /// Those of each fixed body. A floor may have thousands, too many for sorted links.
+    on_fixed: Chains,
 }
 
-clone_by_field!(Contacts<D> { slots, free });
+clone_by_field!(Contacts<D> { slots, free, on_fixed });
 
 impl<D: Dimension> Contacts<D> {
     /// The contacts between a moving body and another body.
@@ -221,6 +230,14 @@ impl<D: Dimension> Contacts<D> {
         })
     }
 
+    /// Fills `list` with the contacts of any body, in an order that depends only on the world.
+    pub fn list_of(&self, bodies: &Bodies<D>, index: u32, list: &mut Vec<u32>) {
+        list.clear();
+        list.extend(self.on_fixed.of(index));
+        list.sort_unstable_by_key(|&contact| self[contact].pair);
+        list.extend(bodies[index].links().iter().map(|link| link.contact));
+    }
+
     /// Empty ones included, which are not solid.
     pub fn slots_mut(&mut self) -> &mut [Contact<D>] {
         &mut self.slots
@@ -243,10 +260,18 @@ impl<D: Dimension> Contacts<D> {
     }
 
     pub fn insert(&mut self, bodies: &mut Bodies<D>, contact: Contact<D>) -> u32 {
-        let is_anchored = !bodies[contact.pair.bodies[1]].is_dynamic();
-        let restitution =
-            Material::between(&bodies[contact.pair.bodies[0]], &bodies[contact.pair.bodies[1]]).restitution;
-        let contact = Contact { is_anchored, restitution, size: contact.pair.size(bodies), ..contact };
+        let ([a, b], parts) = (contact.pair.bodies.each(|index| &bodies[index]), contact.pair.parts);
+        let mut contact =
+            Contact { is_anchored: !b.is_dynamic(), size: contact.pair.size(bodies), ..contact };
+        if parts[0] != WHOLE {
+            let is_belt = |body: &BodyState<D>, part| {
+                body.surface_velocity(part, body.path.time).is_some_and(|belt| belt != D::Vector::ZERO)
+            };
+            contact.restitution = Material::between([a, b], parts).restitution;
+            contact.has_plain_surfaces = a.has_plain_surface() && b.has_plain_surface();
+            contact.has_belt = is_belt(a, parts[0]) || is_belt(b, parts[1]);
+            contact.has_locks = a.lock() != Lock::NONE || b.lock() != Lock::NONE;
+        }
         bodies[contact.pair.bodies[0]].support_mut().contacts_changed = true;
         let index = self.free.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(index as usize) {
@@ -254,6 +279,9 @@ impl<D: Dimension> Contacts<D> {
             None => self.slots.push(contact),
         }
         let [body_a, body_b] = contact.pair.bodies;
+        if bodies[body_b].is_fixed() {
+            self.on_fixed.insert(body_b, index);
+        }
         for (body, other) in [(body_a, body_b), (body_b, body_a)] {
             if !bodies[body].is_fixed() {
                 let support = bodies[body].support_mut();
@@ -275,6 +303,10 @@ impl<D: Dimension> Contacts<D> {
                 support.contacts_changed = true;
                 support.passing -= u32::from(!self[index].is_solid());
             }
+        }
+        let body_b = self[index].pair.bodies[1];
+        if bodies[body_b].is_fixed() {
+            self.on_fixed.remove(body_b, index);
         }
         self[index].role = Role::Passing;
         self.free.push(index);

@@ -4,7 +4,7 @@ use super::State;
 use super::contact::{Pair, WHOLE};
 use super::seams::Standing;
 use crate::body::Bodies;
-use crate::broad::{Relation, relation};
+use crate::broad::{Relation, part_relation, relation};
 use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector, smaller};
 use crate::query::convex::{Keep, Manifold, Rough, rough_manifold, separation};
 use crate::response::{Rigid, Touch};
@@ -113,7 +113,11 @@ pub(crate) fn gap_between<D: Dimension>(
         )
     });
     let mut gap = limit;
-    let mut measure = |_, [a, b]: [Convex<D>; 2]| gap = gap.min(separation(&a, &b).distance);
+    let mut measure = |parts, [a, b]: [Convex<D>; 2]| {
+        if part_relation(bodies, pair.bodies, parts) != Some(Relation::Ignore) {
+            gap = gap.min(separation(&a, &b).distance);
+        }
+    };
     if pair.parts[0] == WHOLE {
         for_each_near(sides, limit, measure);
     } else {
@@ -132,9 +136,10 @@ impl<D: Dimension> State<D> {
     #[inline]
     pub fn add_touches(&self, manifold: &PairManifold<D>, pair: Pair, touches: &mut Vec<Touch<D>>) {
         let pivots = pair.bodies.each(|index| self.bodies[index].centre_at(self.now));
+        let belt = self.belt(manifold.pair, manifold.normal);
         for point in manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
-            touches.push(Touch::new(pivots.each(|pivot| middle - pivot), manifold.normal));
+            touches.push(Touch { belt, ..Touch::new(pivots.each(|pivot| middle - pivot), manifold.normal) });
         }
     }
     /// Adds the manifolds within `margin` between two bodies, but not those that they are passing through.
@@ -144,6 +149,11 @@ impl<D: Dimension> State<D> {
             .bodies
             .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
         for_each_near(sides, margin, |parts, placed| {
+            if part_relation(&self.bodies, pair.bodies, parts)
+                .is_some_and(|relation| relation != Relation::Collide)
+            {
+                return;
+            }
             let pair = Pair { parts, ..pair };
             let manifold = PairManifold::new(pair, &placed, pair.size(&self.bodies), margin, None);
             if manifold.gap.is_finite() && !self.contacts.is_passing(&self.bodies, pair) {

@@ -1,6 +1,7 @@
 //! What all parts of the step share. Nothing here calls any of them.
 
 mod budget;
+mod chains;
 mod collision;
 mod contact;
 mod findings;
@@ -13,6 +14,8 @@ mod paths;
 mod persistent;
 mod report;
 mod seams;
+mod sensors;
+mod surfaces;
 mod swept_sphere;
 mod verdict;
 mod wake;
@@ -27,18 +30,19 @@ pub(super) use contact::{Contact, ContactPoint, Contacts, Pair, Role, WHOLE};
 pub use findings::Correction;
 pub(super) use manifold::{PairManifold, for_each_near, gap_between, placed_parts};
 pub use method::Method;
-pub(super) use paths::is_parked;
+pub(super) use paths::{FEW_WALLS, is_parked};
 pub(super) use persistent::yields;
 pub use report::{Event, Impact, Report};
 pub(super) use seams::{Standing, find_seams, has_seams};
+pub(super) use sensors::Sensed;
 pub(super) use swept_sphere::SweptSphere;
 pub(super) use verdict::{Verdict, is_plain};
 
+use self::budget::WorkLimit;
 use crate::body::Bodies;
 use crate::broad::{BodyIndex, Grid};
-use crate::math::Dimension;
+use crate::math::{Aabb, Dimension};
 use crate::reuse::{Scratch, clone_by_field};
-use crate::tolerance::EVENT_POOL;
 
 #[derive(Debug, Default)]
 pub(crate) struct State<D: Dimension> {
@@ -48,6 +52,7 @@ pub(crate) struct State<D: Dimension> {
     pub gravity: D::Vector,
     pub never_sleep: bool,
     pub method: Method,
+    pub work_limit: WorkLimit,
     /// Counts steps, and wraps.
     pub tick: u32,
     /// The bodies with the flags of these names.
@@ -66,6 +71,8 @@ pub(crate) struct State<D: Dimension> {
     pub(super) neighbours_lost: bool,
     /// The bodies that were put somewhere or removed since those lists were last brought up to date.
     pub(super) replaced: Vec<u32>,
+    /// The same for fixed bodies: a box around each place where one has come or gone.
+    pub(super) changed_walls: Vec<Aabb<D>>,
     /// A bit for each slot, set at least for every moving body that is awake.
     awake: Vec<u64>,
 
@@ -82,13 +89,13 @@ pub(crate) struct State<D: Dimension> {
 }
 
 clone_by_field!(State<D> {
-    bodies, contacts, gravity, never_sleep, method, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, awake, now, step, step_end, budget, log, doomed,
+    bodies, contacts, gravity, never_sleep, method, work_limit, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, changed_walls, awake, now, step, step_end, budget, log, doomed,
 });
 
 impl<D: Dimension> State<D> {
     pub(super) fn begin_step(&mut self, dt: f64) {
         let start = self.bodies.time();
         (self.now, self.step, self.step_end) = (start, dt, start);
-        (self.tick, self.budget.pool) = (self.tick.wrapping_add(1), EVENT_POOL);
+        (self.tick, self.budget.pool) = (self.tick.wrapping_add(1), self.work_limit.0);
     }
 }

@@ -1,30 +1,14 @@
-//! Pairs that go through each other: sensors, one-way surfaces, and those that the game lets pass.
+//! Pairs that go through each other: one-way surfaces, and those that the game lets pass.
 
 use super::State;
 use super::contact::{Contact, Pair, Role, WHOLE};
 use super::manifold::{PairManifold, placed_parts};
-use super::report::Event;
-use crate::body::Flags;
 use crate::math::{Dimension, Rotation, Vector};
 use crate::query::convex::separation;
 use crate::shape::Convex;
 use crate::tolerance::{CORE, ONE_WAY_FACING, SEAM, TOUCH};
 
 impl<D: Dimension> State<D> {
-    pub fn enter(&mut self, pair: Pair) {
-        let contact = Contact { pair: pair.whole(), role: Role::Sensing, ..Contact::default() };
-        self.contacts.insert(&mut self.bodies, contact);
-        let [sensor, body] = self.sensor_first(pair);
-        self.log.events.push(Event::Enter { time: self.now, sensor, body });
-        self.renew(pair.bodies[0]);
-    }
-
-    pub fn sensor_first(&self, pair: Pair) -> [crate::BodyId; 2] {
-        let [a, b] = pair.bodies;
-        (if self.bodies[a].flags.has(Flags::SENSOR) { [a, b] } else { [b, a] })
-            .map(|index| self.bodies.id(index))
-    }
-
     /// Ignores two parts, or two whole bodies, until they have parted.
     pub fn let_pass(&mut self, pair: Pair) {
         loop {

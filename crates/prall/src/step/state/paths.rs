@@ -6,6 +6,9 @@ use crate::body::{BodyState, Flags, Mode};
 use crate::math::{Angular, Dimension, Vector};
 use crate::tolerance::SLOW;
 
+/// Up to so many changes of fixed bodies in a step, it costs less to ask each body about each than to begin anew.
+pub(crate) const FEW_WALLS: usize = 32;
+
 impl<D: Dimension> State<D> {
     /// Lists the body for a new prediction.
     #[inline]
@@ -43,6 +46,18 @@ impl<D: Dimension> State<D> {
             self.replaced.push(index);
         }
         self.mark(index);
+    }
+
+    /// For a fixed body that is about to go from its place, or has just come to it.
+    pub fn note_wall(&mut self, index: u32) {
+        if !self.bodies[index].is_fixed() {
+            return;
+        }
+        if self.changed_walls.len() < FEW_WALLS {
+            self.changed_walls.push(self.bounds(index));
+        } else {
+            self.neighbours_lost = true;
+        }
     }
 
     /// Makes a moving body's path ready to be changed now.
@@ -106,7 +121,7 @@ impl<D: Dimension> State<D> {
                 }
             }
         }
-        self.bodies[index].path.acceleration = acceleration;
+        self.bodies[index].path.acceleration = body.lock().free(acceleration);
     }
 }
 

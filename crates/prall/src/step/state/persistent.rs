@@ -12,6 +12,7 @@ impl<D: Dimension> State<D> {
     /// It may be called within a step.
     pub fn remove(&mut self, index: u32) {
         self.cut_contacts(index, true);
+        self.note_wall(index);
         self.grid.remove(index);
         self.grid.withdraw(index);
         self.bodies.remove(index);
@@ -24,12 +25,7 @@ impl<D: Dimension> State<D> {
     pub fn cut_contacts(&mut self, index: u32, all: bool) {
         let mut doomed = std::mem::take(&mut *self.doomed);
         doomed.clear();
-        doomed.extend(self.bodies[index].links().iter().map(|link| link.contact));
-        if self.bodies[index].is_fixed() && !self.contacts.is_empty() {
-            let on_it =
-                self.contacts.iter(&self.bodies).filter(|(_, contact)| contact.pair.bodies[1] == index);
-            doomed.extend(on_it.map(|(contact, _)| contact));
-        }
+        self.contacts.list_of(&self.bodies, index, &mut doomed);
         for &contact in &doomed {
             let (pair, solid) = (self.contacts[contact].pair, self.contacts[contact].is_solid());
             if solid {
@@ -131,9 +127,10 @@ impl<D: Dimension> State<D> {
     #[inline]
     pub fn is_dull(&self, [a, b]: [u32; 2]) -> bool {
         let [a, b] = [&self.bodies[a], &self.bodies[b]];
-        Material::between(a, b).restitution < LIVELY
-            && a.options().one_way.is_none()
-            && b.options().one_way.is_none()
+        let is_even =
+            |body: &BodyState<D>| body.options().one_way.is_none() && body.options().parts.is_empty();
+        let material = Material::between([a, b], [0; 2]);
+        material.restitution < LIVELY && material.tangential_restitution == 0.0 && is_even(a) && is_even(b)
     }
 
     /// Whether two bodies may sink to their cores even without a contact. The solver has them both, has seen no
@@ -157,9 +154,15 @@ impl<D: Dimension> State<D> {
         let Contact { pair, role, persistent, .. } = self.contacts[index];
         self.contacts.remove(&mut self.bodies, index);
         if role == Role::Sensing {
-            let [sensor, body] = self.sensor_first(pair);
-            self.log.events.push(Event::Exit { time: self.now, sensor, body });
-        } else if persistent && !self.lasts(pair) {
+            self.report_exit(self.sensed(pair));
+        } else if persistent {
+            self.report_end(pair);
+        }
+    }
+
+    /// For a lasting contact that is gone. The two may have others.
+    pub fn report_end(&mut self, pair: Pair) {
+        if !self.lasts(pair) {
             let [a, b] = self.ids_in_order(pair);
             self.log.events.push(Event::End { time: self.now, a, b });
         }

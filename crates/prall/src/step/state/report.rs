@@ -45,12 +45,12 @@ impl<D: Dimension> Impact<D> {
 pub enum Event<D: Dimension> {
     /// Two bodies have struck each other.
     Impact(Impact<D>),
-    /// `body` begins to overlap `sensor`.
+    /// `body` begins to overlap `sensor`. If only a part of that is a sensor, `part` is its number; else it is 0.
     #[non_exhaustive]
-    Enter { time: f64, sensor: BodyId, body: BodyId },
-    /// `body` has left `sensor`, or one of the two was removed.
+    Enter { time: f64, sensor: BodyId, body: BodyId, part: u32 },
+    /// `body` has left `sensor` or its `part`, or one of the two was removed.
     #[non_exhaustive]
-    Exit { time: f64, sensor: BodyId, body: BodyId },
+    Exit { time: f64, sensor: BodyId, body: BodyId, part: u32 },
     /// `a` and `b` have come into lasting contact. `a` has the lower index.
     #[non_exhaustive]
     Begin { time: f64, a: BodyId, b: BodyId },

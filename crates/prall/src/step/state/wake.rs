@@ -62,6 +62,7 @@ impl<D: Dimension> State<D> {
         body.begin_chord(self.step_end);
         self.list_touching(index);
         self.note_awake(index);
+        self.grid.forget_walls_of(index);
         self.mark(index);
     }
 }

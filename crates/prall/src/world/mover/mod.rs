@@ -185,7 +185,7 @@ impl<D: Dimension> Mover<D> {
         filter: &Filter<D>,
     ) -> Result<Slide<D>, Error> {
         let index = world.find_as(id, Motion::Kinematic)?;
-        let (shape, pose) = (&world[id].shape, world[id].pose());
+        let (shape, pose) = (world[id].solid_shape(), world[id].pose());
         // With limited strength, a body is a wall that a force moves.
         let (rules, by) = (
             if self.strength.is_finite() { self.checked()?.max_push_mass(0.0) } else { *self },

@@ -11,6 +11,7 @@ use super::terrain::Terrain;
 use super::walk::Walk;
 use crate::body::{BodyId, BodyState, Motion};
 use crate::math::{Angular, Dimension, Pose, Rotation, Vector};
+use crate::response::split;
 
 impl<'a, D: Dimension> Walk<'a, D> {
     pub fn ride_and_finish(self) -> Slide<D> {
@@ -22,9 +23,15 @@ impl<'a, D: Dimension> Walk<'a, D> {
         let carrier =
             ground.and_then(|ground| Some((ground.obstacle.id, terrain.arrival(ground.obstacle.body)?)));
         let foot = start + up * (terrain.sole(start) - start.dot(up));
-        let carry = carrier.map_or(D::Vector::ZERO, |platform| terrain.shift(platform, foot));
+        let belt = ground.and_then(|ground| {
+            let velocity =
+                ground.obstacle.body.surface_velocity(ground.obstacle.index, terrain.world.time())?;
+            Some(split(velocity, ground.normal).1 * terrain.rules.ride)
+        });
+        let carry = carrier.map_or(D::Vector::ZERO, |platform| terrain.shift(platform, foot))
+            + belt.unwrap_or_default();
         let platforms = terrain.platforms_near(start, carry.length(), carrier);
-        if platforms.is_empty() {
+        if platforms.is_empty() && belt.is_none() {
             return self.finish(D::Vector::ZERO);
         }
 

@@ -175,6 +175,11 @@ impl<'a, D: Dimension> Terrain<'a, D> {
         let touch = self.touch + 4.0 * ROUND_OFF * (pose.position.length() + body.shape.finite_reach());
         let bounds = probe.placed(&pose.inverse()).bounds().grown(margin + touch);
         let mut visit_part = |index: u32, until: f64| {
+            if body.groups().is_some()
+                && !self.filter.admits_part(&self.world.engine.state().bodies, body.part_filter(index))
+            {
+                return until;
+            }
             let convex = body.shape.part(index).placed(&pose);
             until.min(visit(Obstacle { id, body, pose, index, convex, resistance, touch }))
         };

@@ -1,6 +1,6 @@
 //! Shapes that move through a world.
 
-use super::{Filter, Least, Probe};
+use super::{Filter, Least, Probe, keep_firsts};
 use crate::body::{BodyId, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Aabb, Angular, Dimension, Vector, precompiled};
@@ -65,9 +65,12 @@ impl<D: Dimension> World<D> {
                     .may_reach(&bounds, time.min(first.measure()))
                     && filter.admits(bodies, index)
                 {
-                    let other = Sweep::new(&body.shape, body.pose()).velocity(velocity).spin(body.spin());
-                    if let Some(hit) = cast_within(&sweep, &other.pivot(body.flight().pivot), time, 0.0)? {
-                        first.offer(hit.time, bodies.id(index), hit);
+                    for shape in filter.shapes_of(bodies, body) {
+                        let other = Sweep::new(shape, body.pose()).velocity(velocity).spin(body.own_spin());
+                        if let Some(hit) = cast_within(&sweep, &other.pivot(body.flight().pivot), time, 0.0)?
+                        {
+                            first.offer(hit.time, bodies.id(index), hit);
+                        }
                     }
                 }
             }
@@ -100,6 +103,7 @@ impl<D: Dimension> World<D> {
                 },
             )?;
             hits.sort_unstable_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(&b.0)));
+            keep_firsts(&mut hits);
             Ok(hits)
         })
     }
@@ -153,19 +157,24 @@ impl<D: Dimension> World<D> {
     ) -> Result<(), Error> {
         let (sweep, time) = (sweep.checked()?, error::not_negative("time", time)?);
         let mut outcome = Ok(());
-        self.search(&Probe::Along(swept_bounds(&sweep), sweep.velocity), time, filter, |id, body, until| {
-            if !counts(body) {
-                return until;
-            }
-            // Always over the whole time: the last bits of a hit depend on it, and must not on the order of visits.
-            match cast_within(&sweep, &Sweep::new(&body.shape, body.pose()), time, 0.0) {
-                Ok(hit) => hit.map_or(until, |hit| until.min(found(id, hit))),
-                Err(error) => {
-                    outcome = Err(error);
-                    f64::NEG_INFINITY
+        self.search_shapes(
+            &Probe::Along(swept_bounds(&sweep), sweep.velocity),
+            time,
+            filter,
+            |id, body, shape, until| {
+                if !counts(body) {
+                    return until;
                 }
-            }
-        });
+                // Always over the whole time: the last bits of a hit depend on it, and must not on the order of visits.
+                match cast_within(&sweep, &Sweep::new(shape, body.pose()), time, 0.0) {
+                    Ok(hit) => hit.map_or(until, |hit| until.min(found(id, hit))),
+                    Err(error) => {
+                        outcome = Err(error);
+                        f64::NEG_INFINITY
+                    }
+                }
+            },
+        );
         outcome
     }
 }

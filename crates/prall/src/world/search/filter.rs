@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::body::{Bodies, BodyId, BodyState};
+use crate::body::{Bodies, BodyId, BodyState, PartFilter};
 use crate::broad::are_matched;
 use crate::math::Dimension;
+use crate::shape::Shape;
 
 type Predicate<'a, D> = Arc<dyn Fn(BodyId, &BodyState<D>) -> bool + Send + Sync + 'a>;
 
@@ -80,6 +81,25 @@ impl<'a, D: Dimension> Filter<'a, D> {
             && !self.except.contains(&id)
             && asker.is_none_or(|asker| asker != id && are_matched(bodies, asker.index, index))
             && self.predicates.iter().all(|predicate| predicate(id, body))
+    }
+
+    /// For a part of a body that it admits.
+    pub(in crate::world) fn admits_part(&self, bodies: &Bodies<D>, part: PartFilter) -> bool {
+        let asker = self.like.and_then(|asker| bodies.get(asker)).map(BodyState::filter);
+        (self.sensors || !part.is_sensor)
+            && self.layers.is_none_or(|layers| layers & part.layers != 0)
+            && asker.is_none_or(|asker| asker.layers & part.hits != 0 && part.layers & asker.hits != 0)
+    }
+
+    /// The shape of a body that it admits, or those of the groups of parts that it admits.
+    pub(in crate::world) fn shapes_of<'b>(
+        &'b self,
+        bodies: &'b Bodies<D>,
+        body: &'b BodyState<D>,
+    ) -> impl Iterator<Item = &'b Shape<D>> {
+        let groups = body.groups().into_iter().flat_map(|groups| &groups.shapes);
+        let admitted = groups.filter(|(part, _)| self.admits_part(bodies, *part)).map(|(_, shape)| shape);
+        body.groups().is_none().then_some(&body.shape).into_iter().chain(admitted)
     }
 }
 

@@ -11,6 +11,8 @@ mod overlaps;
 mod probe;
 mod rays;
 
+use std::collections::BTreeSet;
+
 pub use filter::Filter;
 pub(super) use index::SearchIndex;
 pub(super) use probe::Probe;
@@ -18,6 +20,7 @@ pub(super) use probe::Probe;
 use super::World;
 use crate::body::{BodyId, BodyState};
 use crate::math::Dimension;
+use crate::shape::Shape;
 
 impl<D: Dimension> World<D> {
     /// Visits each body that passes the filter and that the probe may reach within `limit`. `visit` returns the
@@ -34,6 +37,31 @@ impl<D: Dimension> World<D> {
             if filter.admits(bodies, index) { visit(bodies.id(index), &bodies[index], limit) } else { limit }
         });
     }
+
+    /// As [`search`](Self::search), with the shape that the filter sees. A body whose parts have filters of their own
+    /// may come several times.
+    #[inline]
+    fn search_shapes(
+        &self,
+        probe: &Probe<D>,
+        limit: f64,
+        filter: &Filter<D>,
+        mut visit: impl FnMut(BodyId, &BodyState<D>, &Shape<D>, f64) -> f64,
+    ) {
+        self.search(probe, limit, filter, |id, body, limit| {
+            let shapes = filter.shapes_of(&self.engine.state().bodies, body);
+            shapes.fold(
+                limit,
+                |limit, shape| if limit > f64::NEG_INFINITY { visit(id, body, shape, limit) } else { limit },
+            )
+        });
+    }
+}
+
+/// Keeps the first entry of each body, in order.
+fn keep_firsts<T>(hits: &mut Vec<(BodyId, T)>) {
+    let mut seen = BTreeSet::new();
+    hits.retain(|(body, _)| seen.insert(*body));
 }
 
 /// The body with the least measure so far.

@@ -30,14 +30,17 @@ impl<D: Dimension> World<D> {
                 error::not_negative("within", within)?;
             }
             let mut nearest = Least(None);
-            world.search(&Probe::Around(shape.bounds(pose)), within, filter, |id, body, limit| {
-                if let Some(found) =
-                    distance_within(own, Placed { shape: &body.shape, pose: &body.pose() }, limit)
-                {
-                    nearest.offer(found.distance, id, found);
-                }
-                nearest.measure().clamp(0.0, limit)
-            });
+            world.search_shapes(
+                &Probe::Around(shape.bounds(pose)),
+                within,
+                filter,
+                |id, body, shape, limit| {
+                    if let Some(found) = distance_within(own, Placed { shape, pose: &body.pose() }, limit) {
+                        nearest.offer(found.distance, id, found);
+                    }
+                    nearest.measure().clamp(0.0, limit)
+                },
+            );
             Ok(nearest.take())
         })
     }

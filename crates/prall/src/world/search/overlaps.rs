@@ -48,8 +48,8 @@ impl<D: Dimension> World<D> {
          -> Result<bool, Error> {
             let own = Placed::checked(shape, pose)?;
             let mut found = false;
-            world.search(&Probe::Around(shape.bounds(pose)), 0.0, filter, |_, body, _| {
-                found = are_within(own, Placed { shape: &body.shape, pose: &body.pose() }, 0.0);
+            world.search_shapes(&Probe::Around(shape.bounds(pose)), 0.0, filter, |_, body, shape, _| {
+                found = are_within(own, Placed { shape, pose: &body.pose() }, 0.0);
                 if found { f64::NEG_INFINITY } else { 0.0 }
             });
             Ok(found)
@@ -98,11 +98,16 @@ impl<D: Dimension> World<D> {
                 .collect();
             let touching = world.threads.map(&near, 4 * BATCH_GRAIN, |pair| {
                 let [a, b] = pair.map(|index| &bodies[index]);
-                are_within(
-                    Placed { shape: &a.shape, pose: &a.pose() },
-                    Placed { shape: &b.shape, pose: &b.pose() },
-                    0.0,
-                )
+                let mut shapes = filter
+                    .shapes_of(bodies, a)
+                    .flat_map(|own| filter.shapes_of(bodies, b).map(move |other| (own, other)));
+                shapes.any(|(own, other)| {
+                    are_within(
+                        Placed { shape: own, pose: &a.pose() },
+                        Placed { shape: other, pose: &b.pose() },
+                        0.0,
+                    )
+                })
             });
             let kept = near.iter().zip(touching).filter(|(_, touching)| *touching);
             let mut pairs: Vec<_> = kept.map(|(pair, _)| pair.map(|index| bodies.id(index))).collect();
@@ -113,13 +118,14 @@ impl<D: Dimension> World<D> {
 
     fn gather(&self, region: Aabb<D>, filter: &Filter<D>, test: impl Fn(Placed<D>) -> bool) -> Vec<BodyId> {
         let mut found = Vec::new();
-        self.search(&Probe::Around(region), 0.0, filter, |id, body, _| {
-            if test(Placed { shape: &body.shape, pose: &body.pose() }) {
+        self.search_shapes(&Probe::Around(region), 0.0, filter, |id, body, shape, _| {
+            if test(Placed { shape, pose: &body.pose() }) {
                 found.push(id);
             }
             0.0
         });
         found.sort_unstable();
+        found.dedup();
         found
     }
 }

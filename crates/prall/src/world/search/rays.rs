@@ -1,6 +1,6 @@
 //! Rays through a world.
 
-use super::{Filter, Least, Probe};
+use super::{Filter, Least, Probe, keep_firsts};
 use crate::body::BodyId;
 use crate::error::Error;
 use crate::math::{Aabb, Dimension, precompiled};
@@ -37,7 +37,9 @@ impl<D: Dimension> World<D> {
                 f64::INFINITY
             })?;
             hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            Ok(hits.into_iter().map(|(_, body, hit)| (body, hit)).collect())
+            let mut hits = hits.into_iter().map(|(_, body, hit)| (body, hit)).collect();
+            keep_firsts(&mut hits);
+            Ok(hits)
         })
     }
 
@@ -63,8 +65,8 @@ impl<D: Dimension> World<D> {
     ) -> Result<(), Error> {
         ray.validate()?;
         let probe = Probe::Along(Aabb::around(ray.origin, 0.0), ray.direction);
-        self.search(&probe, ray.until, filter, |id, body, until| {
-            let hit = ranked_ray_hit(&ray.until(until), &body.shape, &body.pose());
+        self.search_shapes(&probe, ray.until, filter, |id, body, shape, until| {
+            let hit = ranked_ray_hit(&ray.until(until), shape, &body.pose());
             hit.map_or(until, |(rank, hit)| until.min(found(rank, id, hit)))
         });
         Ok(())

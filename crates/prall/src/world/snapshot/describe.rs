@@ -6,6 +6,7 @@ use crate::body::{BodyState, Flags};
 use crate::broad::Sectors;
 use crate::math::Dimension;
 use crate::step::{Event, Exclusion};
+use crate::tolerance::EVENT_POOL;
 use crate::world::World;
 
 impl<D: Dimension> World<D> {
@@ -19,7 +20,7 @@ impl<D: Dimension> World<D> {
         let rooms = self.rooms().map(|(_, room)| shapes.placed(room.shape(), room.pose())).collect();
 
         let endings = engine.state().log.events.iter().filter_map(|event| match *event {
-            Event::Exit { sensor, body, .. } => Some(format::Ending::Exit { sensor, body }),
+            Event::Exit { sensor, body, part, .. } => Some(format::Ending::Exit { sensor, body, part }),
             Event::End { a, b, .. } => Some(format::Ending::End { a, b }),
             _ => None,
         });
@@ -42,6 +43,7 @@ impl<D: Dimension> World<D> {
             sleep: !engine.state().never_sleep,
             method: self.method().name().to_owned(),
             stiffness: engine.stiffness(),
+            work_limit: Some(self.work_limit()).filter(|&limit| limit != EVENT_POOL),
             shapes: shapes.records,
             slots,
             free: engine.state().bodies.free().to_vec(),
@@ -63,7 +65,12 @@ fn describe_body<D: Dimension>(body: &BodyState<D>, shapes: &mut ShapeList<D>) -
         Some(goal) => format::Drive::Move { goal, bends: support.route.bends.clone() },
         None => format::Drive::Load { force: support.force, torque: support.torque },
     });
-    format::Body { shape: shapes.place_of(body.shape()), definition: body.definition(), drive }
+    format::Body {
+        shape: shapes.place_of(body.shape()),
+        definition: body.definition(),
+        drive,
+        arrival: body.arrival(),
+    }
 }
 
 fn describe_sectors<D: Dimension>(sectors: &Sectors<D>) -> format::Sectors<D> {

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodyDefinition, BodyId};
+use crate::body::{Arrival, BodyDefinition, BodyId};
 use crate::error::Error;
 use crate::math::{Dimension, Pose};
 
@@ -29,6 +29,8 @@ stored! {
         pub stiffness: Option<f64>,
         /// A shape refers only to earlier ones.
         pub shapes: Vec<Shape<D>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub work_limit: Option<u32>,
         /// By the index of the handle.
         pub slots: Vec<Slot<D>>,
         /// The empty slots. The last is used first.
@@ -75,6 +77,8 @@ stored! {
         pub definition: BodyDefinition<D>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub drive: Option<Drive<D>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub arrival: Option<Arrival<D>>,
     }
 
     /// What the user has asked of the next step.
@@ -92,7 +96,7 @@ stored! {
     }
 
     pub(super) enum Ending {
-        Exit { sensor: BodyId, body: BodyId },
+        Exit { sensor: BodyId, body: BodyId, #[serde(default)] part: u32 },
         End { a: BodyId, b: BodyId },
     }
 

@@ -95,7 +95,7 @@ impl<D: Dimension> World<D> {
         let mut hash = Xxh64::new(self.time().to_bits());
         for (id, body) in self.bodies() {
             let pose = body.pose();
-            let vectors = [pose.position.to_3d(), body.velocity().to_3d(), body.spin().to_axis()];
+            let vectors = [pose.position.to_3d(), body.own_velocity().to_3d(), body.own_spin().to_axis()];
             hash.update(&id.to_bits().to_le_bytes());
             for number in
                 vectors.iter().flat_map(|vector| vector.to_array()).chain(pose.rotation.components())

@@ -2,7 +2,7 @@
 
 use super::format;
 use super::shapes::{Shapes, checked_pose};
-use crate::body::Body;
+use crate::body::{Body, Motion, check_motion};
 use crate::broad::Sectors;
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, Vector};
@@ -19,6 +19,7 @@ impl<D: Dimension> World<D> {
         world.engine.start_at(time);
         world.set_gravity(description.gravity)?;
         world.set_sleep(description.sleep);
+        description.work_limit.into_iter().for_each(|limit| world.set_work_limit(limit));
         world.set_method(description.method.parse()?);
         world.set_stiffness(description.stiffness)?;
 
@@ -28,7 +29,7 @@ impl<D: Dimension> World<D> {
             world.engine.restore_overlap(overlap.bodies, overlap.sensed)?;
         }
         world.engine.restore_events(description.endings.iter().map(|ending| match *ending {
-            format::Ending::Exit { sensor, body } => Event::Exit { time, sensor, body },
+            format::Ending::Exit { sensor, body, part } => Event::Exit { time, sensor, body, part },
             format::Ending::End { a, b } => Event::End { time, a, b },
         }));
         world.rebuild_rules(&description)?;
@@ -49,6 +50,15 @@ impl<D: Dimension> World<D> {
             let index = self.add_naming_anything(rebuild_body(body, shapes)?)?.index;
             self.engine.restore_generation(index, slot.generation);
             let id = self.engine.state().bodies.id(index);
+            if let Some(arrival) = body.arrival {
+                check_motion::<D>(
+                    self[id].motion(),
+                    false,
+                    limited(arrival.velocity),
+                    D::Spin::from_axis(limited(arrival.spin.to_axis())),
+                )?;
+                self.engine.restore_arrival(self.find_as(id, Motion::Kinematic)?, arrival);
+            }
             match &body.drive {
                 Some(format::Drive::Move { goal, bends }) => {
                     self.move_to(id, checked_pose(*goal)?)?;
@@ -111,11 +121,12 @@ impl<D: Dimension> World<D> {
     }
 }
 
+/// A body can fly past the limit on input, and must still come back. NaN stays, and is refused.
+fn limited<V: Vector>(vector: V) -> V {
+    V::from_fn(|axis| vector[axis].clamp(-LARGEST, LARGEST))
+}
+
 fn rebuild_body<D: Dimension>(record: &format::Body<D>, shapes: &Shapes<D>) -> Result<Body<D>, Error> {
-    // A body can fly past the limit on input, and must still come back. NaN stays, and is refused.
-    fn limited<V: Vector>(vector: V) -> V {
-        V::from_fn(|axis| vector[axis].clamp(-LARGEST, LARGEST))
-    }
     let mut definition = record.definition.clone();
     definition.pose.position = limited(checked_pose(definition.pose)?.position);
     definition.velocity = limited(definition.velocity);

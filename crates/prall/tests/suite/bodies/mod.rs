@@ -1,5 +1,10 @@
 //! What a game needs from its bodies.
 
+mod changing;
 mod forces;
+mod locks;
 mod mass;
 mod meshes;
+mod parts;
+mod surfaces;
+mod walls;

@@ -151,7 +151,7 @@ fn kick<D: Dimension>(
     }
 
     let bodies = pair.bodies.map(|index| &state.bodies[index]);
-    let material = Material::between(bodies[0], bodies[1]);
+    let material = state.material(pair);
     let mut movers = spring_movers(state, pair, &material);
     let (stiffness, softened) = substep.tuning.stiffness_for(lightness(bodies[0]) + lightness(bodies[1]));
     let corners = if bodies.iter().any(|body| body.flags.has(Flags::ROUND)) { 1 } else { 2 * (D::AXES - 1) };

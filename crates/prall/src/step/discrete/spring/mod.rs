@@ -12,7 +12,7 @@ mod tuning;
 use self::tuning::Tuning;
 use super::correct::are_present;
 use super::flight::{begin_flight, is_astir, land_all, slot_numbers};
-use super::passing::look_at_sensor;
+use super::passing::{look_at_sensor, may_sense};
 use super::search::{Search, find_close_pairs, for_each_wall_near};
 use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
@@ -104,24 +104,33 @@ fn list_watches<D: Dimension>(
     search: &mut Search<D>,
     watches: &mut Vec<Watch>,
 ) {
-    let watch = |bodies, relation| Watch { bodies, senses: relation == Relation::Sense, due: 0.0 };
     find_close_pairs(state, culling, skin, search);
     watches.clear();
-    watches.extend(search.pairs.iter().map(|&(bodies, relation)| watch(bodies, relation)));
+    let watch = |watches: &mut Vec<Watch>, bodies: [u32; 2], relation| {
+        if may_sense(state, bodies, relation) {
+            watches.push(Watch { bodies, senses: true, due: 0.0 });
+        }
+        if relation == Relation::Collide {
+            let other = if state.bodies[bodies[1]].is_fixed() { NONE } else { bodies[1] };
+            watches.push(Watch { bodies: [bodies[0], other], senses: false, due: 0.0 });
+        }
+    };
+    search.pairs.iter().for_each(|&(bodies, relation)| watch(watches, bodies, relation));
     let mut tests = 0;
     for index in slot_numbers(state).filter(|&index| !state.fixed.is_empty() && is_astir(state, index)) {
+        let mut last = None;
         for_each_wall_near(state, index, skin, |wall, relation, distance| {
             tests += 1;
-            let bodies = [index, if relation == Relation::Sense { wall } else { NONE }];
-            if watches.last().is_none_or(|last| last.bodies != bodies) && distance() <= skin {
-                watches.push(watch(bodies, relation));
+            if last != Some(wall) && distance() <= skin {
+                last = Some(wall);
+                watch(watches, [index, wall], relation);
             }
         });
     }
     state.log.pair_tests += tests;
     // The order in which the sectors gave them must not reach the result.
-    watches.sort_unstable_by_key(|watch| watch.bodies);
-    watches.dedup_by_key(|watch| watch.bodies);
+    watches.sort_unstable_by_key(|watch| (watch.bodies, watch.senses));
+    watches.dedup_by_key(|watch| (watch.bodies, watch.senses));
 }
 
 /// A lower bound on the gap, from bounding spheres. Infinite if the handler has removed one of the two.

@@ -2,7 +2,6 @@
 
 use super::Substep;
 use super::contact::{set_movers, spring_movers};
-use crate::body::Material;
 use crate::math::{Dimension, Vector};
 use crate::response::{Touch, resolve};
 use crate::step::culling::Culling;
@@ -26,7 +25,7 @@ impl<D: Dimension> Discrete<D> {
         handler: &mut Option<Handler>,
     ) -> Option<u32> {
         let (manifold, pair) = (&spring[0], spring[0].pair);
-        let material = Material::between(&state.bodies[pair.bodies[0]], &state.bodies[pair.bodies[1]]);
+        let material = state.material(pair);
         let before = spring_movers(state, pair, &material);
         let arrival = PairManifold { gap: manifold.gap + stride, ..*manifold };
         if state.passes_one_way(&arrival, touches[0].velocity(&before)) {
@@ -38,7 +37,7 @@ impl<D: Dimension> Discrete<D> {
         rigid.clear();
         rigid.extend_from_slice(touches);
         let mut after = before;
-        resolve(&mut after, &mut rigid, material.restitution, material.friction);
+        resolve(&mut after, &mut rigid, &material);
         let impact = state.impact(manifold, rigid.iter().map(|touch| touch.impulse).sum());
         *self.rigid_touches = rigid;
 

@@ -7,8 +7,9 @@ use super::body::{Field, Pairs, SolverBody, Traits};
 use super::fetch_contacts;
 use super::region::{Edge, Region, RegionView};
 use super::response::{Response, levers};
-use super::rows::{Head, Lever, Point, Rows, SlidingFriction, TurningFriction, Watched};
+use super::rows::{Head, Lever, Point, Rarities, Rows, SlidingFriction, TurningFriction, Watched};
 use super::substeps::Strain;
+use crate::body::Friction;
 use crate::math::wide::{Four, Packed, Spins, Vectors, Wide, cross, each_lane, larger};
 use crate::math::{Angular, Dimension, Inertia, Vector};
 use crate::response::collision_plane;
@@ -110,6 +111,8 @@ impl<D: Dimension> Rows<D> {
             points: counts[0].max(counts[1]).max(counts[2]).max(counts[3]).clamp(1, 4),
             has_levers: !(a[0].is_central && b[0].is_central),
             has_tensors: D::AXES == 3 && (moments[0] + moments[1]).is_nan().any_true(),
+            has_rarities: each_lane!(lane => contacts[lane].has_belt | contacts[lane].has_locks)
+                != [false; 4],
             slides: false,
             brakes: false,
             normal: vectors!(simd, lane => contacts[lane].normal).pack(),
@@ -120,11 +123,23 @@ impl<D: Dimension> Rows<D> {
             ],
             inverse_moments: [moments[0].into(), moments[1].into()],
         };
-        let Self { heads, tensors, levers, points, slides, brakes, totals, watched, .. } = self;
+        let Self { heads, tensors, rarities, levers, points, slides, brakes, totals, watched, .. } = self;
         if head.has_tensors {
             tensors.push([columns(simd, a), columns(simd, b)]);
         }
-        let response = Response { simd, head: &head, tensors: tensors.last().filter(|_| head.has_tensors) };
+        if head.has_rarities {
+            let locked = |side: usize| each_lane!(lane => state.bodies[contacts[lane].pair.bodies[side]].lock().axes::<D::Vector>());
+            rarities.push(Rarities {
+                belt: vectors!(simd, lane => state.belt(contacts[lane].pair, contacts[lane].normal)).pack(),
+                locked: [Wide::gather(simd, locked(0)).pack(), Wide::gather(simd, locked(1)).pack()],
+            });
+        }
+        let response = Response {
+            simd,
+            head: &head,
+            tensors: tensors.last().filter(|_| head.has_tensors),
+            rarities: rarities.last().filter(|_| head.has_rarities),
+        };
         let offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot + contacts[lane].lead);
         let lanes = Lanes { response, contacts, traits: [a, b], offset };
 
@@ -139,7 +154,7 @@ impl<D: Dimension> Rows<D> {
             watched.push(Watched { head: heads.len(), first_point, closing, restitution, is_untouched });
         }
         totals.push(Four::default());
-        let (slides, brakes) = lanes.add_friction(middle, slides, brakes);
+        let (slides, brakes) = lanes.add_friction(state, middle, slides, brakes);
         heads.push(Head { slides, brakes, ..head });
 
         let per_size = response.mass(head.size.load(simd));
@@ -234,12 +249,17 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn add_friction(
         self,
+        state: &State<D>,
         middle: Vectors<S, D>,
         slides: &mut Vec<SlidingFriction<D>>,
         brakes: &mut Vec<TurningFriction<D>>,
     ) -> (bool, bool) {
         let Self { response: response @ Response { simd, head, .. }, contacts, traits: [a, b], .. } = self;
-        let coefficients = each_lane!(lane => a[lane].coefficient.with(b[lane].coefficient));
+        let coefficients = each_lane!(lane => if contacts[lane].has_plain_surfaces {
+            a[lane].coefficient.with(b[lane].coefficient)
+        } else {
+            Friction::of_pair(&state.material(contacts[lane].pair))
+        });
         let friction = numbers!(simd, lane => coefficients[lane].sliding);
         let rubs = friction.simd_gt(0.0).any_true();
         if rubs {
@@ -254,7 +274,7 @@ impl<S: Simd, D: Dimension> Lanes<'_, S, D> {
             }
             slides.push(SlidingFriction {
                 arms: [arms[0].pack(), arms[1].pack()],
-                mass: response.mass(response.inverse_effective_mass() + turning).into(),
+                mass: response.mass(response.inverse_mass() + turning).into(),
                 friction: friction.into(),
                 impulse: response.along(vectors!(simd, lane => contacts[lane].friction)).pack(),
             });

@@ -22,7 +22,7 @@ pub(super) struct Softness {
 impl<'a, D: Dimension> Batch<'a, D> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn response<S: Simd>(&self, simd: S) -> Response<'a, S, D> {
-        Response { simd, head: self.head, tensors: self.tensors }
+        Response { simd, head: self.head, tensors: self.tensors, rarities: self.rarities }
     }
 
     /// Those of bodies A and B at a point.
@@ -274,7 +274,10 @@ impl<D: Dimension> SlidingFriction<D> {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn resist<S: Simd>(&mut self, response: Response<S, D>, pairs: &mut Pairs<S, D>, load: f64x4<S>) {
         let (simd, arms) = (response.simd, self.arms(response.simd));
-        let swings = swing::<S, D>(pairs.angular[1], arms[1]) - swing::<S, D>(pairs.angular[0], arms[0]);
+        let mut swings = swing::<S, D>(pairs.angular[1], arms[1]) - swing::<S, D>(pairs.angular[0], arms[0]);
+        if let Some(rarities) = response.rarities {
+            swings += Wide::load(simd, &rarities.belt);
+        }
         let before = Wide::load(simd, &self.impulse);
         let (velocity, mass, limit) =
             (pairs.relative() + swings, self.mass.load(simd), self.friction.load(simd) * load);

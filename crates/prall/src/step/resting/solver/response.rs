@@ -3,9 +3,12 @@
 use fearless_simd::{Simd, f64x4, prelude::*};
 
 use super::body::Pairs;
-use super::rows::{Head, Tensors};
+use super::rows::{Head, Rarities, Tensors};
 use crate::math::Dimension;
 use crate::math::wide::{Spins, Vectors, Wide, cross};
+
+/// A body counts as this free along a locked axis. Else a push that is nearly along one would throw it sideways.
+const LEAST_FREEDOM: f64 = 1e-4;
 
 /// An impulse acts on body B, and its opposite on body A.
 #[derive(Clone, Copy)]
@@ -13,6 +16,7 @@ pub(super) struct Response<'a, S: Simd, D: Dimension> {
     pub simd: S,
     pub head: &'a Head<D>,
     pub tensors: Option<&'a Tensors<D>>,
+    pub rarities: Option<&'a Rarities<D>>,
 }
 
 impl<S: Simd, D: Dimension> Response<'_, S, D> {
@@ -21,9 +25,21 @@ impl<S: Simd, D: Dimension> Response<'_, S, D> {
         Wide::load(self.simd, &self.head.normal)
     }
 
-    /// The speed that a unit impulse gives the two pivots against each other.
+    /// The speed that a unit impulse along the normal gives the two pivots against each other.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn inverse_effective_mass(self) -> f64x4<S> {
+        let Some(Rarities { locked, .. }) = self.rarities else { return self.inverse_mass() };
+        let mut sum = self.inverse_mass();
+        for side in [0, 1] {
+            let share = self.normal().dot(self.normal().each_times(Wide::load(self.simd, &locked[side])));
+            sum -= self.head.inverse_masses[side].load(self.simd) * share * (1.0 - LEAST_FREEDOM);
+        }
+        sum
+    }
+
+    /// The most that it can be in any direction.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn inverse_mass(self) -> f64x4<S> {
         self.head.inverse_masses[0].load(self.simd) + self.head.inverse_masses[1].load(self.simd)
     }
 
@@ -51,8 +67,13 @@ impl<S: Simd, D: Dimension> Response<'_, S, D> {
 
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn shove(self, pairs: &mut Pairs<S, D>, impulse: Vectors<S, D>) {
-        pairs.linear[0] -= impulse * self.head.inverse_masses[0].load(self.simd);
-        pairs.linear[1] += impulse * self.head.inverse_masses[1].load(self.simd);
+        let [mut on_a, mut on_b] = [impulse; 2];
+        if let Some(Rarities { locked, .. }) = self.rarities {
+            on_a -= impulse.each_times(Wide::load(self.simd, &locked[0]));
+            on_b -= impulse.each_times(Wide::load(self.simd, &locked[1]));
+        }
+        pairs.linear[0] -= on_a * self.head.inverse_masses[0].load(self.simd);
+        pairs.linear[1] += on_b * self.head.inverse_masses[1].load(self.simd);
     }
 
     #[cfg_attr(not(unoptimised), inline(always))]

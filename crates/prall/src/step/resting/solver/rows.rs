@@ -16,6 +16,7 @@ pub(super) struct Head<D: Dimension> {
     /// Which of the other records the batch has.
     pub has_levers: bool,
     pub has_tensors: bool,
+    pub has_rarities: bool,
     pub slides: bool,
     pub brakes: bool,
     pub normal: Packed<D::Vector>,
@@ -27,6 +28,15 @@ pub(super) struct Head<D: Dimension> {
 
 /// The inverse inertias of bodies A and B, by columns.
 pub(super) type Tensors<D> = [[Packed<<D as Dimension>::Spin>; 3]; 2];
+
+/// What few batches have.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rarities<D: Dimension> {
+    /// See [`Touch::belt`](crate::response::Touch::belt).
+    pub belt: Packed<D::Vector>,
+    /// For A and B, 1 on each axis along which it does not move, and else 0.
+    pub locked: [Packed<D::Vector>; 2],
+}
 
 /// What a spin adds to a speed along the normal: arm × normal. A batch's first is that of the offset between the
 /// pivots, and the others are body A's for each point.
@@ -85,6 +95,7 @@ impl Watched {
 pub(super) struct Rows<D: Dimension> {
     pub heads: Vec<Head<D>>,
     pub tensors: Vec<Tensors<D>>,
+    pub rarities: Vec<Rarities<D>>,
     pub levers: Vec<Lever<D>>,
     pub points: Vec<Point>,
     pub slides: Vec<SlidingFriction<D>>,
@@ -100,6 +111,7 @@ pub(super) struct Rows<D: Dimension> {
 pub(super) struct Batch<'a, D: Dimension> {
     pub head: &'a Head<D>,
     pub tensors: Option<&'a Tensors<D>>,
+    pub rarities: Option<&'a Rarities<D>>,
     pub levers: &'a [Lever<D>],
     pub points: &'a mut [Point],
     pub slide: Option<&'a mut SlidingFriction<D>>,
@@ -111,6 +123,7 @@ impl<D: Dimension> Rows<D> {
     pub fn clear(&mut self) {
         self.heads.clear();
         self.tensors.clear();
+        self.rarities.clear();
         self.levers.clear();
         self.points.clear();
         self.slides.clear();
@@ -121,14 +134,15 @@ impl<D: Dimension> Rows<D> {
 
     #[inline(always)]
     pub fn batches(&mut self) -> Batches<'_, D> {
-        let Self { heads, tensors, levers, points, slides, brakes, totals, .. } = self;
-        Batches { heads, tensors, levers, points, slides, brakes, totals }
+        let Self { heads, tensors, rarities, levers, points, slides, brakes, totals, .. } = self;
+        Batches { heads, tensors, rarities, levers, points, slides, brakes, totals }
     }
 }
 
 pub(super) struct Batches<'a, D: Dimension> {
     heads: &'a [Head<D>],
     tensors: &'a [Tensors<D>],
+    rarities: &'a [Rarities<D>],
     levers: &'a [Lever<D>],
     points: &'a mut [Point],
     slides: &'a mut [SlidingFriction<D>],
@@ -146,6 +160,7 @@ impl<'a, D: Dimension> Iterator for Batches<'a, D> {
         Some(Batch {
             head,
             tensors: if D::AXES == 3 && head.has_tensors { self.tensors.split_off_first() } else { None },
+            rarities: if head.has_rarities { self.rarities.split_off_first() } else { None },
             levers: self.levers.split_off(..if head.has_levers { count + 1 } else { 0 })?,
             points: self.points.split_off_mut(..count)?,
             slide: if head.slides { self.slides.split_off_first_mut() } else { None },

@@ -20,7 +20,11 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
     let overlap = |records::Overlap { bodies, sensed }| format::Overlap { bodies, sensed };
     let ending = |ending: records::Ending| {
         let [a, b] = ending.bodies.map(BodyId::from_bits);
-        if ending.exit { format::Ending::Exit { sensor: a, body: b } } else { format::Ending::End { a, b } }
+        if ending.exit {
+            format::Ending::Exit { sensor: a, body: b, part: 0 }
+        } else {
+            format::Ending::End { a, b }
+        }
     };
     let sectors = |records::Sectors { min, max, counts }| format::Sectors {
         min: Vector::from_3d(min),
@@ -42,6 +46,7 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
     let records::Exclusion { outside_view, beyond, unseen_rooms, share, slower_than } = old.exclusion;
     Ok(format::Description {
         time: old.time,
+        work_limit: None,
         gravity: Vector::from_3d(old.gravity),
         sleep: old.sleep,
         method: choice(&METHODS, old.method)?.name().to_owned(),
@@ -108,7 +113,7 @@ fn body<D: Dimension>(old: records::Body) -> Result<format::Body<D>, Error> {
             torque: Angular::from_axis(drive.torque),
         },
     });
-    Ok(format::Body { shape: old.placed.shape, definition, drive })
+    Ok(format::Body { shape: old.placed.shape, definition, drive, arrival: None })
 }
 
 fn copy_options<D: Dimension>(old: &records::Options, options: &mut BodyOptions<D>) -> Result<(), Error> {
