@@ -205,7 +205,8 @@ fn hinted(error: Error, syntax: Syntax) -> Error {
     match error.path() {
         [_, Step::Item { .. }, Step::Key(key)]
             if syntax == Syntax::Toml
-                && ["dimensions", "gravity", "dt", "time", "method", "sleep"].contains(&key.as_str()) =>
+                && ["dimensions", "gravity", "dt", "time", "method", "sleep", "work_limit"]
+                    .contains(&key.as_str()) =>
         {
             error.with_hint("a key of the whole scene must stand above the first [[table]]")
         }

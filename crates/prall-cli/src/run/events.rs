@@ -27,11 +27,13 @@ enum Line<'a, V: Vector> {
         time: f64,
         sensor: &'a str,
         body: &'a str,
+        part: u32,
     },
     Exit {
         time: f64,
         sensor: &'a str,
         body: &'a str,
+        part: u32,
     },
     Begin {
         time: f64,
@@ -68,11 +70,11 @@ pub fn write<D: Dimension>(output: &mut Output, simulation: &Simulation<D>) -> i
                 part_a: impact.part_a,
                 part_b: impact.part_b,
             },
-            Event::Enter { time, sensor, body, .. } => {
-                Line::Enter { time, sensor: name(sensor), body: name(body) }
+            Event::Enter { time, sensor, body, part, .. } => {
+                Line::Enter { time, sensor: name(sensor), body: name(body), part }
             }
-            Event::Exit { time, sensor, body, .. } => {
-                Line::Exit { time, sensor: name(sensor), body: name(body) }
+            Event::Exit { time, sensor, body, part, .. } => {
+                Line::Exit { time, sensor: name(sensor), body: name(body), part }
             }
             Event::Begin { time, a, b, .. } => Line::Begin { time, a: name(a), b: name(b) },
             Event::End { time, a, b, .. } => Line::End { time, a: name(a), b: name(b) },

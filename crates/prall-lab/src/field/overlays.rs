@@ -2,7 +2,7 @@
 
 use egui::Stroke;
 use prall::glam::DAffine3;
-use prall::{Motion, Vector, query};
+use prall::{Motion, Vector};
 use prall_scene::SceneDimension;
 use prall_scene::drawing::placement;
 
@@ -10,8 +10,8 @@ use super::Pane;
 use super::pen::Pen;
 use crate::theme;
 
-/// The engine drops a lasting contact at a gap of about this share of the smaller radius.
-const CONTACT_GAP: f64 = 0.04;
+/// The width of the line for the greatest force, in points.
+const WIDEST_CHAIN: f32 = 6.0;
 
 /// What is drawn besides the bodies.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -54,7 +54,8 @@ pub fn paint_volumes<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     }
 }
 
-/// The last step's impacts and the points of lasting contact, each with its normal.
+/// The last step's impacts and the points of lasting contact, each with its normal. Lines from those points to
+/// the bodies' centres, as wide as the forces, show the chains that carry the load.
 pub fn paint_contacts<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     let world = &pane.run.world;
     let mut mark = |point: D::Vector, normal: D::Vector| {
@@ -64,21 +65,15 @@ pub fn paint_contacts<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     };
     world.report().impacts().for_each(|impact| mark(impact.point, impact.normal));
 
-    let radius = |id| pane.experiment.figure(id).sphere().map_or(f64::INFINITY, |sphere| sphere.radius);
-    for (id, body) in world.bodies() {
-        for other in world.touching(id).filter(|&other| other < id || world[other].motion() == Motion::Fixed)
+    let contacts: Vec<_> = world.contacts().collect();
+    contacts.iter().for_each(|contact| mark(contact.point, contact.normal));
+    let greatest = contacts.iter().map(|contact| contact.force.length()).fold(f64::MIN_POSITIVE, f64::max);
+    for contact in contacts {
+        let stroke = Stroke::new(WIDEST_CHAIN * (contact.force.length() / greatest) as f32, theme::CONTACT);
+        for body in
+            [&world[contact.a], &world[contact.b]].into_iter().filter(|body| body.motion() == Motion::Dynamic)
         {
-            let margin = CONTACT_GAP * radius(id).min(radius(other));
-            let found = query::contacts(
-                world[other].shape(),
-                &world[other].pose(),
-                body.shape(),
-                &body.pose(),
-                margin,
-            );
-            for contact in found.iter().flatten() {
-                contact.points().iter().for_each(|point| mark(point.point_a, contact.normal));
-            }
+            pen.line([contact.point.to_3d(), body.centre().to_3d()], stroke);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! From a body's data to the engine's body.
 
-use prall::{Body, BodyDefinition, BodyId};
+use prall::{Body, BodyDefinition, BodyId, PartOptions};
 
 use super::dimension::vector;
 use super::names::Namer;
 use super::{Loader, Placed, SceneDimension, Simulation};
 use crate::error::{Error, Within};
-use crate::{BodySpec, Scene};
+use crate::{BodySpec, PartOptionsSpec, Scene};
 
 pub(super) fn add_all<D: SceneDimension>(
     scene: &Scene,
@@ -56,6 +56,10 @@ pub(super) fn describe<D: SceneDimension>(
     body.lock_rotation = spec.lock_rotation;
     body.sensor = spec.sensor;
     body.options.combine = spec.combine.or(body.options.combine);
+    body.options.friction_combine = spec.friction_combine.or(body.options.friction_combine);
+    body.options.tangential_restitution = spec.tangential_restitution;
+    body.options.surface_velocity = belt::<D>(&spec.surface_velocity)?;
+    body.options.lock = spec.lock;
     body.options.rolling_friction = spec.rolling_friction;
     body.options.twist_friction = spec.twist_friction;
     body.options.damping = spec.damping;
@@ -66,7 +70,35 @@ pub(super) fn describe<D: SceneDimension>(
     body.options.centre_of_mass =
         spec.centre_of_mass.as_deref().map(vector::<D>).transpose().under("centre_of_mass")?;
     body.options.inertia = spec.inertia.as_ref().map(D::inertia).transpose().under("inertia")?;
+    for (index, part) in
+        spec.shape.parts().iter().enumerate().filter(|(_, part)| part.options != PartOptionsSpec::default())
+    {
+        let options =
+            describe_part(&part.options, simulation).in_item(index, None).under("parts").under("shape")?;
+        body.options.parts.push((index as u32, options));
+    }
     Ok(Body::from_definition(body, placed.shape))
+}
+
+fn describe_part<D: SceneDimension>(
+    spec: &PartOptionsSpec,
+    simulation: &Simulation<D>,
+) -> Result<PartOptions<D>, Error> {
+    let mut part = spec.material.into_iter().fold(PartOptions::new(), PartOptions::material);
+    part.density = spec.density.or(part.density);
+    part.restitution = spec.restitution.or(part.restitution);
+    part.friction = spec.friction.or(part.friction);
+    part.combine = spec.combine.or(part.combine);
+    part.friction_combine = spec.friction_combine.or(part.friction_combine);
+    part.rolling_friction = spec.rolling_friction.or(part.rolling_friction);
+    (part.twist_friction, part.tangential_restitution) = (spec.twist_friction, spec.tangential_restitution);
+    (part.layers, part.hits) = (simulation.layers.bits(&spec.layers), simulation.layers.bits(&spec.hits));
+    part.surface_velocity = belt::<D>(&spec.surface_velocity)?;
+    Ok(part.sensor(spec.sensor))
+}
+
+fn belt<D: SceneDimension>(velocity: &Option<Vec<f64>>) -> Result<Option<D::Vector>, Error> {
+    velocity.as_deref().map(vector::<D>).transpose().under("surface_velocity")
 }
 
 /// The keys that name other bodies.

@@ -34,7 +34,7 @@ impl Layers {
         let all = all.chain(in_levels);
         let mut names = Self::default().0;
         for (list, index, body) in all.clone() {
-            for name in body.layers.iter().flatten() {
+            for name in of_body_and_parts(body).flat_map(|(layers, _)| layers).flatten() {
                 if !names.contains(name) {
                     names.push(name.clone());
                 }
@@ -46,7 +46,7 @@ impl Layers {
                 }
             }
         }
-        let hit = all.flat_map(|(_, _, body)| body.hits.iter().flatten());
+        let hit = all.flat_map(|(_, _, body)| of_body_and_parts(body).flat_map(|(_, hits)| hits).flatten());
         let empty: BTreeSet<_> = hit.filter(|name| !names.contains(name)).collect();
         let warning =
             |name: &String| format!("`hits` names the layer {:?}, but no body is on it", shortened(name));
@@ -56,10 +56,19 @@ impl Layers {
 
     /// The bits of the layers that the body is on, and of those that it hits.
     pub fn of(&self, body: &BodySpec) -> (u64, u64) {
-        let bits = |names: &Vec<String>| {
-            let places = names.iter().filter_map(|name| self.0.iter().position(|known| known == name));
-            places.fold(0, |bits, place| bits | 1 << place)
-        };
-        (body.layers.as_ref().map_or(1, bits), body.hits.as_ref().map_or(u64::MAX, bits))
+        (self.bits(&body.layers).unwrap_or(1), self.bits(&body.hits).unwrap_or(u64::MAX))
     }
+
+    pub fn bits(&self, names: &Names) -> Option<u64> {
+        let places = names.as_ref()?.iter().filter_map(|name| self.0.iter().position(|known| known == name));
+        Some(places.fold(0, |bits, place| bits | 1 << place))
+    }
+}
+
+type Names = Option<Vec<String>>;
+
+/// The keys `layers` and `hits`.
+fn of_body_and_parts(body: &BodySpec) -> impl Iterator<Item = (&Names, &Names)> {
+    let parts = body.shape.parts().iter().map(|part| (&part.options.layers, &part.options.hits));
+    [(&body.layers, &body.hits)].into_iter().chain(parts)
 }

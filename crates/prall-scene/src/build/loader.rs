@@ -14,7 +14,7 @@ use crate::document::Field;
 use crate::error::{Error, Within};
 use crate::import::{self, Level, Options, Resolve};
 use crate::origin::Origin;
-use crate::{BodySpec, LevelSpec, OneOrMany, PartSpec, Scene, ShapeKind, ShapeSpec};
+use crate::{BodySpec, LevelSpec, OneOrMany, PartOptionsSpec, PartSpec, Scene, ShapeKind, ShapeSpec};
 
 /// How many different shapes are remembered, so that an endless stream of questions needs bounded memory.
 const REMEMBERED: usize = 1 << 14;
@@ -217,6 +217,12 @@ impl<D: SceneDimension> Loader<D> {
     }
 
     fn part(&mut self, part: &PartSpec) -> Result<(Pose<D>, Shape<D>), Error> {
+        if part.shape.parts().iter().any(|inner| inner.options != PartOptionsSpec::default()) {
+            return Err(Error::key(
+                "shape",
+                "has parts with keys of their own, which only the parts of the outermost compound may have",
+            ));
+        }
         Ok((pose(&part.position, &part.rotation)?, self.shape(&part.shape).under("shape")?))
     }
 }

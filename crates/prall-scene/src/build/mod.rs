@@ -58,6 +58,7 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     let mut world = World::new();
     world.set_gravity(vector_or_zero::<D>("gravity", &scene.gravity)?)?;
     world.set_sleep(scene.sleep);
+    scene.work_limit.into_iter().for_each(|limit| world.set_work_limit(limit));
     world.set_method(scene.method);
     world.set_stiffness(scene.spring.as_ref().and_then(|spring| spring.stiffness)).under("spring")?;
     let mut simulation = Simulation::new(world, scene.dt, scene.time);

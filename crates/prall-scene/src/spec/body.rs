@@ -1,6 +1,6 @@
 //! Bodies and swarms.
 
-use prall::{BodyDefinition, Combine, D3, Motion, Preset};
+use prall::{BodyDefinition, Combine, D3, Lock, Motion, Preset};
 
 use super::ShapeSpec;
 use crate::document::OneOrMany;
@@ -51,10 +51,16 @@ table! {
         inertia: Option<OneOrMany<OneOrMany<f64>>> = None,
         /// The share of the closing speed that an impact gives back; not negative. Default: 1.
         restitution: f64 = material.defaults().restitution,
-        /// Coulomb's coefficient; not negative. The larger of a pair applies. Default: 0.
+        /// Coulomb's coefficient; not negative. Default: 0.
         friction: f64 = material.defaults().friction,
         /// How a pair's restitutions combine. A body with a rule beats one without. Default: the smaller.
         combine: Option<Combine> = DEFAULT.options.combine,
+        /// How a pair's frictions combine, as `combine`. Default: the larger.
+        friction_combine: Option<Combine> = None,
+        /// The share of the slip that a rough impact reverses, from 0 to 1. The larger of a pair applies. Default: 0.
+        tangential_restitution: f64 = DEFAULT.options.tangential_restitution,
+        /// In the body's frame. Its part along the surface moves what touches it, as a conveyor does. Default: zero.
+        surface_velocity: Option<Vec<f64>> = None,
         /// The torque against rolling, over normal force × radius; not negative. Default: 0.
         rolling_friction: f64 = material.defaults().options.rolling_friction,
         /// The torque against spin about a contact's normal, over normal force × radius; not negative. Default: 0.
@@ -67,6 +73,8 @@ table! {
         gravity_scale: f64 = DEFAULT.options.gravity_scale,
         /// Whether the body never turns. Default: false.
         lock_rotation: bool = DEFAULT.lock_rotation,
+        /// The axes of the world along which it does not move, and about which it does not turn. Default: none.
+        lock: Lock = Lock::NONE,
         /// The names of the layers that it is on. Default: the layer `default`.
         layers: Option<Vec<String>> = None,
         /// The layers that it hits. A pair collides when each is on a layer that the other hits. Default: all.
@@ -87,8 +95,31 @@ table! {
 }
 
 words!(Motion { Fixed as "fixed", Kinematic as "kinematic", Dynamic as "dynamic" });
-words!(Preset { Wood as "wood", Stone as "stone", Steel as "steel", Rubber as "rubber" });
+words!(Preset { Wood as "wood", Stone as "stone", Steel as "steel", Rubber as "rubber", Ice as "ice" });
 words!(Combine { Min as "min", Max as "max", Mean as "mean", Product as "product" });
+
+impl Field for Lock {
+    fn read(value: &Value) -> Result<Self, Error> {
+        let Value::List(words) = value else { return Err(value.is_not("a list of axes")) };
+        let axis = |word: &Value| Ok(Self::NAMED[word.one_of(&Self::NAMED.map(|(name, _)| name))?].1);
+        words.iter().try_fold(Self::NONE, |lock, word| axis(word).map(|axis| lock | axis))
+    }
+
+    fn write(&self) -> Value {
+        Value::List(
+            Self::NAMED
+                .iter()
+                .filter(|(_, axis)| self.contains(*axis))
+                .map(|&(name, _)| name.into())
+                .collect(),
+        )
+    }
+
+    fn schema() -> Value {
+        let words = Value::List(Self::NAMED.map(|(name, _)| name.into()).into());
+        Value::table([("type", "array".into()), ("items", Value::table([("enum", words)]))])
+    }
+}
 
 impl BodySpec {
     /// A body of this shape, with every other key at its default.

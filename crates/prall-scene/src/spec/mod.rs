@@ -12,4 +12,4 @@ pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
 pub(crate) use level::{BODY_KEYS, body_with};
 pub use level::{LevelSpec, RuleSpec};
 pub use scene::{Scene, SpringSpec};
-pub use shape::{PartSpec, ShapeKind, ShapeSpec};
+pub use shape::{PartOptionsSpec, PartSpec, ShapeKind, ShapeSpec};

@@ -29,6 +29,8 @@ table! {
         method: Method = Method::Predict,
         /// Whether bodies at rest may sleep. Default: true.
         sleep: bool = true,
+        /// The work that one step may spend, in impacts of two balls. Default: 200,000.
+        work_limit: Option<u32> = None,
         /// Settings of the spring method. Default: chosen from the scene.
         spring: Option<SpringSpec> = None,
         /// The grid that finds neighbours. Default: automatic.

@@ -1,5 +1,7 @@
 //! Shapes.
 
+use prall::{Combine, Preset};
+
 use super::RotationSpec;
 use crate::document::OneOrMany;
 use crate::document::declare::*;
@@ -134,6 +136,11 @@ impl ShapeSpec {
         .into()
     }
 
+    /// Those of a compound.
+    pub(crate) fn parts(&self) -> &[PartSpec] {
+        if let ShapeKind::Compound { parts } = &self.kind { parts } else { &[] }
+    }
+
     /// Whether a body of this shape is fixed unless it says otherwise.
     pub(super) fn is_scenery(&self) -> bool {
         use ShapeKind::*;
@@ -158,6 +165,42 @@ table! {
         position: Option<Vec<f64>> = None,
         /// In the compound's frame. Default: none.
         rotation: Option<RotationSpec> = None,
+    }
+    sharing {
+        /// How it differs from its body.
+        options: PartOptionsSpec,
+    }
+}
+
+table! {
+    /// The keys that a part may have of its own. What it leaves out comes from the body.
+    pub struct PartOptionsSpec as "part options" {
+        /// As the body's, for this part alone.
+        material: Option<Preset> = None,
+        /// As the body's, for this part alone.
+        density: Option<f64> = None,
+        /// As the body's, for this part alone.
+        restitution: Option<f64> = None,
+        /// As the body's, for this part alone.
+        friction: Option<f64> = None,
+        /// As the body's, for this part alone.
+        combine: Option<Combine> = None,
+        /// As the body's, for this part alone.
+        friction_combine: Option<Combine> = None,
+        /// As the body's, for this part alone.
+        tangential_restitution: Option<f64> = None,
+        /// As the body's, for this part alone.
+        surface_velocity: Option<Vec<f64>> = None,
+        /// As the body's, for this part alone.
+        rolling_friction: Option<f64> = None,
+        /// As the body's, for this part alone.
+        twist_friction: Option<f64> = None,
+        /// As the body's, for this part alone.
+        layers: Option<Vec<String>> = None,
+        /// As the body's, for this part alone.
+        hits: Option<Vec<String>> = None,
+        /// Whether the part only reports entry and exit, and has no mass. Default: false.
+        sensor: bool = false,
     }
 }
 

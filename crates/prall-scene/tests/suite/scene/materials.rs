@@ -1,7 +1,7 @@
 //! Presets, and stated mass.
 
 use prall::glam::{DMat3, DVec3};
-use prall::{Combine, D3, Preset};
+use prall::{Combine, D3, Lock, PartOptions, Preset};
 use prall_scene::{Scene, Syntax};
 
 fn ball_with(keys: &str) -> Scene {
@@ -38,4 +38,25 @@ fn inertia_is_three_moments_or_a_tensor() {
     }
     let error = ball_with("inertia = 2").build::<D3>().unwrap_err().to_string();
     assert!(error.contains("`inertia` must be three moments"), "{error}");
+}
+
+#[test]
+fn a_part_has_its_own_material_and_layers() {
+    let scene = |inner: &str| {
+        let ball = "shape = { type = 'ball', radius = 1 }";
+        let parts = format!(
+            "{{ {ball} }}, {{ {ball}, material = 'ice', friction = 0.1, layers = ['skate'] }}, {inner}"
+        );
+        let text = format!(
+            "dimensions = 3\n[[body]]\nlock = ['z']\nshape = {{ type = 'compound', parts = [{parts}] }}"
+        );
+        Scene::parse(&text, Syntax::Toml).unwrap().build::<D3>()
+    };
+    let built = scene("").unwrap();
+    let options = built.world[built.ids()[0]].definition().options;
+    assert_eq!(options.parts, [(1, PartOptions::new().material(Preset::Ice).friction(0.1).layers(2))]);
+    assert_eq!(options.lock, Lock::Z);
+
+    let nested = "{ shape = { type = 'compound', parts = [{ shape = { type = 'ball', radius = 1 }, sensor = true }] } }";
+    assert!(scene(nested).unwrap_err().to_string().contains("outermost compound"));
 }
