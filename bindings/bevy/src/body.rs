@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use prall::{BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Motion, Preset, Shape};
+use prall::{
+    BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Lock, Motion, PartOptions, Preset, Shape,
+};
 
 use crate::space::{Space, to_bevy, to_engine};
 
@@ -36,6 +38,12 @@ pub struct Body<D: Space> {
     pub combine: Option<Combine>,
     /// Coulomb's coefficient. From 0, default 0. Of two, the larger decides.
     pub friction: f32,
+    /// Another rule for combining two frictions.
+    pub friction_combine: Option<Combine>,
+    /// The share of the slip that a rough impact reverses. From 0 to 1, default 0.
+    pub tangential_restitution: f32,
+    /// The velocity of a conveyor's surface, in the body's frame.
+    pub surface_velocity: Option<D::Vec>,
     /// Against rolling in lasting contact. From 0, default 0.
     pub rolling_friction: f32,
     /// Against spin about a lasting contact's normal, in 3D. From 0, default 0.
@@ -48,6 +56,8 @@ pub struct Body<D: Space> {
     pub gravity_scale: f32,
     /// Whether the body keeps its rotation whatever hits it. Default false.
     pub lock_rotation: bool,
+    /// The axes of the world along which it does not move, and about which it does not turn. Default: none.
+    pub lock: Lock,
     /// The layers that the body is on, one bit each. Default: the lowest bit.
     pub layers: u64,
     /// The layers that the body hits. Default: all.
@@ -82,6 +92,10 @@ impl<D: Space> Body<D> {
             restitution: body.restitution as f32,
             combine: options.combine,
             friction: body.friction as f32,
+            friction_combine: options.friction_combine,
+            tangential_restitution: options.tangential_restitution as f32,
+            surface_velocity: None,
+            lock: options.lock,
             rolling_friction: options.rolling_friction as f32,
             twist_friction: options.twist_friction as f32,
             damping: options.damping as f32,
@@ -120,19 +134,21 @@ impl<D: Space> Body<D> {
             restitution: body.restitution as f32,
             combine: body.options.combine,
             friction: body.friction as f32,
+            friction_combine: body.options.friction_combine,
             rolling_friction: body.options.rolling_friction as f32,
             ..self
         }
     }
 
     setters!(centre_of_mass: D::Vec, inertia: D::Angular);
+    setters!(friction_combine: Combine, tangential_restitution: f32, surface_velocity: D::Vec, lock: Lock);
     setters!(motion: Motion, mass: f32, density: f32, restitution: f32, combine: Combine);
     setters!(friction: f32, rolling_friction: f32, twist_friction: f32);
     setters!(damping: f32, spin_damping: f32, gravity_scale: f32, lock_rotation: bool);
     setters!(layers: u64, hits: u64, sensor: bool, one_way: D::Vec, ignores: Entity);
 
     /// All but `ignores`, whose entity may not have its body yet.
-    pub(crate) fn describe(&self, shape: Shape<D>) -> prall::Body<D> {
+    pub(crate) fn describe(&self, shape: Shape<D>, parts: &[(u32, PartOptions<D>)]) -> prall::Body<D> {
         let mut body = BodyDefinition::DEFAULT;
         body.motion = self.motion;
         body.mass = self.mass.map(f64::from);
@@ -150,6 +166,11 @@ impl<D: Space> Body<D> {
         body.options.spin_damping = self.spin_damping.into();
         body.options.gravity_scale = self.gravity_scale.into();
         body.options.one_way = self.one_way.map(to_engine::<D>);
+        body.options.friction_combine = self.friction_combine;
+        body.options.tangential_restitution = self.tangential_restitution.into();
+        body.options.surface_velocity = self.surface_velocity.map(to_engine::<D>);
+        body.options.lock = self.lock;
+        body.options.parts = parts.to_vec();
         body.options.centre_of_mass = self.centre_of_mass.map(to_engine::<D>);
         body.options.inertia = self.inertia.map(D::inertia_from);
         prall::Body::from_definition(body, shape)

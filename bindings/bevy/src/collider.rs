@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::primitives::*;
 use bevy_math::{Vec2, Vec3};
 use bevy_transform::components::Transform;
-use prall::{D2, D3, Shape};
+use prall::{D2, D3, PartOptions, Shape};
 
 use crate::space::{Space, to_engine};
 
@@ -20,12 +20,23 @@ pub type Collider3 = Collider<D3>;
 /// It belongs to the nearest [`Body`](crate::Body) on its entity or above it. Without one, it is a fixed body.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
-pub struct Collider<D: Space>(Shape<D>);
+pub struct Collider<D: Space>(Shape<D>, PartOptions<D>);
 
 impl<D: Space> Collider<D> {
     /// The convex hull of one or more points.
     pub fn hull(points: impl IntoIterator<Item = D::Vec>) -> Self {
-        Self(Shape::hull(points.into_iter().map(to_engine::<D>)))
+        Self::from(Shape::hull(points.into_iter().map(to_engine::<D>)))
+    }
+
+    /// Gives this collider a material, density, layers or sensor flag of its own. The rest comes from its body.
+    #[must_use]
+    pub fn with(self, options: PartOptions<D>) -> Self {
+        Self(self.0, options)
+    }
+
+    /// How it differs from its body.
+    pub fn options(&self) -> &PartOptions<D> {
+        &self.1
     }
 
     /// The shape, before the entity's scale.
@@ -36,7 +47,7 @@ impl<D: Space> Collider<D> {
 
 impl<D: Space> From<Shape<D>> for Collider<D> {
     fn from(shape: Shape<D>) -> Self {
-        Self(shape)
+        Self(shape, PartOptions::new())
     }
 }
 
@@ -48,7 +59,7 @@ macro_rules! from_primitives {
     ($dimension:ty { $($primitive:ty: |$value:ident| $shape:expr,)* }) => {$(
         impl From<$primitive> for Collider<$dimension> {
             fn from($value: $primitive) -> Self {
-                Self($shape)
+                Self($shape, PartOptions::new())
             }
         }
     )*};

@@ -25,7 +25,7 @@ pub use mesh::{MeshCollider, MeshCollider2, MeshCollider3};
 pub use messages::{ContactChange, Impact, Impact2, Impact3, LimitReport, Refusal, SensorChange};
 pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
-pub use prall::{self, Combine, D2, D3, Motion, Mover, Preset, Shape};
+pub use prall::{self, Combine, D2, D3, Lock, Motion, Mover, PartOptions, Preset, Shape};
 pub use space::Space;
 
 /// What most games need. No name in it is also in Bevy's prelude.
@@ -35,7 +35,9 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::{PrallGizmos, PrallGizmosPlugin};
 
-    pub use crate::{Body2, Body3, Collider2, Collider3, Motion, Preset, Shape, Velocity2, Velocity3};
+    pub use crate::{
+        Body2, Body3, Collider2, Collider3, Lock, Motion, PartOptions, Preset, Shape, Velocity2, Velocity3,
+    };
     pub use crate::{ContactChange, Impact2, Impact3, LimitReport, Refusal, SensorChange};
     pub use crate::{Filter, Mover, Physics2, Physics3, PrallPlugin2, PrallPlugin3, PrallStep};
 }

@@ -50,6 +50,8 @@ impl<D: Space> Impact<D> {
 pub struct SensorChange {
     /// The sensor.
     pub sensor: Entity,
+    /// The collider that senses, if only that is a sensor and not its whole body. Else the same as `sensor`.
+    pub collider: Entity,
     /// What entered or left it.
     pub body: Entity,
     /// False if the body has left, or if one of the two was despawned.
@@ -118,6 +120,10 @@ pub(crate) fn write<D: Space>(
     let Some(start) = start else { return };
     let report = physics.world.report();
     let entity = |id| physics.entity(id).or_else(|| physics.retired.get(&id).copied());
+    let collider = |id, entity, part| match physics.world.get(id) {
+        Some(body) if !body.is_sensor() => physics.collider(entity, part),
+        _ => entity,
+    };
     let (mut sensed, mut touched) = (Changes::default(), Changes::default());
     for event in report.events() {
         let (Event::Impact(prall::Impact { a, b, .. })
@@ -143,13 +149,18 @@ pub(crate) fn write<D: Space>(
                     impulse: impact.impulse as f32,
                 });
             }
-            Event::Enter { .. } => sensed.join([a, b], at_start),
-            Event::Exit { .. } => sensed.part([a, b], at_start),
+            &Event::Enter { sensor, part, .. } => sensed.join([a, collider(sensor, a, part), b], at_start),
+            &Event::Exit { sensor, part, .. } => sensed.part([a, collider(sensor, a, part), b], at_start),
             Event::Begin { .. } => touched.join([a.min(b), a.max(b)], true),
             _ => touched.part([a.min(b), a.max(b)], at_start),
         }
     }
-    sensors.write_batch(sensed.net().map(|([sensor, body], entered)| SensorChange { sensor, body, entered }));
+    sensors.write_batch(sensed.net().map(|([sensor, collider, body], entered)| SensorChange {
+        sensor,
+        collider,
+        body,
+        entered,
+    }));
     contacts.write_batch(touched.net().map(|([a, b], began)| ContactChange { a, b, began }));
 
     let reached = LimitReport {
@@ -164,30 +175,30 @@ pub(crate) fn write<D: Space>(
     physics.retired.clear();
 }
 
-/// Pairs that join and part. A body that was built anew parts from all others as the step starts, and joins them
+/// Pairs that join and part. A body that has a new shape parts from what it touches as the step starts, and joins that
 /// again; to the game that is no change.
 #[derive(Default)]
-struct Changes {
-    list: Vec<Option<([Entity; 2], bool)>>,
-    parted_at_start: HashMap<[Entity; 2], usize>,
+struct Changes<const N: usize> {
+    list: Vec<Option<([Entity; N], bool)>>,
+    parted_at_start: HashMap<[Entity; N], usize>,
 }
 
-impl Changes {
-    fn part(&mut self, pair: [Entity; 2], at_start: bool) {
+impl<const N: usize> Changes<N> {
+    fn part(&mut self, pair: [Entity; N], at_start: bool) {
         if at_start {
             self.parted_at_start.insert(pair, self.list.len());
         }
         self.list.push(Some((pair, false)));
     }
 
-    fn join(&mut self, pair: [Entity; 2], may_cancel: bool) {
+    fn join(&mut self, pair: [Entity; N], may_cancel: bool) {
         match self.parted_at_start.remove(&pair).filter(|_| may_cancel) {
             Some(place) => self.list[place] = None,
             None => self.list.push(Some((pair, true))),
         }
     }
 
-    fn net(self) -> impl Iterator<Item = ([Entity; 2], bool)> {
+    fn net(self) -> impl Iterator<Item = ([Entity; N], bool)> {
         self.list.into_iter().flatten()
     }
 }

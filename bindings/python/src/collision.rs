@@ -154,6 +154,16 @@ impl Collision {
         each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::velocity_after)?)))
     }
 
+    /// The spin with which it arrives.
+    fn spin_before<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::spin_before)?)))
+    }
+
+    /// The spin with which it will leave.
+    fn spin_after<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
+        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::spin_after)?)))
+    }
+
     /// Sets the velocity with which a dynamic body leaves. If the two then still close in, they pass.
     fn set_velocity(&self, body: i64, velocity: &Object) -> Result<()> {
         each!(&self.0, |loan| {

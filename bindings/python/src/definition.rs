@@ -1,6 +1,6 @@
 //! A body of a world as the `prall.Body` that would make it again.
 
-use prall::{BodyState, Combine};
+use prall::{BodyState, Combine, Lock};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -9,21 +9,47 @@ use crate::error::Result;
 use crate::numbers::{Object, handle_number, to_python};
 use crate::records::{Record, class};
 
-/// A keyword whose value is None is left out.
-pub fn describe<'py, D: Dim>(py: Python<'py>, state: &BodyState<D>) -> Result<Object<'py>> {
-    let (body, keywords) = (state.definition(), PyDict::new(py));
-    let options = &body.options;
-    macro_rules! keywords {
-        ($($name:ident: $value:expr),* $(,)?) => {$(
-            let value = pyo3::IntoPyObjectExt::into_bound_py_any($value, py)?;
+/// A dict of keywords, without those whose value is None.
+macro_rules! keywords {
+    ($py:ident, $($name:ident: $value:expr),* $(,)?) => {{
+        let keywords = PyDict::new($py);
+        $(
+            let value = pyo3::IntoPyObjectExt::into_bound_py_any($value, $py)?;
             if !value.is_none() {
                 keywords.set_item(stringify!($name), value)?;
             }
-        )*};
-    }
+        )*
+        keywords
+    }};
+}
+
+pub fn describe<'py, D: Dim>(py: Python<'py>, state: &BodyState<D>) -> Result<Object<'py>> {
+    let body = state.definition();
+    let options = &body.options;
     let vector = |vector: Option<D::Vector>| vector.map(|vector| to_python(py, vector));
     let rule = |rule: Option<Combine>| rule.map(|rule| format!("{rule:?}").to_lowercase());
-    keywords!(
+    let parts = PyDict::new(py);
+    for (number, part) in &options.parts {
+        let keywords = keywords!(
+            py,
+            density: part.density,
+            restitution: part.restitution,
+            friction: part.friction,
+            combine: rule(part.combine),
+            friction_combine: rule(part.friction_combine),
+            tangential_restitution: part.tangential_restitution,
+            surface_velocity: vector(part.surface_velocity),
+            rolling_friction: part.rolling_friction,
+            twist_friction: part.twist_friction,
+            layers: part.layers,
+            hits: part.hits,
+            sensor: part.sensor,
+        );
+        parts.set_item(number, keywords)?;
+    }
+    let locks = Lock::NAMED.into_iter().filter(|&(_, axis)| options.lock.contains(axis));
+    let keywords = keywords!(
+        py,
         at: to_python(py, body.pose.position),
         rotated: to_python(py, body.pose.rotation),
         velocity: to_python(py, body.velocity),
@@ -35,6 +61,11 @@ pub fn describe<'py, D: Dim>(py: Python<'py>, state: &BodyState<D>) -> Result<Ob
         restitution: body.restitution,
         friction: body.friction,
         combine: rule(options.combine),
+        friction_combine: rule(options.friction_combine),
+        tangential_restitution: options.tangential_restitution,
+        surface_velocity: vector(options.surface_velocity),
+        lock: locks.map(|(name, _)| name).collect::<Vec<_>>(),
+        parts: parts,
         rolling_friction: options.rolling_friction,
         twist_friction: options.twist_friction,
         damping: options.damping,

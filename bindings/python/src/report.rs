@@ -138,6 +138,13 @@ fn rooms<D: Dimension>(event: &Event<D>) -> [i64; 2] {
     }
 }
 
+fn sensing_part<D: Dimension>(event: &Event<D>) -> i64 {
+    match *event {
+        Event::Enter { part, .. } | Event::Exit { part, .. } => part.into(),
+        _ => -1,
+    }
+}
+
 impl<D: Dim> Log<D> {
     fn impacts<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         let impacts = self.events.iter().filter_map(|event| match event {
@@ -155,6 +162,7 @@ impl<D: Dim> Log<D> {
             .integers("b", |event| kind_and_pair(event).1[1])?
             .integers("from_", |event| rooms(event)[0])?
             .integers("to", |event| rooms(event)[1])?
+            .integers("part", sensing_part)?
             .finish()
     }
 
@@ -211,11 +219,11 @@ impl Report {
         table!(self, py, impacts, 0)
     }
 
-    /// Every event in time order, with the columns kind, time, a, b, from_ and to.
+    /// Every event in time order, with the columns kind, time, a, b, from_, to and part.
     ///
     /// In "impact", and in "begin" and "end" of lasting contact, a and b are the two bodies. In "enter" and
-    /// "exit", a is the sensor and b the body. In "portal", a is the portal, b the body, and from_ and to are
-    /// the rooms, which are -1 in other events.
+    /// "exit", a is the sensor, part its part that senses, and b the body. In "portal", a is the portal, b the
+    /// body, and from_ and to are the rooms. Columns that do not apply are -1.
     fn events<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         table!(self, py, events, 1)
     }

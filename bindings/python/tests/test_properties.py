@@ -44,3 +44,15 @@ def test_an_explosion_says_what_it_pushed(world: World, v: MakeVector) -> None:
     assert pushed == ball
     assert impulse[0] > 2
     assert_allclose(world[ball].velocity, impulse)
+
+
+def test_a_body_is_changed_in_place(world: World, v: MakeVector) -> None:
+    body = world.add(Body.fixed(BALL, one_way=v(0, 1), material="ice"))
+    pair = Shape.compound([(v(), BALL), (v(2), BALL)])
+    world.edit(body, shape=pair, motion="dynamic", one_way=None, lock=["y"], parts={1: {"sensor": True}})
+    options = world.definition(body).options
+    assert (options["lock"], options["friction_combine"], "one_way" in options) == (["y"], "min", False)
+    assert options["parts"] == {1: {"sensor": True}}
+    assert_allclose(world[body].centre, v())
+    with pytest.raises(Error, match="friction"):
+        world.edit(body, friction=-1)

@@ -87,8 +87,8 @@ impl<D: Space> Physics<D> {
         &mut self.world
     }
 
-    /// The entity's body in [`world`](Self::world). It gets a new id when its `Body`, colliders or scale change,
-    /// and then loses what was set through [`world_mut`](Self::world_mut).
+    /// The entity's body in [`world`](Self::world). When its `Body`, colliders or scale change, it loses the
+    /// properties that were set through [`world_mut`](Self::world_mut).
     pub fn id(&self, entity: Entity) -> Option<BodyId> {
         self.find(entity).filter(|link| link.exists_in(&self.world, entity)).map(|link| link.id)
     }

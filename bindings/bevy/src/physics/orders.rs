@@ -23,17 +23,13 @@ impl<D: Space> Physics<D> {
     /// Pushes a dynamic body's centre of mass throughout the next step. Forces add up, so use `FixedUpdate`.
     pub fn apply_force(&mut self, entity: Entity, force: D::Vec) -> Result<(), Error> {
         let (link, world) = self.link(entity)?;
-        world.apply_force(link.id, to_engine::<D>(force))?;
-        link.orders.force += to_engine::<D>(force);
-        Ok(())
+        Ok(world.apply_force(link.id, to_engine::<D>(force))?)
     }
 
     /// Turns a dynamic body in the next step. Torques add up, so use `FixedUpdate`.
     pub fn apply_torque(&mut self, entity: Entity, torque: D::Angular) -> Result<(), Error> {
         let (link, world) = self.link(entity)?;
-        world.apply_torque(link.id, spin_to_engine::<D>(torque))?;
-        link.orders.torque += spin_to_engine::<D>(torque);
-        Ok(())
+        Ok(world.apply_torque(link.id, spin_to_engine::<D>(torque))?)
     }
 
     /// Pushes the surfaces that can be seen from `centre`, with an impulse of `strength` per area that fades to nothing

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{DQuat, Vec3};
-use prall::{BodyId, Motion, Pose, World};
+use prall::{BodyDefinition, BodyId, Motion, Pose, World};
 
 use super::recipe::Recipe;
 use crate::body::{Body, Velocity};
@@ -30,11 +30,9 @@ pub(crate) struct Link<D: Space> {
     pub reading: u64,
 }
 
-/// What the game has asked of the coming step. It outlives a rebuild of the body.
+/// What the game has asked of the coming step.
 #[derive(Default)]
 pub(crate) struct Orders<D: Space> {
-    pub force: D::Vector,
-    pub torque: D::Spin,
     /// From `drive` or `move_to`.
     pub goal: Option<Pose<D>>,
     /// Whether a kinematic body has yet to move to the link's `pose`.
@@ -48,37 +46,27 @@ impl<D: Space> Link<D> {
         world.get(self.id).is_some_and(|state| state.user_data() == entity.to_bits())
     }
 
-    /// Replaces the engine's body by one in the same state, and gives the old one's id.
-    pub fn rebuild(
-        &mut self,
-        world: &mut World<D>,
-        body: Body<D>,
-        recipe: Recipe<D>,
-    ) -> Result<BodyId, Error> {
+    /// Gives the engine's body these components. It keeps its state, and what the game has asked of the coming step.
+    pub fn rebuild(&mut self, world: &mut World<D>, body: Body<D>, recipe: Recipe<D>) -> Result<(), Error> {
         let old = &world[self.id];
         let shape = if recipe == self.recipe { old.shape().clone() } else { recipe.build()? };
         let stops_following = self.orders.follows_transform && body.motion != Motion::Kinematic;
         let pose = if stops_following { self.pose } else { old.pose() };
-        let mut new =
-            body.describe(shape).at(pose.position).rotated(pose.rotation).user_data(old.user_data());
+        let mut new = body
+            .describe(shape, &recipe.options())
+            .at(pose.position)
+            .rotated(pose.rotation)
+            .user_data(old.user_data());
         if body.motion != Motion::Fixed {
-            new = new.velocity(old.velocity());
-            new = if body.lock_rotation { new } else { new.spin(old.spin()) };
+            let BodyDefinition { velocity, spin, .. } = old.definition();
+            new = new.velocity(velocity);
+            new = if body.lock_rotation { new } else { new.spin(spin) };
         }
-        let retired = std::mem::replace(&mut self.id, world.add(new)?);
-        world.remove(retired)?;
+        world.edit(self.id, |_| new)?;
 
         self.orders.follows_transform &= !stops_following;
         (self.body, self.recipe, self.ignored) = (body, recipe, None);
-        match (body.motion, self.orders.goal) {
-            (Motion::Kinematic, Some(goal)) => world.move_to(self.id, goal)?,
-            (Motion::Dynamic, _) => {
-                world.apply_force(self.id, self.orders.force)?;
-                world.apply_torque(self.id, self.orders.torque)?;
-            }
-            _ => {}
-        }
-        Ok(retired)
+        Ok(())
     }
 
     /// Follows the entity to `frame`. Gives whether that was a jump.
@@ -106,10 +94,9 @@ impl<D: Space> Link<D> {
 
     pub fn jump(&mut self, world: &mut World<D>, pose: Pose<D>) -> Result<(), Error> {
         world.teleport(self.id, pose)?;
-        // The engine's goal cannot be taken back, only moved.
         let had_goal = self.orders.goal.take().is_some() | std::mem::take(&mut self.orders.follows_transform);
         if had_goal && self.body.motion == Motion::Kinematic {
-            world.move_to(self.id, pose)?;
+            world.cancel_move(self.id)?;
         }
         self.pose = pose;
         Ok(())
@@ -149,7 +136,10 @@ impl<D: Space> Link<D> {
             // The component rules, also after a goal at which the engine has stopped the body.
             _ => (to_engine::<D>(now.linear), spin_to_engine::<D>(now.spin)),
         };
-        let (moves, spins) = (linear != state.velocity(), spin != state.spin());
+        // After a goal, a kinematic body reports the velocity that it had on the way, and not its own.
+        let is_kinematic = self.body.motion == Motion::Kinematic;
+        let (moves, spins) =
+            (is_kinematic || linear != state.velocity(), is_kinematic || spin != state.spin());
         if moves {
             world.set_velocity(self.id, linear)?;
         }

@@ -58,7 +58,7 @@ pub(crate) fn read<D: Space>(
         }
         let body = member.body.copied().unwrap_or_else(Body::fixed);
         let mut recipe = Recipe {
-            own: member.collider.map(|collider| collider.shape().clone()),
+            own: member.collider.cloned(),
             parts: below.parts.remove(&entity).unwrap_or_default(),
             scale: bevy_math::Vec3::ONE,
         };
@@ -66,7 +66,7 @@ pub(crate) fn read<D: Space>(
         let waits = member.is_awaited || below.waiting.contains(&entity);
         let mut check = |result: Result<(), Error>| errors.extend(result.err().map(|error| (entity, error)));
 
-        let Physics { world, links, retired, reading, dt, .. } = physics;
+        let Physics { world, links, reading, dt, .. } = physics;
         match links.get_mut(&entity).filter(|link| link.exists_in(world, entity)) {
             None if waits => {}
             _ if recipe.is_empty() => check(if waits { Ok(()) } else { Err(Error::NoCollider) }),
@@ -80,10 +80,7 @@ pub(crate) fn read<D: Space>(
                 let placed = locate(entity, &body, &tree);
                 recipe.scale = placed.as_ref().map_or(link.recipe.scale, |(_, frame)| frame.0.scale);
                 if body != link.body || recipe != link.recipe {
-                    check(link.rebuild(world, body, recipe).map(|old| {
-                        retired.insert(old, entity);
-                        settle(link, &mut member, &tree);
-                    }));
+                    check(link.rebuild(world, body, recipe).map(|()| settle(link, &mut member, &tree)));
                 } else {
                     // An equal shape that was made anew is compared by its vertices once, then by its address.
                     link.recipe = recipe;
@@ -164,7 +161,7 @@ impl<D: Space> Below<D> {
             if let Some(collider) = member.collider {
                 let line = line.take_while(|&entity| entity != owner);
                 let chain = line.filter_map(|entity| tree.transforms.get(entity).ok().copied()).collect();
-                let part = Part { entity: member.entity, shape: collider.shape().clone(), chain };
+                let part = Part { entity: member.entity, collider: collider.clone(), chain };
                 below.parts.entry(owner).or_default().push(part);
             }
         }
@@ -195,7 +192,7 @@ fn add<D: Space>(
     let (ancestry, frame) = locate(entity, &body, tree)?;
     recipe.scale = frame.0.scale;
     let pose = frame.pose::<D>();
-    let placed = body.describe(recipe.build()?).at(pose.position).rotated(pose.rotation);
+    let placed = body.describe(recipe.build()?, &recipe.options()).at(pose.position).rotated(pose.rotation);
     let moving = placed.velocity(to_engine::<D>(velocity.linear)).spin(spin_to_engine::<D>(velocity.spin));
     let id = physics.world.add(moving.user_data(entity.to_bits()))?;
 

@@ -3,8 +3,9 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
-use prall::{Pose, Shape};
+use prall::{PartOptions, Pose, Shape};
 
+use crate::collider::Collider;
 use crate::error::Error;
 use crate::frame::Frame;
 use crate::space::{Space, widen};
@@ -13,7 +14,7 @@ use crate::space::{Space, widen};
 #[derive(Clone, PartialEq)]
 pub(crate) struct Part<D: Space> {
     pub entity: Entity,
-    pub shape: Shape<D>,
+    pub collider: Collider<D>,
     /// Its own transform and those of its ancestors below the body, upwards.
     pub chain: Vec<Transform>,
 }
@@ -21,7 +22,7 @@ pub(crate) struct Part<D: Space> {
 /// Everything that a body's shape depends on. Comparing it is cheap, and building it is not.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Recipe<D: Space> {
-    pub own: Option<Shape<D>>,
+    pub own: Option<Collider<D>>,
     pub parts: Vec<Part<D>>,
     pub scale: Vec3,
 }
@@ -32,12 +33,23 @@ impl<D: Space> Recipe<D> {
     }
 
     pub fn build(&self) -> Result<Shape<D>, Error> {
-        if let (Some(own), []) = (&self.own, &self.parts[..]) {
-            return Ok(scaled(own, self.scale));
+        if let (Some(own), []) = (&self.own, &self.parts[..])
+            && *own.options() == PartOptions::new()
+        {
+            return Ok(scaled(own.shape(), self.scale));
         }
-        let own = self.own.iter().map(|own| Ok((Pose::IDENTITY, own.clone())));
+        let own = self.own.iter().map(|own| Ok((Pose::IDENTITY, own.shape().clone())));
         let children: Result<Vec<_>, _> = own.chain(self.parts.iter().map(Part::placed)).collect();
         Ok(scaled(&Shape::compound(children?), self.scale))
+    }
+
+    /// Those of the colliders that have any, by their number in the compound.
+    pub fn options(&self) -> Vec<(u32, PartOptions<D>)> {
+        let colliders = self.own.iter().chain(self.parts.iter().map(|part| &part.collider));
+        (0..)
+            .zip(colliders.map(|collider| *collider.options()))
+            .filter(|(_, options)| *options != PartOptions::new())
+            .collect()
     }
 
     /// The entity of the compound's child with this number, unless that is the body's own collider.
@@ -50,7 +62,7 @@ impl<D: Space> Recipe<D> {
 impl<D: Space> Part<D> {
     /// Each level scales all that is below it, so a sheared collider matches its sheared mesh.
     fn placed(&self) -> Result<(Pose<D>, Shape<D>), Error> {
-        let (mut pose, mut shape) = (Pose::IDENTITY, self.shape.clone());
+        let (mut pose, mut shape) = (Pose::IDENTITY, self.collider.shape().clone());
         for &level in &self.chain {
             let frame = Frame::new::<D>(level)?;
             if frame.0.scale != Vec3::ONE && pose != Pose::IDENTITY {

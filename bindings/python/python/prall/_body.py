@@ -1,6 +1,7 @@
 """A body before it is added to a world, and after."""
 
 import difflib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypedDict, Unpack
 
@@ -12,34 +13,44 @@ from ._native import Shape
 from ._types import Angular, BodyId, Floats, Handle, Handles, Vector
 
 
-class BodyOptions(TypedDict, total=False):
+class PartOptions(TypedDict, total=False):
+    """The keywords in which one part of a body may differ from it."""
+
+    material: Preset | str
+    density: float
+    restitution: float
+    friction: float
+    combine: Combine | str | None
+    friction_combine: Combine | str | None
+    tangential_restitution: float
+    surface_velocity: Vector | None
+    rolling_friction: float
+    twist_friction: float
+    layers: int
+    hits: int
+    sensor: bool
+
+
+class BodyOptions(PartOptions, total=False):
     """The keywords of a `Body`, whose help explains them."""
 
     at: Vector
     rotated: Angular
     velocity: Vector
     spin: Angular
-    material: Preset | str
     mass: float
-    density: float
-    centre_of_mass: Vector
-    inertia: ArrayLike
-    restitution: float
-    friction: float
-    combine: Combine | str
-    rolling_friction: float
-    twist_friction: float
+    centre_of_mass: Vector | None
+    inertia: ArrayLike | None
     damping: float
     spin_damping: float
     gravity_scale: float
     lock_rotation: bool
-    layers: int
-    hits: int
-    sensor: bool
-    one_way: Vector
+    lock: Sequence[str]
+    parts: Mapping[int, PartOptions]
+    one_way: Vector | None
     ignores: Handles
-    target: Handle
-    aimed_by: Handle
+    target: Handle | None
+    aimed_by: Handle | None
     exempt: bool
     user_data: int
 
@@ -63,12 +74,17 @@ class Body:
             number in 2D, and three moments or the tensor in 3D.
         restitution: The share of the closing speed that an impact gives back. Default 1; more kicks.
             Of two surfaces the smaller decides, unless one states a rule in `combine`.
-        friction: Coulomb's coefficient. Default 0. Of two surfaces the larger decides.
+        friction: Coulomb's coefficient. Default 0. Of two surfaces the larger decides, unless one states a
+            rule in `friction_combine`.
+        tangential_restitution: The share of the slip that a rough impact reverses, from 0 to 1.
+        surface_velocity: That of a conveyor's surface, in the body's frame.
         rolling_friction, twist_friction: The torque against rolling, and against spin about the normal,
             over normal force times radius.
         damping, spin_damping: Velocity and spin decay as exp(-rate * t).
         gravity_scale: A factor on the world's gravity.
         lock_rotation: The body keeps its rotation whatever hits it.
+        lock: Axes of the world out of "x", "y", "z", "spin_x", "spin_y" and "spin_z".
+        parts: What single parts have of their own: `{1: {"material": "steel"}, 2: {"sensor": True}}`.
         layers, hits: One bit per layer. Two bodies meet if each is on a layer that the other hits.
             Default: on layer 1, and hits all.
         sensor: The body only reports what enters and leaves it.

@@ -25,7 +25,7 @@ class Motion(StrEnum):
 
 
 class Combine(StrEnum):
-    """A rule for combining two restitutions. Of two bodies' rules, the later in this list wins."""
+    """A rule for combining two restitutions or frictions. Of two bodies' rules, the later in this list wins."""
 
     MEAN = "mean"
     MIN = "min"
@@ -40,6 +40,7 @@ class Preset(StrEnum):
     STONE = "stone"
     STEEL = "steel"
     RUBBER = "rubber"
+    ICE = "ice"
 
 
 class Site(StrEnum):

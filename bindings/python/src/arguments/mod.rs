@@ -3,7 +3,7 @@
 mod body;
 mod filter;
 
-pub use body::{body, body_with_shape};
+pub use body::{MOTIONS, body, body_with_shape, with_options};
 pub use filter::with_filter;
 
 use prall::query::{Ray, Sweep};

@@ -1,21 +1,45 @@
 //! Adding, reading, changing and removing one body.
 
-use prall::{Dimension, Explosion};
+use prall::{Body, Dimension, Explosion};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList};
+use pyo3::types::{PyDict, PyIterator, PyList};
 
 use super::{World, change, present, read};
-use crate::arguments::{self, bits, with_filter};
+use crate::arguments::{self, MOTIONS, bits, with_filter, with_options, word};
 use crate::definition::describe;
 use crate::error::Result;
 use crate::numbers::{Object, handle, handle_array, handle_number, handles, one, to_python};
 use crate::records::Record;
+use crate::shape::Shape;
 
 #[pymethods]
 impl World {
     /// Adds a body and gives its handle. If it overlaps others, they part gently.
     fn add(&self, body: &Object) -> Result<i64> {
         change!(self, |world| Ok(handle_number(world.add(arguments::body(body)?)?)))
+    }
+
+    /// Changes a body in place: its shape, its kind of motion, and any keyword of `Body`. None takes an option away.
+    ///
+    /// It keeps its handle, its joints and its overlaps with sensors, and its mass unless that or a density is given.
+    #[pyo3(signature = (body, *, shape=None, motion=None, **options))]
+    fn edit(
+        &self,
+        body: i64,
+        shape: Option<&Shape>,
+        motion: Option<&Object>,
+        options: Option<&Bound<PyDict>>,
+    ) -> Result<()> {
+        change!(self, |world| {
+            let old = &world[present(world, body)?];
+            let shape = shape.map_or(Ok(old.shape()), |shape| shape.in_dimension("shape"))?;
+            let motion = motion.map_or(Ok(old.motion()), |motion| word("motion", motion, MOTIONS))?;
+            let mut new = Body::from_definition(old.definition(), shape.clone()).motion(motion);
+            if let Some(options) = options {
+                new = with_options(new, options)?;
+            }
+            Ok(world.edit(handle(body), |_| new)?)
+        })
     }
 
     /// Removes a body, and wakes what rested on it.
@@ -70,6 +94,11 @@ impl World {
         change!(self, |world| Ok(
             world.move_to(handle(body), arguments::pose_for(world, handle(body), pose)?)?
         ))
+    }
+
+    /// Takes back a `move_to` or a `drive` before the step.
+    fn cancel_move(&self, body: i64) -> Result<()> {
+        change!(self, |world| Ok(world.cancel_move(handle(body))?))
     }
 
     /// Sets the velocity of a moving body's origin.

@@ -61,6 +61,20 @@ impl World {
         read!(self, |world| Ok(world.may_sleep()))
     }
 
+    /// The work that one step may spend, in impacts of two balls.
+    #[getter]
+    fn work_limit(&self) -> Result<u32> {
+        read!(self, |world| Ok(world.work_limit()))
+    }
+
+    /// Sets that work. Past it, bodies lose time and the report counts stalls. Default 200,000.
+    fn set_work_limit(&self, limit: u32) -> Result<()> {
+        change!(self, |world| {
+            world.set_work_limit(limit);
+            Ok(())
+        })
+    }
+
     /// Sets whether bodies at rest may sleep. Default True.
     pub(super) fn set_sleep(&self, allowed: bool) -> Result<()> {
         change!(self, |world| {
