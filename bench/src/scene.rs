@@ -204,13 +204,18 @@ impl Scene {
         self.enclosure = Some([min, max]);
     }
 
-    /// Makes the enclosure all that lies above the lowest fixed or kinematic body, if gravity points down.
+    /// Makes the enclosure all that lies above the lowest fixed body, if gravity points down.
     pub fn count_falls_as_escapes(&mut self) {
         let bottom = |item: &Item| match self.dimension {
             2 => D2::shape(&self.forms[item.form]).bounds(&D2::pose(&item.state)).min.y,
             _ => D3::shape(&self.forms[item.form]).bounds(&D3::pose(&item.state)).min.y,
         };
-        let lowest = self.items.iter().filter(|item| item.mass.is_none()).map(bottom).reduce(f64::min);
+        let lowest = self
+            .items
+            .iter()
+            .filter(|item| item.mass.is_none() && !item.is_kinematic)
+            .map(bottom)
+            .reduce(f64::min);
         self.enclosure = lowest.filter(|_| self.gravity.y < 0.0).map(|y| [DVec3::MIN.with_y(y), DVec3::MAX]);
     }
 

@@ -60,8 +60,7 @@ fn drum(dimension: usize, count: usize) -> Scene {
         let position = cell.map(|cell| 0.4 * cell + stage.random.between(0.0, 0.05));
         stage.prop(cuboid([0.125; 3]), position);
     }
-    // The drum's corners sweep below its floor.
-    Scene { enclosure: None, ..stage.finish() }
+    stage.finish()
 }
 
 /// A heavy ball at speed 40 strikes a standing wall: its end in 2D, and its face in 3D.

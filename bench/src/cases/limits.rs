@@ -1,14 +1,19 @@
 //! Worlds that are very large, mostly asleep, or far from even.
 
+use std::rc::Rc;
+
 use prall::glam::DVec3;
+use prall::{Body, D2, D3};
 
 use super::gas::{PACKING, SLOW, UNIT_BALL, add_balls, gas, half_width};
-use super::scenes::GRAVITY;
-use super::{Case, Group, Proviso, Size, prall_alone};
+use super::scenes::{GRAVITY, UNIT_CUBE};
+use super::{Case, Group, Proviso, Size, prall_alone, prall_with_threads};
+use crate::engines::{Prall, Space};
 use crate::race::{Entrant, Per};
 use crate::random::Random;
 use crate::report::grouped;
 use crate::scene::{Form, Item, Material, Scene};
+use crate::simulation::Simulation;
 
 pub fn cases(size: Size) -> Vec<Case> {
     let case = |name, title: &str, dimension| Case::new(Group::Limits, name, title, dimension);
@@ -45,7 +50,50 @@ pub fn cases(size: Size) -> Vec<Case> {
                 ]
             })
     }));
+    cases.extend([2, 3].map(|dimension| {
+        let (tiles, balls) = (size.of(100_000), size.of(10_000));
+        case("tiles", &format!("{} balls over {} tiles", grouped(balls), grouped(tiles)), dimension)
+            .plan(1, 9, 30)
+            .between(move || {
+                let scene = Rc::new(over_tiles(dimension, tiles, balls));
+                let edited = if dimension == 2 {
+                    with_edits::<D2>(&scene, tiles)
+                } else {
+                    with_edits::<D3>(&scene, tiles)
+                };
+                vec![
+                    prall_with_threads(&scene, 1).variant("no edits"),
+                    edited.variant("a tile replaced in each step").at_most(2.0),
+                ]
+            })
+    }));
     cases
+}
+
+/// The gas, with a floor of unit tiles that come last among the bodies. In 2D the tiles are many rows deep.
+fn over_tiles(dimension: usize, tiles: usize, balls: usize) -> Scene {
+    let mut scene = gas(dimension, balls, SLOW);
+    let [corner, _] = scene.enclosure.expect("the gas has a box");
+    let (tile, per_row) = (scene.add_form(UNIT_CUBE), tiles.isqrt());
+    let across = if dimension == 2 { DVec3::NEG_Y } else { DVec3::Z };
+    for number in 0..tiles {
+        let offset = DVec3::X * (number % per_row) as f64 + across * (number / per_row) as f64;
+        scene.items.push(Item::fixed(tile, corner + offset - 0.49 * DVec3::Y, Material::ELASTIC));
+    }
+    scene
+}
+
+fn with_edits<D: Space>(scene: &Rc<Scene>, count: usize) -> Entrant {
+    Simulation::<Prall<D>>::entrant(scene, move |run| {
+        let (mut tiles, mut next) = (run.handles.split_off(run.handles.len() - count), 0);
+        run.engine.chore = Some(Box::new(move |world| {
+            let old = &world[tiles[next]];
+            let tile = Body::from_definition(old.definition(), old.shape().clone());
+            world.remove(tiles[next]).expect("the tile exists");
+            tiles[next] = world.add(tile).expect("it was valid before");
+            next = (next + 1) % count;
+        }));
+    })
 }
 
 fn scale(dimension: usize, size: Size) -> Vec<Entrant> {
