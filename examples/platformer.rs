@@ -1,10 +1,11 @@
-//! A platformer on the Tiled map `level.tmx`. The arrow keys run, Space jumps, and Down drops through a plank.
+//! A platformer on the Tiled map `level.tmx`. The arrow keys run, Space jumps, and Down crouches or drops
+//! through a plank.
 
 use std::error::Error;
 
 use macroquad::prelude::*;
 use prall::glam::DVec2;
-use prall::{Body, BodyId, D2, Event, Filter, Mover, Pose, Shape, World2};
+use prall::{Body, BodyId, D2, Event, Filter, Mover, Pose, Preset, Shape, World2};
 use prall_scene::import::{self, Options};
 
 const DT: f64 = 1.0 / 120.0;
@@ -13,6 +14,15 @@ const UP: [f64; 2] = [0.0, -1.0];
 const GRAVITY: f64 = 1800.0;
 const RUN: f64 = 220.0;
 const JUMP: f64 = 600.0;
+/// The hero's mass is that of a crate, and his strength twice its friction.
+const MASS: f64 = 600.0;
+const STRENGTH: f64 = 1.4 * MASS * GRAVITY;
+
+/// His feet stay where they are.
+fn figure(crouches: bool) -> Shape<D2> {
+    let half_length = if crouches { 1.0 } else { 8.0 };
+    Shape::compound([(Pose::at([0.0, 8.0 - half_length]), Shape::capsule(10.0, half_length))])
+}
 
 /// The shape of one of the map's layers or objects.
 fn part(name: &str) -> Result<Shape<D2>, import::Error> {
@@ -30,7 +40,8 @@ struct Game {
     ferry: BodyId,
     start: DVec2,
     velocity: DVec2,
-    is_grounded: bool,
+    ground: Option<BodyId>,
+    crouches: bool,
 }
 
 impl Game {
@@ -38,18 +49,37 @@ impl Game {
         let place = |name: &str| part(name).map(|marker| marker.centre_of_mass());
         let mut world = World2::new();
         world.set_gravity([0.0, GRAVITY])?;
-        world.add(paint(Body::fixed(part("ground")?).friction(0.6), 0x4f7942))?;
-        world.add(paint(Body::fixed(part("planks")?).one_way(UP), 0xb58b56))?;
-        let ferry = world.add(paint(Body::kinematic(part("ferry")?), 0x8899aa))?;
-        let parcel = Body::dynamic(Shape::cuboid([16.0, 16.0])).restitution(0.0);
-        world.add(paint(parcel.at(place("crate")?), 0x8b5a2b))?;
+        world.add(paint(Body::fixed(part("ground")?).material(Preset::Stone), 0x4f7942))?;
+        world.add(paint(Body::fixed(part("lintel")?).material(Preset::Stone), 0x4f7942))?;
+        world.add(paint(Body::fixed(part("ice")?).material(Preset::Ice), 0xbfe6ff))?;
+        let conveyor = Body::fixed(part("conveyor")?).friction(1.0).surface_velocity([120.0, 0.0]);
+        world.add(paint(conveyor, 0x444c55))?;
+        world.add(paint(Body::fixed(part("planks")?).material(Preset::Wood).one_way(UP), 0xb58b56))?;
+        let ferry = world.add(paint(Body::kinematic(part("ferry")?).material(Preset::Wood), 0x8899aa))?;
+        let parcel = Body::dynamic(Shape::cuboid([16.0, 16.0])).material(Preset::Wood).mass(MASS);
+        for name in ["crate", "crate2"] {
+            world.add(paint(parcel.clone().at(place(name)?), 0x8b5a2b))?;
+        }
         for number in 1..=5 {
             let coin = Body::fixed(Shape::ball(8.0)).sensor(true).at(place(&format!("coin{number}"))?);
             world.add(paint(coin, 0xffd700))?;
         }
         let start = place("start")?;
-        let hero = world.add(paint(Body::kinematic(Shape::capsule(10.0, 8.0)).at(start), 0xe4572e))?;
-        Ok(Self { world, hero, ferry, start, velocity: DVec2::ZERO, is_grounded: false })
+        let hero = world.add(paint(Body::kinematic(figure(false)).at(start), 0xe4572e))?;
+        Ok(Self { world, hero, ferry, start, velocity: DVec2::ZERO, ground: None, crouches: false })
+    }
+
+    /// He stands up only where there is room.
+    fn crouch(&mut self, crouches: bool) -> Result<(), prall::Error> {
+        let solid = Filter::new().except(self.hero).only(|_, body| body.one_way().is_none());
+        if crouches != self.crouches
+            && (crouches
+                || !self.world.overlaps_any(&figure(false), &self.world[self.hero].pose(), &solid)?)
+        {
+            self.crouches = crouches;
+            self.world.edit(self.hero, |hero| hero.shape(figure(crouches)))?;
+        }
+        Ok(())
     }
 
     fn step(&mut self, run: f64, jumps: bool, drops: bool) -> Result<(), prall::Error> {
@@ -57,11 +87,21 @@ impl Game {
         let swing = 70.0 * (1.0 - (1.2 * self.world.time()).cos());
         self.world.move_to(self.ferry, Pose::at([swing, 0.0]))?;
 
-        self.velocity.x = run * RUN;
-        self.velocity.y = if jumps && self.is_grounded { -JUMP } else { self.velocity.y + GRAVITY * DT };
+        self.crouch(drops)?;
+        // His feet have only the grip of the ground, so on ice he is slow to start and to stop.
+        let grip = 8.0
+            * GRAVITY
+            * DT
+            * self.ground.and_then(|ground| self.world.get(ground)).map_or(0.2, |ground| ground.friction());
+        let wished = run * if self.crouches { 0.5 * RUN } else { RUN };
+        self.velocity.x += (wished - self.velocity.x).clamp(-grip, grip);
+        self.velocity.y = if jumps && self.ground.is_some() { -JUMP } else { self.velocity.y + GRAVITY * DT };
         let mover = Mover::new().up(UP).skin(0.1).step_height(10.0).snap(10.0).ride(DT).drops(drops);
+        let mover = mover.weight(MASS * GRAVITY).strength(STRENGTH);
         let slide = mover.drive(&mut self.world, self.hero, self.velocity * DT, &Filter::new())?;
-        (self.velocity, self.is_grounded) = (slide.clip(self.velocity), slide.is_grounded());
+        // He goes on leaning against what stops him, which is how he pushes a crate.
+        self.velocity.y = slide.clip(self.velocity).y;
+        self.ground = slide.ground().map(|ground| ground.body);
 
         for event in self.world.step(DT)?.events().to_vec() {
             if let Event::Enter { sensor, body, .. } = event
@@ -88,7 +128,7 @@ impl Game {
         }
         let status = match self.world.bodies().filter(|(_, body)| body.is_sensor()).count() {
             0 => "All coins found! R starts again".to_owned(),
-            coins => format!("Coins left: {coins}   Arrows run, Space jumps, Down drops"),
+            coins => format!("Coins left: {coins}   Arrows run, Space jumps, Down crouches and drops"),
         };
         draw_text(status, 28.0, 30.0, 26.0, WHITE);
     }
@@ -116,5 +156,27 @@ async fn main() -> Result<(), Box<dyn Error>> {
         game.draw();
         next_frame().await;
     }
+    Ok(())
+}
+
+#[test]
+fn the_hero_skids_rides_pushes_and_crouches() -> Result<(), Box<dyn Error>> {
+    // Where he gets from a place: he settles, and then runs and crouches as told for so many steps.
+    let play = |from: [f64; 2], moves: &[(f64, bool, u32)]| {
+        let mut game = Game::new()?;
+        game.world.teleport(game.hero, Pose::at(from))?;
+        for &(run, crouches, steps) in [(0.0, false, 10)].iter().chain(moves) {
+            (0..steps).try_for_each(|_| game.step(run, false, crouches))?;
+        }
+        Ok::<_, Box<dyn Error>>(game.world[game.hero].position().x)
+    };
+    assert!(
+        play([40.0, 515.0], &[(1.0, false, 40), (0.0, false, 40)])?
+            > play([40.0, 515.0], &[(1.0, false, 40)])? + 15.0
+    );
+    assert!(play([320.0, 215.0], &[(0.0, false, 60)])? > 375.0);
+    assert!((700.0..735.0).contains(&play([680.0, 461.0], &[(1.0, false, 50)])?));
+    assert!(play([70.0, 161.0], &[(1.0, false, 60)])? < 81.0);
+    assert!(play([70.0, 161.0], &[(1.0, true, 40), (1.0, false, 20)])? > 110.0);
     Ok(())
 }
