@@ -37,6 +37,8 @@ fn sensors_see_the_bent_path_and_not_its_chord() {
         sensor == nth(&world, 1) && (entry - 9.4).abs() < 1e-6 && (exit - 10.6).abs() < 1e-6,
         "{events:?}"
     );
+    assert!((world[hero].velocity() * 17.0).distance(DVec2::new(15.0, -4.0)) < 1e-9);
+    world.step(1.0).unwrap();
     assert_eq!((world[hero].position(), world[hero].velocity()), (slide.position(), DVec2::ZERO));
 }
 
