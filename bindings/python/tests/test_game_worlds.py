@@ -20,7 +20,7 @@ def house():
 
 def test_a_body_crosses_an_open_portal(house):
     ball = house.add(BALL.replace(velocity=(10, 0)))
-    assert house.step(1.0).events().tolist() == [("portal", 0.5, 0, ball, 0, 1)]
+    assert house.step(1.0).events().tolist() == [("portal", 0.5, 0, ball, 0, 1, -1)]
     assert (house.room_of(ball), house.rooms_of(ball), list(house.bodies_in_room(1))) == (1, [1], [ball])
     assert (house.room_at((1, 1)), house.room_at((99, 0))) == (0, None)
     ((_, portal),) = house.portals()
