@@ -1,12 +1,13 @@
 //! Measures the state that an engine ends in, by the same code for all of them.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use prall::{D2, D3, PairFinder, query};
 
 use crate::engines::Space;
 use crate::race::Quality;
-use crate::scene::{Item, Scene, Script, State};
+use crate::scene::{Item, Pin, Scene, Script, State};
 
 pub fn judge(scene: &Scene, states: &[State]) -> Quality {
     let bodies: Vec<_> = scene.all_items().zip(states).collect();
@@ -24,6 +25,7 @@ pub fn judge(scene: &Scene, states: &[State]) -> Quality {
             .map(|(before, after)| (after - before) / before)
             .filter(|_| !scene.is_game && !matches!(scene.script, Script::Fire { .. })),
         deepest_overlap: deepest_overlap(scene, &bodies),
+        widest_gap: None,
         asleep: None,
         fingerprint: Some(fingerprint(
             states
@@ -52,10 +54,16 @@ fn deepest_overlap<D: Space>(scene: &Scene, bodies: &[(&Item, &State)]) -> Optio
     let shapes: Vec<_> = scene.forms.iter().map(D::shape).collect();
     let bounds: Vec<_> =
         bodies.iter().map(|(item, state)| shapes[item.form].bounds(&D::pose(state))).collect();
+    let joined: HashSet<_> =
+        scene.pins.iter().flat_map(|&Pin { items: [a, b], .. }| [[a, b], [b, a]]).collect();
     let mut deepest = 0.0_f64;
     for pair in PairFinder::new().find(&bounds).ok()? {
         let [(a, state_a), (b, state_b)] = pair.map(|index| bodies[index as usize]);
-        if a.mass.or(b.mass).is_some() && a.layers & b.hits != 0 && b.layers & a.hits != 0 {
+        if !joined.contains(&pair.map(|index| index as usize))
+            && a.mass.or(b.mass).is_some()
+            && a.layers & b.hits != 0
+            && b.layers & a.hits != 0
+        {
             let (pose_a, pose_b) = (D::pose(state_a), D::pose(state_b));
             let contacts = query::contacts(&shapes[a.form], &pose_a, &shapes[b.form], &pose_b, 0.0).ok()?;
             deepest = contacts.iter().map(|contact| -contact.distance()).fold(deepest, f64::max);

@@ -61,6 +61,8 @@ pub struct Quality {
     /// As a share of the energy at the start.
     pub energy_change: Option<f64>,
     pub deepest_overlap: Option<f64>,
+    /// Between the anchors of any joint, after any step.
+    pub widest_gap: Option<f64>,
     pub asleep: Option<usize>,
     /// A hash of every bit of the result.
     pub fingerprint: Option<u64>,

@@ -2,6 +2,8 @@
 //!
 //! Vectors always have three components. In 2D, z is zero and spins point along z.
 
+use std::f64::consts::FRAC_PI_2;
+
 use prall::glam::{DQuat, DVec3};
 use prall::{D2, D3, Pose};
 
@@ -105,6 +107,12 @@ pub struct State {
     pub spin: DVec3,
 }
 
+impl State {
+    pub fn place(&self) -> Place {
+        Place { position: self.position, rotation: self.rotation }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Material {
     pub restitution: f64,
@@ -148,6 +156,25 @@ impl Item {
     }
 }
 
+/// A hinge in 2D and a ball joint in 3D. Its two bodies do not meet.
+#[derive(Clone, Copy)]
+pub struct Pin {
+    /// Indices into [`Scene::items`].
+    pub items: [usize; 2],
+    pub anchor: DVec3,
+    /// The greatest angle by which what is upright in one body leans in the other.
+    pub cone: Option<f64>,
+}
+
+impl Pin {
+    /// The joint's frame in each of its bodies. In 3D its z axis starts upright.
+    pub fn frames(&self, scene: &Scene) -> [Place; 2] {
+        let rotation = DQuat::from_rotation_x(if scene.dimension == 2 { 0.0 } else { -FRAC_PI_2 });
+        self.items
+            .map(|item| scene.items[item].state.place().inverse() * Place { position: self.anchor, rotation })
+    }
+}
+
 /// What the game does before each step. It is timed with the step.
 #[derive(Default)]
 pub enum Script {
@@ -166,6 +193,7 @@ pub struct Scene {
     pub dt: f64,
     pub forms: Vec<Form>,
     pub items: Vec<Item>,
+    pub pins: Vec<Pin>,
     pub gravity: DVec3,
     pub script: Script,
     /// The corners of a box that no moving body's centre may leave.

@@ -1,13 +1,13 @@
 //! A world of prall's as a scene that the peers can build.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use prall::glam::{DQuat, DVec3};
-use prall::{BodyOptions, BodyState, Geometry, Motion, Shape, Vector};
+use prall::{BodyOptions, BodyState, Geometry, JointKind, JointSettings, Motion, Shape, Vector};
 use prall_scene::Simulation;
 
 use crate::engines::Space;
-use crate::scene::{Form, Item, Material, Mesh, Place, Scene, State};
+use crate::scene::{Form, Item, Material, Mesh, Pin, Place, Scene, State};
 
 /// The peers have no endless plane, and get a slab that reaches this far.
 const PLANE_REACH: f64 = 500.0;
@@ -31,6 +31,20 @@ pub fn translate<D: Space>(simulation: &Simulation<D>, sleep: bool) -> (Scene, B
             ("layers after the 32nd", body.layers() > u32::MAX.into()),
         ];
         lacking.extend(features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name));
+    }
+    let items: HashMap<_, _> = simulation.ids().iter().zip(0..).collect();
+    for (_, joint) in world.joints().filter(|(_, joint)| !joint.is_broken()) {
+        let is_pin = joint.kind() == if D::AXES == 2 { JointKind::Hinge } else { JointKind::Ball };
+        match joint.b().filter(|_| is_pin) {
+            Some(b) => {
+                let items = [joint.a(), b].map(|id| items[&id]);
+                scene.pins.push(Pin { items, anchor: joint.anchors()[0].to_3d(), cone: None });
+                lacking.extend(
+                    (joint.settings() != JointSettings::default()).then_some("the settings of joints"),
+                );
+            }
+            None => _ = lacking.insert("joints other than pins between two bodies"),
+        }
     }
     scene.count_falls_as_escapes();
     (scene, lacking)

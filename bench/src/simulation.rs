@@ -16,6 +16,8 @@ pub struct Simulation<E: Engine> {
     pub handles: Vec<E::Handle>,
     scene: Rc<Scene>,
     fired: usize,
+    /// Of any pin, after any step so far.
+    widest_gap: f64,
 }
 
 impl<E: Engine + 'static> Simulation<E> {
@@ -25,8 +27,11 @@ impl<E: Engine + 'static> Simulation<E> {
         let scene = scene.clone();
         let start = move || {
             let mut engine = E::new(&scene);
-            let handles = scene.items.iter().map(|item| engine.add(item)).collect();
-            let mut simulation = Self { engine, handles, scene: scene.clone(), fired: 0 };
+            let handles: Vec<_> = scene.items.iter().map(|item| engine.add(item)).collect();
+            for pin in &scene.pins {
+                engine.pin(pin, pin.items.map(|item| handles[item]), pin.frames(&scene));
+            }
+            let mut simulation = Self { engine, handles, scene: scene.clone(), fired: 0, widest_gap: 0.0 };
             set_up(&mut simulation);
             simulation
         };
@@ -35,6 +40,17 @@ impl<E: Engine + 'static> Simulation<E> {
 }
 
 impl<E: Engine> Simulation<E> {
+    /// A position that is not finite makes it infinite.
+    fn widest_gap(&self) -> f64 {
+        let gaps = self.scene.pins.iter().map(|pin| {
+            let (frames, states) =
+                (pin.frames(&self.scene), pin.items.map(|item| self.engine.state(self.handles[item])));
+            let [a, b] = [0, 1].map(|side| states[side].place().transform_point(frames[side].position));
+            a.distance(b).min(f64::INFINITY)
+        });
+        gaps.fold(self.widest_gap, f64::max)
+    }
+
     fn play_script(&mut self) {
         match &self.scene.script {
             Script::Nothing => {}
@@ -63,6 +79,10 @@ impl<E: Engine> Simulation<E> {
 }
 
 impl<E: Engine> Trial for Simulation<E> {
+    fn prepare(&mut self) {
+        self.widest_gap = self.widest_gap();
+    }
+
     fn step(&mut self) -> Counts {
         self.play_script();
         let counts = self.engine.step();
@@ -74,6 +94,10 @@ impl<E: Engine> Trial for Simulation<E> {
 
     fn quality(&self) -> Quality {
         let states: Vec<_> = self.handles.iter().map(|&handle| self.engine.state(handle)).collect();
-        Quality { asleep: self.engine.asleep().filter(|_| self.scene.sleep), ..judge(&self.scene, &states) }
+        Quality {
+            widest_gap: (!self.scene.pins.is_empty()).then(|| self.widest_gap()),
+            asleep: self.engine.asleep().filter(|_| self.scene.sleep),
+            ..judge(&self.scene, &states)
+        }
     }
 }

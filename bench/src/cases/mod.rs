@@ -5,6 +5,7 @@ mod cliffs;
 mod dungeon;
 mod files;
 mod gas;
+mod jointed;
 mod limits;
 mod props;
 mod queries;
@@ -30,6 +31,7 @@ pub enum Group {
     Scenes,
     Busy,
     Cliffs,
+    Jointed,
     Files,
     Queries,
     Rules,
@@ -44,6 +46,7 @@ impl Group {
             Self::Scenes => "scenes",
             Self::Busy => "busy",
             Self::Cliffs => "cliffs",
+            Self::Jointed => "jointed",
             Self::Files => "files",
             Self::Queries => "queries",
             Self::Rules => "rules",
@@ -58,6 +61,7 @@ impl Group {
             Self::Scenes => "Other scenes",
             Self::Busy => "Busy scenes",
             Self::Cliffs => "Cliffs",
+            Self::Jointed => "Joints",
             Self::Files => "Scene files",
             Self::Queries => "Queries",
             Self::Rules => "Exclusion rules and rooms",
@@ -74,6 +78,8 @@ pub enum Proviso {
     PeerContains,
     /// prall's deepest overlap is no deeper than the peer's.
     NoDeeper,
+    /// prall's widest gap in a joint is no wider than the peer's.
+    NoWider,
     BytesPerBody(usize),
     SameBits,
 }
@@ -174,6 +180,7 @@ pub fn all(options: &Options) -> Vec<Case> {
     cases.extend(scenes::cases(size, options.mesh.clone()));
     cases.extend(busy::cases(size, options.runs));
     cases.extend(cliffs::cases(options.runs));
+    cases.extend(jointed::cases(size, options.runs));
     cases.extend(queries::cases(size));
     cases.extend(rules::cases::<D2>(size));
     cases.extend(rules::cases::<D3>(size));

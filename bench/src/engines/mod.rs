@@ -12,7 +12,7 @@ use ::prall::glam::DVec3;
 
 pub use self::prall::{Prall, Space};
 use crate::race::{Counts, Entrant};
-use crate::scene::{Item, Scene, State};
+use crate::scene::{Item, Pin, Place, Scene, State};
 use crate::simulation::Simulation;
 
 /// Each engine's name, and whether it is built in.
@@ -32,6 +32,10 @@ pub trait Engine {
     /// A world with the scene's settings and shapes, and no bodies yet.
     fn new(scene: &Scene) -> Self;
     fn add(&mut self, item: &Item) -> Self::Handle;
+    /// Joins two bodies at the start, where the pin has these frames in them. Jolt's adapter cannot.
+    fn pin(&mut self, _: &Pin, _bodies: [Self::Handle; 2], _frames: [Place; 2]) {
+        unimplemented!("{} gets no scene with joints", Self::NAME);
+    }
     fn remove(&mut self, body: Self::Handle);
     fn velocity(&self, body: Self::Handle) -> DVec3;
     fn set_velocity(&mut self, body: Self::Handle, velocity: DVec3);
@@ -45,7 +49,7 @@ pub trait Engine {
     }
 }
 
-/// The peers that are built in and have the scene's dimension. Jolt's adapter lacks the forms of a game.
+/// The peers that are built in and have the scene's dimension. Jolt's adapter lacks joints and the forms of a game.
 pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
     let mut peers = match scene.dimension {
         2 => vec![
@@ -61,7 +65,7 @@ pub fn peers(scene: &Rc<Scene>) -> Vec<Entrant> {
             Simulation::<jolt::Jolt>::entrant(scene, |_| {}),
         ],
     };
-    peers.retain(|peer| !(scene.is_game && peer.engine == "Jolt"));
+    peers.retain(|peer| !((scene.is_game || !scene.pins.is_empty()) && peer.engine == "Jolt"));
     peers
 }
 

@@ -1,11 +1,11 @@
 //! prall, with its default settings but for sleep and threads.
 
 use prall::glam::{DQuat, DVec3};
-use prall::{Body, BodyId, D2, D3, Dimension, Geometry, Pose, Rotation2, Shape, Vector, World};
+use prall::{Body, BodyId, D2, D3, Dimension, Geometry, Joint, Pose, Rotation2, Shape, Vector, World};
 
 use super::Engine;
 use crate::race::Counts;
-use crate::scene::{Form, Item, Place, Scene, State};
+use crate::scene::{Form, Item, Pin, Place, Scene, State};
 
 /// Takes a scene's data to prall's types, and back.
 pub trait Space: Dimension {
@@ -125,6 +125,17 @@ impl<D: Space> Engine for Prall<D> {
             .layers(item.layers.into())
             .hits(item.hits.into());
         self.world.add(body).expect("the scene is valid")
+    }
+
+    fn pin(&mut self, pin: &Pin, [a, b]: [BodyId; 2], _: [Place; 2]) {
+        let anchor = D::vector(pin.anchor);
+        let joint = match (D::AXES, pin.cone) {
+            (2, None) => Joint::hinge(a, b, anchor),
+            (2, Some(cone)) => Joint::hinge(a, b, anchor).limits(-cone, cone),
+            (_, None) => Joint::ball(a, b, anchor),
+            (_, Some(cone)) => Joint::ball(a, b, anchor).axis(D::vector(DVec3::Y)).cone(cone),
+        };
+        self.world.add_joint(joint).expect("the scene is valid");
     }
 
     fn remove(&mut self, body: BodyId) {

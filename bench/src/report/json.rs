@@ -58,6 +58,7 @@ fn entrant(standing: &Standing, outcome: &Outcome) -> Value {
         "escapes": quality.escapes,
         "energy_change": quality.energy_change,
         "deepest_overlap": quality.deepest_overlap,
+        "widest_gap": quality.widest_gap,
         "asleep": quality.asleep,
         "fingerprint": quality.fingerprint.map(|hash| format!("{hash:016x}")),
         "per_step": {
@@ -91,6 +92,7 @@ pub fn outcomes_from_json(text: &str) -> Option<Vec<Outcome>> {
                 escapes: count("escapes"),
                 energy_change: entrant["energy_change"].as_f64(),
                 deepest_overlap: entrant["deepest_overlap"].as_f64(),
+                widest_gap: entrant["widest_gap"].as_f64(),
                 ..Quality::default()
             },
         })

@@ -39,8 +39,10 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let is_first = std::ptr::eq(first, outcome);
     let (ratio, counts) = (standing.ratio(outcome), outcome.counts);
     let per_step = |count: u64| grouped(count as usize / outcome.steps);
-    let has_peers =
-        matches!(case.group, Group::Gas | Group::Scenes | Group::Busy | Group::Cliffs | Group::Files);
+    let has_peers = matches!(
+        case.group,
+        Group::Gas | Group::Scenes | Group::Busy | Group::Cliffs | Group::Jointed | Group::Files
+    );
     let (is_rules, is_limits) = (case.group == Group::Rules, case.group == Group::Limits);
     let has_quality = has_peers || is_limits;
     let aim = standing.aim(outcome).map(|aim| {
@@ -84,6 +86,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
         ("Escapes", quality.escapes.filter(|_| has_quality || is_rules).map(grouped)),
         ("Energy", quality.energy_change.filter(|_| has_quality).map(change)),
         ("Overlap", quality.deepest_overlap.filter(|_| has_peers).map(length)),
+        ("Gap", quality.widest_gap.map(length)),
         ("Pair tests", is_rules.then(|| per_step(counts.pair_tests))),
         ("Impacts", (is_rules || is_limits).then(|| per_step(counts.impacts))),
         ("Bodies excluded", is_rules.then(|| per_step(counts.excluded))),

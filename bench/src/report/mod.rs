@@ -73,8 +73,11 @@ impl Standing {
     fn is_aim_met(&self, outcome: &Outcome) -> Option<bool> {
         let aim = self.aim(outcome).filter(|_| self.shared_turns(outcome) > self.case.plan.warm_up)?;
         let keeps_proviso = match self.case.proviso {
-            Some(Proviso::NoDeeper | Proviso::SameBits) if !self.ends_alike(outcome) => return None,
+            Some(Proviso::NoDeeper | Proviso::NoWider | Proviso::SameBits) if !self.ends_alike(outcome) => {
+                return None;
+            }
             Some(Proviso::NoDeeper) => !self.is_deeper_than(outcome),
+            Some(Proviso::NoWider) => self.outcomes[0].quality.widest_gap <= outcome.quality.widest_gap,
             Some(Proviso::BytesPerBody(most)) => outcome.peak_bytes < most * outcome.bodies,
             Some(Proviso::SameBits) => outcome.quality.fingerprint == self.outcomes[0].quality.fingerprint,
             Some(Proviso::PeerContains) | None => true,

@@ -1,4 +1,4 @@
-//! The outlines of all bodies.
+//! The outlines of all bodies, and lines for their joints.
 
 use bevy_app::prelude::*;
 use bevy_color::Color;
@@ -35,6 +35,8 @@ pub struct PrallGizmos {
     pub asleep: Color,
     /// Default green.
     pub sensor: Color,
+    /// Default white.
+    pub joint: Color,
     /// How far from its origin an infinite plane is drawn. Default 1,000.
     pub plane_reach: f32,
 }
@@ -47,6 +49,7 @@ impl Default for PrallGizmos {
             dynamic: tailwind::ORANGE_400.into(),
             asleep: tailwind::YELLOW_700.into(),
             sensor: tailwind::GREEN_400.into(),
+            joint: Color::WHITE,
             plane_reach: 1000.0,
         }
     }
@@ -118,5 +121,10 @@ fn draw<D: Space>(
             let [from, to] = ends.map(|end| frame.translation + frame.rotation * end);
             gizmos.line(from, to, colour);
         }
+    }
+    for (_, joint) in physics.world.joints().filter(|(_, joint)| !joint.is_broken()) {
+        let ([a, b], centre) = (joint.anchors(), |id| physics.world[id].centre());
+        let points = [centre(joint.a()), a, b, joint.b().map_or(b, centre)];
+        gizmos.linestrip(points.map(narrow::<D>), config.joint);
     }
 }

@@ -7,6 +7,7 @@ mod frame;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod interpolation;
+mod joint;
 #[cfg(feature = "mesh")]
 mod mesh;
 mod messages;
@@ -20,12 +21,13 @@ pub use collider::{Collider, Collider2, Collider3};
 pub use error::Error;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{PrallGizmos, PrallGizmosPlugin};
+pub use joint::{Joint, Joint2, Joint3};
 #[cfg(feature = "mesh")]
 pub use mesh::{MeshCollider, MeshCollider2, MeshCollider3};
-pub use messages::{ContactChange, Impact, Impact2, Impact3, LimitReport, Refusal, SensorChange};
+pub use messages::{ContactChange, Impact, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
 pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
-pub use prall::{self, Combine, D2, D3, Lock, Motion, Mover, PartOptions, Preset, Shape};
+pub use prall::{self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape};
 pub use space::Space;
 
 /// What most games need. No name in it is also in Bevy's prelude.
@@ -36,8 +38,8 @@ pub mod prelude {
     pub use crate::{PrallGizmos, PrallGizmosPlugin};
 
     pub use crate::{
-        Body2, Body3, Collider2, Collider3, Lock, Motion, PartOptions, Preset, Shape, Velocity2, Velocity3,
+        Body2, Body3, Collider2, Collider3, Joint2, Joint3, Lock, Motion, PartOptions, Preset, Shape, Velocity2, Velocity3,
     };
-    pub use crate::{ContactChange, Impact2, Impact3, LimitReport, Refusal, SensorChange};
+    pub use crate::{ContactChange, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
     pub use crate::{Filter, Mover, Physics2, Physics3, PrallPlugin2, PrallPlugin3, PrallStep};
 }

@@ -70,6 +70,14 @@ pub struct ContactChange {
     pub began: bool,
 }
 
+/// A joint has carried more than it can, and acts no more. Its entity and component stay.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JointBreak {
+    /// The joint's entity.
+    pub joint: Entity,
+}
+
 /// A step has reached one of the engine's limits. See [`prall::Report`].
 #[derive(Message, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,13 +90,15 @@ pub struct LimitReport {
     pub crushes: u64,
     /// How often a restitution above 1 counted as 1, because the speed would have passed 1e30.
     pub runaways: u64,
+    /// How often the joints of a mechanism could not all be met, and gave way.
+    pub strains: u64,
 }
 
 /// An entity's components hold a value that cannot be used. It is also logged as an error.
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refusal {
-    /// The body or collider.
+    /// The body, collider or joint.
     pub entity: Entity,
     /// What is wrong.
     pub error: Error,
@@ -115,6 +125,7 @@ pub(crate) fn write<D: Space>(
     mut impacts: MessageWriter<Impact<D>>,
     mut sensors: MessageWriter<SensorChange>,
     mut contacts: MessageWriter<ContactChange>,
+    mut breaks: MessageWriter<JointBreak>,
     mut limits: MessageWriter<LimitReport>,
 ) {
     let Some(start) = start else { return };
@@ -126,6 +137,9 @@ pub(crate) fn write<D: Space>(
     };
     let (mut sensed, mut touched) = (Changes::default(), Changes::default());
     for event in report.events() {
+        if let Event::Break { joint, .. } = *event {
+            breaks.write_batch(physics.joint_entity(joint).map(|joint| JointBreak { joint }));
+        }
         let (Event::Impact(prall::Impact { a, b, .. })
         | Event::Enter { sensor: a, body: b, .. }
         | Event::Exit { sensor: a, body: b, .. }
@@ -168,6 +182,7 @@ pub(crate) fn write<D: Space>(
         squeezes: report.squeezes(),
         crushes: report.crushes(),
         runaways: report.runaways(),
+        strains: report.strains(),
     };
     if reached != LimitReport::default() {
         limits.write(reached);

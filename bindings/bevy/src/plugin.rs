@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use prall::{D2, D3};
 
-use crate::messages::{self, ContactChange, Impact, LimitReport, Refusal, SensorChange};
+use crate::messages::{self, ContactChange, Impact, JointBreak, LimitReport, Refusal, SensorChange};
 use crate::physics::Physics;
 use crate::space::Space;
 use crate::{interpolation, sync};
@@ -69,6 +69,7 @@ impl<D: Space> PrallPlugin<D> {
             .add_message::<Impact<D>>()
             .add_message::<SensorChange>()
             .add_message::<ContactChange>()
+            .add_message::<JointBreak>()
             .add_message::<LimitReport>()
             .add_message::<Refusal>()
             .add_observer(sync::forget_despawned::<D>);
@@ -79,7 +80,9 @@ impl<D: Space> PrallPlugin<D> {
         let read = || sync::unshelve_changed::<D>.pipe(sync::read::<D>);
         app.add_systems(RunFixedMainLoop, read().in_set(before)).add_systems(
             FixedPostUpdate,
-            (read(), step::<D>.pipe(messages::write::<D>), sync::write::<D>).chain().in_set(PrallStep),
+            (read(), sync::read_joints::<D>, step::<D>.pipe(messages::write::<D>), sync::write::<D>)
+                .chain()
+                .in_set(PrallStep),
         );
         if self.interpolate {
             let restore = interpolation::show_step_end::<D>.before(sync::read::<D>).in_set(before);

@@ -2,7 +2,7 @@
 
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use prall::glam::{DQuat, DVec2, DVec3};
-use prall::{BodyId, IntoRotation, Rotation2};
+use prall::{BodyId, IntoRotation, JointId, Rotation2};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -35,6 +35,7 @@ macro_rules! numbers {
 
 numbers! {
     f64: 1, |[number]: [f64; 1]| number, |number| [number];
+    [f64; 2]: 2, std::convert::identity, std::convert::identity;
     DVec2: 2, DVec2::from_array, <[f64; 2]>::from;
     DVec3: 3, DVec3::from_array, <[f64; 3]>::from;
     Rotation2: 1, |[angle]: [f64; 1]| Rotation2::from_angle(angle), |rotation: Rotation2| [rotation.angle()];
@@ -183,6 +184,10 @@ pub fn handle(number: i64) -> BodyId {
 }
 
 pub fn handle_number(id: BodyId) -> i64 {
+    id.to_bits().cast_signed()
+}
+
+pub fn joint_number(id: JointId) -> i64 {
     id.to_bits().cast_signed()
 }
 

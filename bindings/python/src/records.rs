@@ -2,8 +2,8 @@
 
 use prall::query::{CastHit, Contact, ContactPoint, Distance, Nearest, RayHit};
 use prall::{
-    Aabb, BodyId, BodyState, Exclusion, LastingContact, Motion, Portal, Pose, Room, Site, Skipped, SlideHit,
-    Viewer,
+    Aabb, BodyId, BodyState, Exclusion, JointState, LastingContact, Motion, Portal, Pose, Room, Site,
+    Skipped, SlideHit, Viewer,
 };
 use pyo3::prelude::*;
 
@@ -82,6 +82,30 @@ impl<D: Dim> Record for Pose<D> {
 impl<D: Dim> Record for Aabb<D> {
     fn record<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         record!(py, "prall", Aabb { min: to_python(py, self.min), max: to_python(py, self.max) })
+    }
+}
+
+impl<D: Dim> Record for JointState<'_, D> {
+    fn record<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        record!(
+            py,
+            "prall",
+            JointState {
+                kind: class!(py, "prall", "JointKind").call1((self.kind().name(),))?,
+                a: handle_number(self.a()),
+                b: self.b().map(handle_number),
+                anchors: to_rows(py, self.anchors())?,
+                value: self.value(),
+                speed: self.speed(),
+                angle: self.angle(),
+                spin: self.spin(),
+                gap: self.gap(),
+                force: to_python(py, self.force()),
+                torque: to_python(py, self.torque()),
+                is_broken: self.is_broken(),
+                user_data: self.settings().user_data,
+            }
+        )
     }
 }
 

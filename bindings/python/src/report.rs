@@ -6,7 +6,7 @@ use pyo3::types::PyTuple;
 
 use crate::dimension::{Dim, each, either};
 use crate::error::{Result, refusal};
-use crate::numbers::{Object, handle_number, to_groups};
+use crate::numbers::{Object, handle_number, joint_number, to_groups};
 use crate::records::{Record, SITES, site_index};
 use crate::table::Table;
 
@@ -53,6 +53,9 @@ pub struct Report {
     /// How often a restitution above 1 counted as 1, because the speed would have passed 1e30.
     #[pyo3(get)]
     runaways: u64,
+    /// How often the joints of a mechanism could not all be met, and gave way.
+    #[pyo3(get)]
+    strains: u64,
     /// The bodies that were too fast for the method, and so may have tunnelled. Zero under "predict".
     #[pyo3(get)]
     too_fast: u64,
@@ -84,6 +87,7 @@ impl<D: Dimension> Tally<D> {
         counts.squeezes += step.squeezes();
         counts.crushes += step.crushes();
         counts.runaways += step.runaways();
+        counts.strains += step.strains();
         counts.too_fast += step.too_fast();
         counts.substeps += u64::from(step.substeps());
         counts.softened += step.softened();
@@ -114,7 +118,7 @@ fn impact_columns<'py, 'rows, D: Dim, Row>(
         .integers("part_b", |row| impact(row).part_b.into())
 }
 
-const KINDS: [&str; 7] = ["impact", "enter", "exit", "begin", "end", "portal", "other"];
+const KINDS: [&str; 8] = ["impact", "enter", "exit", "begin", "end", "portal", "break", "other"];
 
 /// An event's place in [`KINDS`], and its columns `a` and `b`.
 fn kind_and_pair<D: Dimension>(event: &Event<D>) -> (usize, [i64; 2]) {
@@ -126,7 +130,8 @@ fn kind_and_pair<D: Dimension>(event: &Event<D>) -> (usize, [i64; 2]) {
         Event::Begin { a, b, .. } => (3, pair(a, b)),
         Event::End { a, b, .. } => (4, pair(a, b)),
         Event::Portal { portal, body, .. } => (5, [portal.index() as i64, handle_number(body)]),
-        _ => (6, [-1, -1]),
+        Event::Break { joint, .. } => (6, [joint_number(joint), -1]),
+        _ => (7, [-1, -1]),
     }
 }
 
@@ -189,7 +194,7 @@ macro_rules! table {
 
 impl Report {
     /// Every count, in the order of a pickle.
-    fn counts(&mut self) -> [&mut u64; 16] {
+    fn counts(&mut self) -> [&mut u64; 17] {
         [
             &mut self.impact_count,
             &mut self.pair_tests,
@@ -207,6 +212,7 @@ impl Report {
             &mut self.skipped.slow_pairs,
             &mut self.skipped.off_target_pairs,
             &mut self.skipped.unseen_by_shooter_pairs,
+            &mut self.strains,
         ]
     }
 }
@@ -223,7 +229,7 @@ impl Report {
     ///
     /// In "impact", and in "begin" and "end" of lasting contact, a and b are the two bodies. In "enter" and
     /// "exit", a is the sensor, part its part that senses, and b the body. In "portal", a is the portal, b the
-    /// body, and from_ and to are the rooms. Columns that do not apply are -1.
+    /// body, and from_ and to are the rooms. In "break", a is the joint. Columns that do not apply are -1.
     fn events<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         table!(self, py, events, 1)
     }
@@ -262,6 +268,7 @@ impl Report {
             ("squeezes", self.squeezes),
             ("crushes", self.crushes),
             ("runaways", self.runaways),
+            ("strains", self.strains),
             ("too_fast", self.too_fast),
             ("softened", self.softened),
         ];

@@ -4,14 +4,14 @@ use std::mem::swap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use prall::BodyId;
+use prall::{BodyId, JointId};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::dimension::{Either, each, either};
 use crate::error::{Result, os_error};
-use crate::numbers::{Object, handle, handle_array, handle_number};
+use crate::numbers::{Object, handle, handle_array, handle_number, joint_number};
 use crate::report::Report;
 use crate::scene::Scene;
 use crate::world::{Engine, World, portal_id, read, room_id};
@@ -116,6 +116,17 @@ impl Simulation {
         let ask = |built: &Built| each!(built, |built| built.name(handle(body)).to_owned());
         let name = ask(&self.rest());
         if name.is_empty() && self.has_portals { self.whole(|built| Ok(ask(built))) } else { Ok(name) }
+    }
+
+    /// The handle of the joint with this name. Raises KeyError if there is none.
+    fn find_joint(&self, name: &str) -> Result<i64> {
+        let found = self.whole(|built| Ok(each!(built, |built| built.find_joint(name))))?;
+        Ok(joint_number(found.ok_or_else(|| PyKeyError::new_err(format!("no joint is named {name:?}")))?))
+    }
+
+    /// A joint's name; empty for one that was added to the world directly.
+    fn joint_name(&self, joint: i64) -> String {
+        each!(&*self.rest(), |rest| rest.joint_name(JointId::from_bits(joint.cast_unsigned())).to_owned())
     }
 
     /// A room's name; empty for one that was added to the world directly.

@@ -99,6 +99,9 @@ impl<D: SceneDimension> Session<D> {
         if self.field.holds_time() {
             return;
         }
+        if self.field.needs_time() && self.transport.is_paused() {
+            self.transport.toggle();
+        }
         // The failure stops at the step in which the ball gets out, while it is still in the picture.
         let is_out = |now: &Experiment<D>| Whereabouts::of(now, 0) == Whereabouts::Outside;
         let watches = self.lesson == Some(Lesson::Failure) && !is_out(&self.experiment);

@@ -122,7 +122,7 @@ impl fmt::Display for Error {
         }
         let mut keys = &path[..];
         if let [Step::Key(list), Step::Item { index, name }, rest @ ..] = keys
-            && ["body", "level", "swarm", "room", "portal"].contains(&list.as_str())
+            && ["body", "level", "swarm", "joint", "room", "portal"].contains(&list.as_str())
         {
             match name {
                 Some(name) => write!(f, "{list} {name:?}")?,

@@ -50,8 +50,9 @@ pub use build::{AddedLevel, LevelBody, Loader, Overlap, SceneDimension, Simulati
 pub use document::{OneOrMany, Syntax};
 pub use error::Error;
 pub use spec::{
-    BodySpec, ExclusionSpec, LevelSpec, PartOptionsSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec,
-    RuleSpec, Scene, SectorsSpec, ShapeKind, ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec,
+    BodySpec, ExclusionSpec, JointSpec, JointSpringSpec, LevelSpec, MotorSpec, PartOptionsSpec, PartSpec,
+    PortalSpec, RoomSpec, RotationSpec, RuleSpec, Scene, SectorsSpec, ShapeKind, ShapeSpec, SpringSpec,
+    SwarmSpec, ViewerSpec,
 };
 pub use steps::Steps;
 

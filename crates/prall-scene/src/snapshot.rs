@@ -13,7 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use prall::{BodyId, Dimension, World};
+use prall::{BodyId, Dimension, JointId, World};
 
 use crate::build::layers::Layers;
 use crate::document::Syntax;
@@ -39,6 +39,9 @@ table! {
         layers: Vec<String>,
         rooms: Vec<String>,
         portals: Vec<String>,
+        /// As `handles` and `names`.
+        joint_handles: Vec<u64> = Vec::new(),
+        joint_names: Vec<String> = Vec::new(),
     }
 }
 
@@ -53,6 +56,8 @@ impl<D: Dimension> Simulation<D> {
     pub fn to_snapshot(&self) -> Vec<u8> {
         let ids = self.ids().iter().copied().filter(|&id| self.world.get(id).is_some());
         let (handles, names) = ids.map(|id| (id.to_bits(), self.name(id).to_owned())).unzip();
+        let (joint_handles, joint_names) =
+            self.joints().map(|(id, name)| (id.to_bits(), name.to_owned())).unzip();
         let header = Header {
             dimensions: D::AXES as u32,
             dt: self.dt,
@@ -63,6 +68,8 @@ impl<D: Dimension> Simulation<D> {
             layers: self.layers.0.clone(),
             rooms: self.room_names.clone(),
             portals: self.portal_names.clone(),
+            joint_handles,
+            joint_names,
         };
         let parts = [serde_json::to_vec(&header.write()).expect("every key is text"), self.world.snapshot()];
         let [header_length, world_length] = parts.each_ref().map(|part| (part.len() as u64).to_le_bytes());
@@ -127,7 +134,10 @@ impl Snapshot {
         let header =
             Syntax::Json.parse(&String::from_utf8_lossy(header)).and_then(|value| Header::read(&value));
         let header = header.map_err(|error| damaged(&error.without_place().to_string()))?;
-        if header.names.len() != header.handles.len() || header.layers.len() > limits::LAYERS {
+        if header.names.len() != header.handles.len()
+            || header.joint_names.len() != header.joint_handles.len()
+            || header.layers.len() > limits::LAYERS
+        {
             return Err(damaged("its lists of names have the wrong lengths"));
         }
         Ok(Self { header, world: world.to_vec() })
@@ -153,6 +163,8 @@ impl Snapshot {
                 .ok_or_else(|| Error::new("the snapshot names a body that it does not have"))?;
             simulation.set_name(id, name);
         }
+        let joints = self.header.joint_handles.iter().map(|&handle| JointId::from_bits(handle));
+        simulation.joints = joints.zip(self.header.joint_names.iter().cloned()).collect();
         simulation.y_down = *y_down;
         simulation.layers = Layers(layers.clone());
         (simulation.room_names, simulation.portal_names) = (rooms.clone(), portals.clone());

@@ -15,6 +15,7 @@
 //! | For | See |
 //! |---|---|
 //! | Simulating | [`World`], [`Body`], [`Shape`], [`Report`], [`Collision`], [`Method`] |
+//! | Mechanisms | [`Joint`], [`World::add_joint`], [`JointState`] |
 //! | Questions to a world | [`World::ray`], [`World::cast`], [`Filter`] |
 //! | Game worlds | [`Sectors`], [`Exclusion`], [`Viewer`], [`Room`], [`Portal`] |
 //! | Detection without a world | [`query`], [`Aabb`], [`Obb`], [`BoundingSphere`], [`PairFinder`] |
@@ -31,6 +32,7 @@
 mod body;
 mod broad;
 mod error;
+mod joint;
 mod math;
 mod parallel;
 pub mod query;
@@ -49,6 +51,7 @@ pub use body::{
 pub use broad::{PairFinder, Sectors};
 pub use error::Error;
 pub use glam;
+pub use joint::{Joint, JointId, JointKind, JointSettings, JointState, Motor};
 pub use math::{
     Aabb, D2, D3, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector,
 };

@@ -509,6 +509,82 @@ pub const CELLS_AHEAD: f64 = 6.0;
 /// Beyond this many tables in the grid, new filters share one.
 pub const MOST_TABLES: usize = 24;
 
+// Joints
+
+// Here L is a joint's size: the reach of its smaller body, or its length if that is more. For an angle it is one radian.
+
+/// A segment ends with its joints closed to this share of L: in flight, and in lasting contact, where overlaps are
+/// a thousand times as large.
+pub const JOINT_PRECISION: f64 = 1e-8;
+pub const RESTING_JOINT_PRECISION: f64 = 2e-5;
+
+/// Newton steps for one segment. It needs two to five.
+pub const JOINT_ITERATIONS: usize = 16;
+
+/// The angle in radians by which a link may turn in a segment. A swing then lags by half a percent.
+pub const SEGMENT_ANGLE: f64 = 0.25;
+
+/// The share of its spin that counts for a wheel in the plane, where the angle only bounds the searches.
+pub const CENTRED_LEVERAGE: f64 = SEGMENT_ANGLE / STEADY_ANGLE;
+
+/// How often a segment is tried, each time at most half as long, before the joints give way.
+pub const SEGMENT_ATTEMPTS: usize = 7;
+
+/// A loop gives way rather than cut its usual segment into more parts than this, and then takes at most so many
+/// segments for the step.
+pub const LOOP_SEGMENTS: f64 = 24.0;
+pub const STRAINED_SEGMENTS: f64 = 8.0;
+
+/// The linear steps with which its poses are then mended.
+pub const STRAINED_ROUNDS: usize = 3;
+
+/// The products of blocks that a mechanism's factors may take, and so many more for each block. A chain takes one for
+/// each, and a net of 12 by 12 all. Beyond that it is iterated.
+pub const FACTOR_WORK: usize = 20_000;
+pub const FACTOR_WORK_PER_BLOCK: usize = 64;
+
+/// The substeps of such a mechanism in a step, and the share of a gap that each closes.
+pub const MESH_SUBSTEPS: f64 = 4.0;
+pub const MESH_CLOSING: f64 = 0.15;
+
+/// The share of its force that each keeps for the next. The rest damps the waves that iterating sends through a net.
+pub const MESH_MEMORY: f64 = 0.99;
+
+/// The share of its own inverse mass by which a row gives way in one solve. In a tree that only guards round-off. In
+/// a loop it spreads the load over rows that repeat each other, and where the joints cannot be met it is all that
+/// bounds their forces.
+pub const TREE_SOFTNESS: f64 = 1e-14;
+pub const LOOP_SOFTNESS: f64 = 1e-10;
+pub const STRAINED_SOFTNESS: f64 = 1e-2;
+
+/// An open joint closes by this share of L and of its gap in a step.
+pub const CLOSING: f64 = 0.1;
+
+/// A gap of this share of L is more than a path can have left, so the user has made it.
+pub const WIDE_OPEN: f64 = 0.03;
+
+/// Within this share of L, a joint is at its limit.
+pub const AT_LIMIT: f64 = 1e-4;
+
+/// The greatest factor on a mechanism's kinetic energy that makes up for the errors of one segment.
+pub const MOST_RESTORED: f64 = 2.0;
+
+/// A kinematic body that gives a loop this many times the energy of moving along with it, at one stroke, is tearing it.
+pub const WHIP: f64 = 100.0;
+
+/// How often an impact on a link is worked out, each time with the limits and motors that the last has released.
+pub const BLOW_ROUNDS: u32 = 5;
+
+/// An impact that would multiply the kinetic energy by more than this is not carried out. The joints count as jammed.
+pub const WILD_BLOW: f64 = 1.05;
+
+/// A link to which its joints leave less than this share of its own inverse mass cannot give way.
+pub const UNYIELDING: f64 = 1e-7;
+
+/// A link whose core is hit is sent off by this share of the pair's size per segment, so often in one segment.
+pub const NUDGE: f64 = 0.1;
+pub const NUDGES: u32 = 48;
+
 // Exclusion and rooms
 
 /// A body is not excluded for this many steps after it lay against another moving one, so that what a pile

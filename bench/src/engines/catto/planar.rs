@@ -51,6 +51,17 @@ fn surface(shape: &mut b2ShapeDef) -> &mut b2SurfaceMaterial {
     &mut shape.material
 }
 
+fn create_pin(world: b2WorldId, bodies: [b2BodyId; 2], frames: [Place; 2], cone: Option<f32>) {
+    let mut joint = unsafe { b2DefaultRevoluteJointDef() };
+    [joint.base.bodyIdA, joint.base.bodyIdB] = bodies;
+    [joint.base.localFrameA, joint.base.localFrameB] =
+        frames.map(|frame| b2Transform { p: vector(frame.position), q: rotation(frame.rotation) });
+    if let Some(cone) = cone {
+        (joint.enableLimit, joint.lowerAngle, joint.upperAngle) = (true, -cone, cone);
+    }
+    unsafe { b2CreateRevoluteJoint(world, &joint) };
+}
+
 enum Solid {
     Circle(b2Circle),
     Capsule(b2Capsule),

@@ -53,6 +53,17 @@ fn surface(shape: &mut b3ShapeDef) -> &mut b3SurfaceMaterial {
     &mut shape.baseMaterial
 }
 
+fn create_pin(world: b3WorldId, bodies: [b3BodyId; 2], frames: [Place; 2], cone: Option<f32>) {
+    let mut joint = unsafe { b3DefaultSphericalJointDef() };
+    [joint.base.bodyIdA, joint.base.bodyIdB] = bodies;
+    [joint.base.localFrameA, joint.base.localFrameB] =
+        frames.map(|frame| b3Transform { p: vector(frame.position), q: rotation(frame.rotation) });
+    if let Some(cone) = cone {
+        (joint.enableConeLimit, joint.coneAngle) = (true, cone);
+    }
+    unsafe { b3CreateSphericalJoint(world, &joint) };
+}
+
 enum Solid {
     Sphere(b3Sphere),
     Capsule(b3Capsule),

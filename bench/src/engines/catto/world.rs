@@ -4,10 +4,10 @@ use std::ffi::c_char;
 
 use prall::glam::DVec3;
 
-use super::{NAME, Solid, api, rotation, rotation_and_spin, spin, surface, vector, widen};
+use super::{NAME, Solid, api, create_pin, rotation, rotation_and_spin, spin, surface, vector, widen};
 use crate::engines::Engine;
 use crate::race::Counts;
-use crate::scene::{Item, Scene, State};
+use crate::scene::{Item, Pin, Place, Scene, State};
 
 /// The number that Box2D's manual recommends.
 const SUBSTEPS: i32 = 4;
@@ -73,6 +73,10 @@ impl Engine for World {
         let body = unsafe { api::create_body(self.world, &body) };
         parts.iter().for_each(|part| part.attach(body, &shape));
         body
+    }
+
+    fn pin(&mut self, pin: &Pin, bodies: [api::BodyId; 2], frames: [Place; 2]) {
+        create_pin(self.world, bodies, frames, pin.cone.map(|cone| cone as f32));
     }
 
     fn remove(&mut self, body: api::BodyId) {

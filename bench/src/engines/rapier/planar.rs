@@ -5,7 +5,7 @@ pub mod world;
 
 use prall::glam::{DQuat, DVec3};
 use rapier2d::prelude as rapier;
-use rapier2d::prelude::{RigidBody, RigidBodyBuilder, SharedShape, Vector};
+use rapier2d::prelude::{JointAxesMask, JointAxis, RigidBody, RigidBodyBuilder, SharedShape, Vector};
 
 use crate::scene::{Form, State};
 
@@ -40,6 +40,9 @@ fn shapes(form: &Form) -> Vec<SharedShape> {
 fn angle(rotation: DQuat) -> f32 {
     rotation.to_scaled_axis().z as f32
 }
+
+const PIN: JointAxesMask = JointAxesMask::LOCKED_REVOLUTE_AXES;
+const SWINGS: [JointAxis; 1] = [JointAxis::AngX];
 
 fn turned(body: RigidBodyBuilder, state: &State) -> RigidBodyBuilder {
     body.rotation(angle(state.rotation)).angvel(state.spin.z as f32)

@@ -6,7 +6,9 @@ pub mod world;
 
 use prall::glam::{DQuat, DVec3};
 use rapier3d::prelude as rapier;
-use rapier3d::prelude::{RigidBody, RigidBodyBuilder, SharedShape, TriMeshFlags, Vector};
+use rapier3d::prelude::{
+    JointAxesMask, JointAxis, RigidBody, RigidBodyBuilder, SharedShape, TriMeshFlags, Vector,
+};
 
 use crate::scene::{Form, Mesh, State};
 
@@ -51,6 +53,10 @@ fn trimesh(mesh: &Mesh) -> SharedShape {
 fn angle(rotation: DQuat) -> Vector {
     vector(rotation.to_scaled_axis())
 }
+
+const PIN: JointAxesMask = JointAxesMask::LOCKED_SPHERICAL_AXES;
+/// Limits on each make a pyramid of the cone.
+const SWINGS: [JointAxis; 2] = [JointAxis::AngX, JointAxis::AngY];
 
 fn turned(body: RigidBodyBuilder, state: &State) -> RigidBodyBuilder {
     // Rapier is spared the gyroscopic force, which balls and cubes do not feel.

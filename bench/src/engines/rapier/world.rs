@@ -3,12 +3,13 @@
 use prall::glam::DVec3;
 
 use super::rapier::{
-    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ColliderBuilder, GenericJointBuilder, Group, InteractionGroups, PhysicsWorld, Pose, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape,
 };
-use super::{angle, rotation_and_spin, shapes, turned, vector, widen};
+use super::{PIN, SWINGS, angle, rotation_and_spin, shapes, turned, vector, widen};
 use crate::engines::Engine;
 use crate::race::Counts;
-use crate::scene::{Form, Item, Place, Scene, State};
+use crate::scene::{Form, Item, Pin, Place, Scene, State};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -72,6 +73,17 @@ impl Engine for Rapier {
             self.world.insert_collider(collider, Some(body));
         }
         body
+    }
+
+    fn pin(&mut self, pin: &Pin, [a, b]: [RigidBodyHandle; 2], frames: [Place; 2]) {
+        let [first, second] = frames.map(|frame| Pose::new(vector(frame.position), angle(frame.rotation)));
+        let mut joint =
+            GenericJointBuilder::new(PIN).local_frame1(first).local_frame2(second).contacts_enabled(false);
+        if let Some(cone) = pin.cone {
+            joint =
+                SWINGS.into_iter().fold(joint, |joint, axis| joint.limits(axis, [-cone as f32, cone as f32]));
+        }
+        self.world.insert_impulse_joint(a, b, joint);
     }
 
     fn remove(&mut self, body: RigidBodyHandle) {

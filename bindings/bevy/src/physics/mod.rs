@@ -15,12 +15,12 @@ use bevy_ecs::prelude::{Entity, Resource};
 pub use contacts::Contact;
 pub use filter::Filter;
 pub use mover::Slide;
-use prall::{BodyId, D2, D3, World};
+use prall::{BodyId, D2, D3, JointId, JointState, World};
 pub use queries::Hit;
 
 use crate::error::Error;
 use crate::space::{Space, to_bevy, to_engine};
-use crate::sync::{Link, Scenery};
+use crate::sync::{Coupling, Link, Scenery};
 
 /// The 2D world.
 pub type Physics2 = Physics<D2>;
@@ -37,6 +37,7 @@ pub struct Physics<D: Space> {
     /// All bodies but the `scenery`.
     pub(crate) links: EntityHashMap<Link<D>>,
     pub(crate) scenery: Scenery<D>,
+    pub(crate) couplings: EntityHashMap<Coupling<D>>,
     /// The bodies removed since the last step, whose report still names them.
     pub(crate) retired: HashMap<BodyId, Entity>,
     /// What the last reading of the components refused.
@@ -55,6 +56,7 @@ impl<D: Space> Physics<D> {
             world: World::new(),
             links: EntityHashMap::new(),
             scenery: Scenery::default(),
+            couplings: EntityHashMap::new(),
             retired: HashMap::new(),
             refused: EntityHashMap::new(),
             reading: 0,
@@ -97,6 +99,21 @@ impl<D: Space> Physics<D> {
     pub fn entity(&self, id: BodyId) -> Option<Entity> {
         let entity = Entity::try_from_bits(self.world.get(id)?.user_data())?;
         (self.find(entity)?.id == id).then_some(entity)
+    }
+
+    /// The entity's joint as the last step left it: its value, speed, force and torque.
+    pub fn joint(&self, entity: Entity) -> Option<JointState<'_, D>> {
+        self.world.joint(self.joint_id(entity)?).ok()
+    }
+
+    /// The entity's joint in [`world`](Self::world).
+    pub fn joint_id(&self, entity: Entity) -> Option<JointId> {
+        self.couplings.get(&entity)?.id.filter(|&id| self.world.joint(id).is_ok())
+    }
+
+    pub(crate) fn joint_entity(&self, id: JointId) -> Option<Entity> {
+        let entity = Entity::try_from_bits(self.world.joint(id).ok()?.settings().user_data)?;
+        (self.joint_id(entity) == Some(id)).then_some(entity)
     }
 
     /// The entity of the collider that the engine calls `part`.

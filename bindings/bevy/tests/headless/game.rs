@@ -32,7 +32,7 @@ impl Game {
         let mut game = Self(App::new());
         game.add_plugins((MinimalPlugins, TransformPlugin)).add_plugins(plugins);
         game.listen::<Impact2>().listen::<Impact3>().listen::<SensorChange>().listen::<ContactChange>();
-        game.listen::<LimitReport>().listen::<Refusal>();
+        game.listen::<JointBreak>().listen::<LimitReport>().listen::<Refusal>();
         game.finish();
         // The first frame only starts the clock.
         game.update();

@@ -5,6 +5,7 @@ mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod hierarchy;
+mod joints;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod messages;

@@ -12,11 +12,12 @@ come out as new NumPy arrays. A body's handle is an int.
 
 from . import query
 from ._body import Body, BodyState, LastingContact
-from ._enums import Combine, Method, Motion, Preset, Site
+from ._enums import Combine, JointKind, Method, Motion, Preset, Site
 from ._errors import Error, StaleHandle
 from ._exclusion import Exclusion, Skipped, Viewer
 from ._filter import Filter
 from ._geometry import Aabb, Pose
+from ._joint import Joint, JointState
 from ._mover import Mover, SlideHit
 from ._native import (
     Collision,
@@ -33,7 +34,7 @@ from ._native import (
 )
 from ._native import __version__ as __version__
 from ._rooms import Portal, Room
-from ._types import BodyId
+from ._types import BodyId, JointId
 
 __all__ = [
     "Aabb",
@@ -45,6 +46,10 @@ __all__ = [
     "Error",
     "Exclusion",
     "Filter",
+    "Joint",
+    "JointId",
+    "JointKind",
+    "JointState",
     "LastingContact",
     "Method",
     "Motion",

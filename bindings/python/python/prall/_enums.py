@@ -50,3 +50,17 @@ class Site(StrEnum):
     """A face, or an inside corner."""
     CONVEX = "convex"
     """A protruding corner or edge, a free end, or a round surface."""
+
+
+class JointKind(StrEnum):
+    """What a joint leaves free. The constructors of `Joint` describe each."""
+
+    HINGE = "hinge"
+    SLIDER = "slider"
+    BALL = "ball"
+    WELD = "weld"
+    WHEEL = "wheel"
+    ROD = "rod"
+    ROPE = "rope"
+    SPRING = "spring"
+    GEAR = "gear"

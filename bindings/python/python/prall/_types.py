@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 BodyId: TypeAlias = int
 """Names a body in its world and in copies of that world. It never names a later body."""
 
+JointId: TypeAlias = int
+"""The same for a joint."""
+
 Handle: TypeAlias = SupportsIndex
-"""A `BodyId`, or an element of an array of them."""
+"""A `BodyId` or `JointId`, or an element of an array of them."""
 
 Handles: TypeAlias = Handle | Sequence[Handle] | NDArray[np.integer[Any]]
 Ids: TypeAlias = NDArray[np.int64]

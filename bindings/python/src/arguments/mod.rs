@@ -2,9 +2,11 @@
 
 mod body;
 mod filter;
+mod joint;
 
 pub use body::{MOTIONS, body, body_with_shape, with_options};
 pub use filter::with_filter;
+pub use joint::joint;
 
 use prall::query::{Ray, Sweep};
 use prall::{Aabb, Exclusion, Mover, Pose, Viewer};

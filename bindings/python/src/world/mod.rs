@@ -3,6 +3,7 @@
 mod batch;
 mod bodies;
 mod bulk;
+mod joints;
 mod rooms;
 mod search;
 mod settings;

@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::Path;
 
 use prall::glam::{DVec2, DVec3};
-use prall::{Dimension, Motion, Pose, Site, World};
+use prall::{Dimension, Motion, Site, World};
 
 use super::cast::{Cast, trail_colour};
 use super::furniture::{self, Caption, Symbol};
 use super::paint::Painter;
 use super::panel::{Mark, Panel};
+use super::recording::Frame;
 use super::theme::{self, Colour};
 use super::trail::{Blow, Trail};
 use super::view::View;
@@ -98,7 +99,7 @@ impl<D: Dimension> Recording<D> {
             legend.push((Symbol::Dot, theme::CONVEX, "convex".into()));
         }
         let cast = Cast::new(world, &self.moving, &self.trails, view);
-        self.paint_action(&mut painter, &cast, &self.frame(world).poses, span);
+        self.paint_action(&mut painter, &cast, &self.frame(world), span);
         let mut panel = self.backdrop(world, view, caption, legend);
         panel.marks.push(painter.finish());
         panel
@@ -116,7 +117,7 @@ impl<D: Dimension> Recording<D> {
                     frame.time,
                 )
             });
-            self.paint_action(&mut painter, &cast, &frame.poses, tail);
+            self.paint_action(&mut painter, &cast, frame, tail);
             vec![painter.finish(), furniture::clock(view, frame.time, interval)]
         };
         let mut output = Output::create(path)?;
@@ -154,17 +155,24 @@ impl<D: Dimension> Recording<D> {
     }
 
     /// Paths go under the bodies, unless a crowd would hide them.
-    fn paint_action(&self, painter: &mut Painter, cast: &Cast, poses: &[Pose<D>], span: Option<(f64, f64)>) {
+    fn paint_action(&self, painter: &mut Painter, cast: &Cast, frame: &Frame<D>, span: Option<(f64, f64)>) {
         let is_crowd = self.moving.len() > CROWD;
         if is_crowd {
-            cast.paint(painter, poses);
+            cast.paint(painter, &frame.poses);
         }
         if let Some((start, end)) = span {
             self.paint_paths(painter, start, end);
         }
         if !is_crowd {
-            cast.paint(painter, poses);
+            cast.paint(painter, &frame.poses);
         }
+        painter.segments(frame.joints.lines.iter().copied(), 1.3, theme::LABEL);
+        let radius = if is_crowd { 1.0 } else { 2.4 };
+        frame
+            .joints
+            .pins
+            .iter()
+            .for_each(|&pin| painter.spot(pin, radius, Some(theme::PAPER), Some((1.0, theme::INK))));
         self.highlights.iter().for_each(|highlight| highlight.paint(painter));
     }
 

@@ -3,6 +3,7 @@
 use prall::glam::DVec3;
 use prall::{Aabb, BodyId, D3, Dimension, Motion, Pose, Vector, World};
 use prall_scene::Simulation;
+use prall_scene::drawing::JointMarks;
 
 use super::Highlight;
 use super::trail::Trail;
@@ -10,6 +11,8 @@ use super::trail::Trail;
 /// Moving bodies that are drawn; and poses that an animation keeps, over all its frames.
 const BODIES: usize = 200_000;
 const POSES: usize = 2_000_000;
+/// Joints that are drawn, for each moving body that is.
+const JOINTS_PER_BODY: usize = 8;
 const FRAMES: usize = 300;
 /// The shortest time between two frames, if the run is long enough for `FEW_FRAMES` of them.
 const INTERVAL: f64 = 0.03;
@@ -40,6 +43,7 @@ pub struct Recording<D: Dimension> {
 pub(super) struct Frame<D: Dimension> {
     pub time: f64,
     pub poses: Vec<Pose<D>>,
+    pub joints: JointMarks,
 }
 
 impl<D: Dimension> Recording<D> {
@@ -110,7 +114,12 @@ impl<D: Dimension> Recording<D> {
     }
 
     pub(super) fn frame(&self, world: &World<D>) -> Frame<D> {
-        Frame { time: world.time(), poses: self.moving.iter().map(|&id| world[id].pose()).collect() }
+        let poses = self.moving.iter().map(|&id| world[id].pose()).collect();
+        Frame {
+            time: world.time(),
+            poses,
+            joints: JointMarks::new(world, self.moving.len().saturating_mul(JOINTS_PER_BODY)),
+        }
     }
 
     pub fn highlight(&mut self, highlight: Highlight) {
@@ -143,7 +152,9 @@ impl<D: Dimension> Recording<D> {
             waypoints.flat_map(|at| [at.centre, at.impact.map_or(at.centre, |blow| blow.point)]),
         );
         let ends = bounds(world, self.moving.iter().copied());
-        let action = [self.start_bounds, paths, ends].into_iter().flatten().reduce(Aabb::union);
+        let anchors =
+            Aabb::from_points(world.joints().flat_map(|(_, joint)| joint.anchors().map(Vector::to_3d)));
+        let action = [self.start_bounds, paths, ends, anchors].into_iter().flatten().reduce(Aabb::union);
         match (scenery, action) {
             (Some(scenery), Some(action)) if size(scenery) > 12.0 * size(action) => {
                 action.grown(0.3 * size(action))

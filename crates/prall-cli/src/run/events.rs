@@ -52,6 +52,10 @@ enum Line<'a, V: Vector> {
         from: &'a str,
         to: &'a str,
     },
+    Break {
+        time: f64,
+        joint: &'a str,
+    },
 }
 
 /// Writes the events of the last step.
@@ -85,6 +89,7 @@ pub fn write<D: Dimension>(output: &mut Output, simulation: &Simulation<D>) -> i
                 from: simulation.room_name(from),
                 to: simulation.room_name(to),
             },
+            Event::Break { time, joint, .. } => Line::Break { time, joint: simulation.joint_name(joint) },
             _ => continue,
         };
         json::write_line(output, &line)?;

@@ -28,6 +28,7 @@ pub struct Totals<D: Dimension> {
     squeezes: u64,
     crushes: u64,
     runaways: u64,
+    strains: u64,
     too_fast: u64,
     softened: u64,
     skipped: SkippedTotals,
@@ -42,8 +43,8 @@ pub struct Totals<D: Dimension> {
 }
 
 #[derive(Serialize)]
-#[serde(bound = "Bodies: Serialize, Contacts: Serialize, Escapes: Serialize")]
-struct Json<'a, D: Dimension, Bodies, Contacts, Escapes> {
+#[serde(bound = "Bodies: Serialize, Contacts: Serialize, Joints: Serialize, Escapes: Serialize")]
+struct Json<'a, D: Dimension, Bodies, Contacts, Joints, Escapes> {
     #[serde(flatten)]
     totals: &'a Totals<D>,
     /// As text, because many readers of JSON round numbers of 64 bits.
@@ -55,6 +56,7 @@ struct Json<'a, D: Dimension, Bodies, Contacts, Escapes> {
     escapes: Option<Escapes>,
     bodies: Bodies,
     contacts: Contacts,
+    joints: Joints,
 }
 
 #[derive(Serialize)]
@@ -84,6 +86,18 @@ struct ContactJson<'a, D: Dimension> {
     force: List<D::Vector>,
 }
 
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct JointJson<'a, D: Dimension> {
+    name: &'a str,
+    broken: bool,
+    force: List<D::Vector>,
+    torque: Angular,
+    value: f64,
+    speed: f64,
+    gap: f64,
+}
+
 impl<D: SceneDimension> Totals<D> {
     pub fn new(world: &World<D>) -> Self {
         Self {
@@ -102,6 +116,7 @@ impl<D: SceneDimension> Totals<D> {
         self.squeezes += report.squeezes();
         self.crushes += report.crushes();
         self.runaways += report.runaways();
+        self.strains += report.strains();
         self.too_fast += report.too_fast();
         self.softened += report.softened();
         self.skipped.0 += report.skipped();
@@ -123,6 +138,11 @@ impl<D: SceneDimension> Totals<D> {
             ),
             (self.crushes, "a kinematic body crushed one that could not give way", "fixed geometry wins"),
             (self.runaways, "a restitution above 1 counted as 1", "the speed would have passed 1e30"),
+            (
+                self.strains,
+                "joints could not all be met",
+                "they contradict each other, or something kinematic tears them",
+            ),
             (
                 self.too_fast,
                 "a body was too fast for this method",
@@ -185,6 +205,18 @@ impl<D: SceneDimension> Totals<D> {
                 force: List(contact.force),
             })
         });
+        let joints = Streamed(|| {
+            let named = simulation.joints().filter_map(|(id, name)| Some((name, world.joint(id).ok()?)));
+            named.map(|(name, joint)| JointJson::<D> {
+                name,
+                broken: joint.is_broken(),
+                force: List(joint.force()),
+                torque: Angular::spin::<D>(joint.torque()),
+                value: joint.value(),
+                speed: joint.speed(),
+                gap: joint.gap(),
+            })
+        });
         let report = Json {
             totals: self,
             state_hash: format!("{:016x}", world.state_hash()),
@@ -195,6 +227,7 @@ impl<D: SceneDimension> Totals<D> {
                 end: Angular::spin::<D>(world.angular_momentum()),
             },
             contacts,
+            joints,
             escapes: leaks.map(|leaks| leaks.json(simulation)),
             bodies,
         };
@@ -224,6 +257,16 @@ impl<D: SceneDimension> Totals<D> {
         let change = self.energy_change(world).map(|change| format!(" ({change})")).unwrap_or_default();
         writeln!(output, "  energy     {} to {}{change}", number(self.start_energy), number(world.energy()))?;
         writeln!(output, "  momentum   {} to {}", point(self.start_momentum), point(world.momentum()))?;
+        let (intact, broken): (Vec<_>, Vec<_>) = world.joints().partition(|(_, joint)| !joint.is_broken());
+        if !(intact.is_empty() && broken.is_empty()) {
+            let gap = text::rounded(intact.iter().map(|(_, joint)| joint.gap()).fold(0.0, f64::max), 2);
+            writeln!(
+                output,
+                "  joints     {} hold, {} broken, widest gap {gap}",
+                intact.len(),
+                broken.len()
+            )?;
+        }
         if asleep > 0 {
             writeln!(output, "  asleep     {}", count(asleep, "body"))?;
         }

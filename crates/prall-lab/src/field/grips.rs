@@ -25,8 +25,13 @@ const CORNERS: usize = 64;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Grip {
     Body(BodyId),
+    /// A jointed body, which is drawn along while the scene runs.
+    Pull(BodyId),
     Velocity(BodyId),
-    Corner { body: usize, corner: usize },
+    Corner {
+        body: usize,
+        corner: usize,
+    },
     Viewer(usize),
     Gaze(usize),
     Portal(usize),
@@ -43,7 +48,7 @@ pub struct Handle {
 impl Grip {
     pub fn label<D: SceneDimension>(self, experiment: &Experiment<D>) -> String {
         match self {
-            Self::Body(id) => format!("Move {}", experiment.name(id)),
+            Self::Body(id) | Self::Pull(id) => format!("Move {}", experiment.name(id)),
             Self::Velocity(id) => format!("Velocity of {}", experiment.name(id)),
             Self::Corner { body, corner } => {
                 format!("Corner {corner} of {}", experiment.name(experiment.start().ids()[body]))
@@ -73,6 +78,7 @@ impl Grip {
                 let body = &world[id];
                 experiment.place(id, Pose { position: target, ..body.pose() }, body.velocity(), body.spin())
             }
+            Self::Pull(id) => experiment.pull(id, target),
             Self::Velocity(id) => {
                 let body = &world[id];
                 experiment.place(id, body.pose(), (target - body.position()) / arrow_time, body.spin())
@@ -173,7 +179,7 @@ pub fn paint<D: SceneDimension>(
     for &Handle { grip, at, .. } in handles {
         let size = if hot == Some(grip) { 1.35 } else { 1.0 };
         match grip {
-            Grip::Body(_) => pen.add(Shape::circle_filled(at, 2.2 * size, theme::INK)),
+            Grip::Body(_) | Grip::Pull(_) => pen.add(Shape::circle_filled(at, 2.2 * size, theme::INK)),
             Grip::Velocity(_) => {
                 pen.add(Shape::circle_stroke(at, 7.0 * size, Stroke::new(1.0, theme::FAINT)))
             }

@@ -6,7 +6,7 @@ use egui::{Stroke, Vec2, vec2};
 use prall::glam::{DAffine3, DVec3};
 use prall::{Aabb, Vector, Viewer};
 use prall_scene::SceneDimension;
-use prall_scene::drawing::{guides, placement};
+use prall_scene::drawing::{JointMarks, guides, placement};
 
 use super::Pane;
 use super::pen::Pen;
@@ -122,5 +122,16 @@ pub fn paint_view<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>, viewer: &View
             pen.triangles(fan, theme::VIEWER.gamma_multiply(0.08));
         }
         pen.polyline(&line, stroke);
+    }
+}
+
+pub fn paint_joints<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
+    /// More would only grey the picture.
+    const MOST: usize = 5000;
+    let marks = JointMarks::new(&pane.run.world, MOST);
+    marks.lines.into_iter().for_each(|line| pen.line(line, Stroke::new(1.3, theme::WALL)));
+    for pin in marks.pins {
+        pen.dot(pin, 3.0, theme::INK);
+        pen.dot(pin, 1.8, theme::PAPER);
     }
 }

@@ -98,6 +98,11 @@ impl Field {
         self.held.is_some_and(|(handle, _)| handle.grip.holds_time())
     }
 
+    /// Whether the scene should run for a drag to have any effect.
+    pub fn needs_time(&self) -> bool {
+        self.held.is_some_and(|(handle, _)| matches!(handle.grip, Grip::Pull(_)))
+    }
+
     /// Shows run number `index` in `rect`. The three balls appear only while the scene is paused.
     pub fn show<D: SceneDimension>(
         &mut self,
@@ -163,6 +168,7 @@ impl Field {
         if D::AXES == 2 {
             bodies::paint_flat(pen, pane);
         }
+        layout::paint_joints(pen, pane);
         if overlays.sectors {
             layout::paint_sectors(pen, pane);
         }
@@ -205,6 +211,7 @@ impl Field {
         }
         if response.drag_stopped() {
             self.held = None;
+            experiment.let_go()?;
         }
         let Some(at) = response.interact_pointer_pos() else { return Ok(()) };
         self.focus = index;
@@ -224,12 +231,17 @@ impl Field {
             let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
             let handle =
                 pick(self, experiment, origin).filter(|handle| !matches!(handle.grip, Grip::Portal(_)));
+            let handle = handle.map(|handle| match handle.grip {
+                Grip::Body(id) if experiment.is_jointed(id) => Handle { grip: Grip::Pull(id), ..handle },
+                _ => handle,
+            });
             self.held =
                 handle.map(|handle| (handle, origin - lens.project(handle.point).unwrap_or(handle.at)));
             if handle.is_some() {
                 experiment.remember();
             }
-            if let Some(Grip::Body(id) | Grip::Velocity(id)) = handle.map(|handle| handle.grip)
+            if let Some(Grip::Body(id) | Grip::Pull(id) | Grip::Velocity(id)) =
+                handle.map(|handle| handle.grip)
                 && experiment.prominent().all(|known| known != id)
             {
                 self.select(experiment, Some(id));

@@ -294,6 +294,7 @@ impl<D: SceneDimension> Experiment<D> {
             self.go_on(self.changed(|now| take_dragged(now, scene)), runs.clone())?;
         }
         self.past.pop_back();
+        self.let_go()?;
         self.stamp += 1;
         self.runs.iter().zip(&mut self.records).for_each(|(run, record)| record.rewind(run));
         Ok(())
@@ -424,6 +425,7 @@ fn bounds<D: SceneDimension>(world: &World<D>) -> Aabb<D3> {
         points
             .extend(if is_finite { [bounds.min, bounds.max] } else { [pose.position; 2] }.map(Vector::to_3d));
     }
+    points.extend(world.joints().flat_map(|(_, joint)| joint.anchors().map(Vector::to_3d)));
     let bounds = Aabb::<D3>::from_points(points).unwrap_or(Aabb::from_centre([0.0; 3], [0.0; 3]));
     let longest = bounds.half_extents().max_element();
     let least = if longest > 0.0 { longest * if has_plane { 0.6 } else { 0.05 } } else { 5.0 };

@@ -6,6 +6,7 @@ mod figure;
 mod hit;
 mod materials;
 mod probes;
+mod pull;
 mod record;
 mod roster;
 mod run;

@@ -127,6 +127,9 @@ impl<D: Dimension> Run<D> {
             world.set_spin(id, body.spin())?;
             world.set_velocity(id, body.velocity())?;
         }
+        for (id, _) in self.world.joints().filter(|(_, joint)| joint.is_broken()) {
+            world.remove_joint(id).ok();
+        }
         // An impact on a portal that has just been opened goes with its wall.
         let carried =
             |hit: &Hit<D>| Some(Hit { body: renumbered(hit.body)?, other: renumbered(hit.other)?, ..*hit });

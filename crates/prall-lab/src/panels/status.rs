@@ -68,6 +68,7 @@ pub fn caption<D: SceneDimension>(ui: &mut Ui, pane: Rect, session: &Session<D>,
                 (report.squeezes(), "Squeezed"),
                 (report.crushes(), "Crushed"),
                 (report.runaways(), "Runaway bounces"),
+                (report.strains(), "Joints that cannot be met"),
             ] {
                 if amount > 0 {
                     ui.colored_label(theme::WARNING, format!("{what}: {}", count(amount)));

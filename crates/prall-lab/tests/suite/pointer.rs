@@ -99,3 +99,18 @@ fn a_scene_in_space_orbits_and_its_ball_can_be_dragged() {
     user.seeks_impact();
     assert_eq!([user.reads("Normal"), user.reads("Angle of incidence")], ["0, 1, 0", "36.9°"]);
 }
+
+#[test]
+fn a_jointed_body_is_pulled_along_its_rail_and_keeps_its_start() {
+    let mut user = User::opens_text(
+        r#"
+        dimensions = 2
+        body = [{ name = "cart", shape = { type = "ball", radius = 0.5 } }]
+        joint = [{ type = "slider", a = "cart", axis = [1, 0] }]
+        "#,
+    );
+    user.drags("Move cart", vec2(60.0, 60.0));
+    let position = user.reads("Position");
+    assert!(position.ends_with(", 0") && position != "0, 0", "{position}");
+    assert_eq!(user.scene().bodies[0].position, None);
+}

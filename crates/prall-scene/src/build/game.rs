@@ -1,11 +1,11 @@
 //! Sectors, viewers, exclusion rules, rooms and portals.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use prall::{Dimension, Exclusion, RoomId, Sectors, Vector, Viewer};
 
 use super::dimension::{points, pose, vector};
-use super::names::Namer;
+use super::names::{Namer, unique_names};
 use super::{Loader, SceneDimension, Simulation};
 use crate::error::{Error, Within, nearest, shortened};
 use crate::{ExclusionSpec, PortalSpec, RoomSpec, Scene, SectorsSpec, ViewerSpec, limits};
@@ -32,7 +32,8 @@ pub(super) fn apply<D: SceneDimension>(
     for (index, spec) in scene.rooms.iter().enumerate() {
         add_room(spec, &mut rooms, loader, simulation).in_item(index, Some(&spec.name)).under("room")?;
     }
-    simulation.portal_names = portal_names(scene)?;
+    simulation.portal_names =
+        unique_names("portal", scene.portals.iter().map(|portal| portal.name.as_deref()))?;
     for (index, spec) in scene.portals.iter().enumerate() {
         add_portal(spec, &rooms, simulation).in_item(index, spec.name.as_deref()).under("portal")?;
     }
@@ -97,24 +98,6 @@ fn add_room<'a, D: SceneDimension>(
     let id = simulation.world.add_room(shape, pose::<D>(&spec.position, &spec.rotation)?)?;
     simulation.room_names.push(spec.name.clone());
     rooms.insert(&spec.name, id).map_or(Ok(()), |_| Err(Error::key("name", "is used twice")))
-}
-
-fn portal_names(scene: &Scene) -> Result<Vec<String>, Error> {
-    let mut given = HashSet::new();
-    for (index, name) in scene.portals.iter().map(|portal| portal.name.as_deref()).enumerate() {
-        if name.is_some_and(|name| !given.insert(name)) {
-            return Err(Error::key("name", "is used twice").in_item(index, name).under("portal"));
-        }
-    }
-    let generated = |index: usize| {
-        let mut name = format!("portal_{index}");
-        while given.contains(name.as_str()) {
-            name.push('_');
-        }
-        name
-    };
-    let names = scene.portals.iter().enumerate();
-    Ok(names.map(|(index, portal)| portal.name.clone().unwrap_or_else(|| generated(index))).collect())
 }
 
 fn add_portal<D: Dimension>(

@@ -4,6 +4,7 @@ mod body;
 mod box_tree;
 pub(crate) mod dimension;
 mod game;
+mod joint;
 pub(crate) mod layers;
 mod level;
 mod loader;
@@ -68,6 +69,7 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     level::add_all(&levels, &namer, &mut simulation)?;
     // Afterwards, because a body may name one that comes later.
     body::link_all(scene, &namer, &mut simulation)?;
+    joint::add_all(scene, &namer, &mut simulation)?;
     // Before the swarms, which must keep clear of closed portals.
     game::apply(scene, &namer, loader, &mut simulation)?;
     swarm::add_all(scene, &namer, loader, &mut simulation)?;

@@ -1,6 +1,6 @@
-//! A unique name for every body.
+//! A unique name for every body, joint and portal.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::SceneDimension;
@@ -90,4 +90,25 @@ impl Namer {
         }
         name
     }
+}
+
+/// The names of the items in the scene's `list`: those that are given, and for the others `list_0` and so on.
+pub(super) fn unique_names<'a>(
+    list: &str,
+    names: impl Iterator<Item = Option<&'a str>> + Clone,
+) -> Result<Vec<String>, Error> {
+    let mut given = HashSet::new();
+    for (index, name) in names.clone().enumerate() {
+        if name.is_some_and(|name| !given.insert(name)) {
+            return Err(Error::key("name", "is used twice").in_item(index, name).under(list));
+        }
+    }
+    let generated = |index: usize| {
+        let mut name = format!("{list}_{index}");
+        while given.contains(name.as_str()) {
+            name.push('_');
+        }
+        name
+    };
+    Ok(names.enumerate().map(|(index, name)| name.map_or_else(|| generated(index), str::to_owned)).collect())
 }

@@ -1,5 +1,7 @@
 //! Bodies that start in overlap.
 
+use std::collections::HashSet;
+
 use prall::{BodyId, Dimension, Motion, Vector, query};
 
 use super::Simulation;
@@ -44,9 +46,15 @@ impl Scene {
         let body = |index: usize| &world[ids[index]];
         let boxes: Vec<_> =
             (0..specs.len()).map(|index| body(index).shape().bounds(&body(index).pose())).collect();
+        let parted = world
+            .joints()
+            .map(|(_, joint)| joint)
+            .filter(|joint| !joint.settings().collide && !joint.is_broken());
+        let joined: HashSet<_> = parted.map(|joint| (joint.a(), joint.b())).collect();
         let admits = |own: usize, other: usize| {
             let (spec, name) = (specs[own], simulation.name(ids[other]));
             body(own).hits() & body(other).layers() != 0
+                && !joined.contains(&(ids[own], Some(ids[other])))
                 && !(body(own).is_sensor()
                     || body(own).definition().options.one_way.is_some()
                     || spec.ignored().iter().any(|other| other == name))

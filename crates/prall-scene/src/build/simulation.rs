@@ -1,6 +1,6 @@
 //! A world together with what only its scene knows.
 
-use prall::{Body, BodyId, Dimension, PortalId, RoomId, World};
+use prall::{Body, BodyId, Dimension, Joint, JointId, PortalId, RoomId, World};
 
 use super::AddedLevel;
 use super::layers::Layers;
@@ -26,6 +26,8 @@ pub struct Simulation<D: Dimension> {
     /// By the handles' indices.
     pub(crate) room_names: Vec<String>,
     pub(crate) portal_names: Vec<String>,
+    /// In the scene's order.
+    pub(crate) joints: Vec<(JointId, String)>,
     ids: Vec<BodyId>,
     /// All names, end to end: a `String` for each would be a tenth of a ball's memory.
     names: String,
@@ -49,6 +51,7 @@ impl<D: Dimension> Simulation<D> {
             layers,
             room_names,
             portal_names,
+            joints: Vec::new(),
             ids,
             names,
             ends,
@@ -91,6 +94,33 @@ impl<D: Dimension> Simulation<D> {
                 closed.map_or("", |portal| self.portal_name(portal))
             }
         }
+    }
+
+    /// Adds a joint to the world under a name.
+    pub fn add_joint(&mut self, name: &str, joint: Joint<D>) -> Result<JointId, prall::Error> {
+        let id = self.world.add_joint(joint)?;
+        self.joints.push((id, name.to_owned()));
+        Ok(id)
+    }
+
+    /// The named joints that were not removed, in the scene's order and then as they were added.
+    pub fn joints(&self) -> impl Iterator<Item = (JointId, &str)> + Clone {
+        self.joints
+            .iter()
+            .filter(|(id, _)| self.world.joint(*id).is_ok())
+            .map(|(id, name)| (*id, name.as_str()))
+    }
+
+    /// A joint's name; empty for one that was added to the world directly.
+    pub fn joint_name(&self, id: JointId) -> &str {
+        // A scene without gears has each joint at its own index.
+        let mut named = self.joints.get(id.index()).into_iter().chain(&self.joints);
+        named.find(|(other, _)| *other == id).map_or("", |(_, name)| name)
+    }
+
+    /// The joint with this name, unless it was removed. It looks through all of them.
+    pub fn find_joint(&self, name: &str) -> Option<JointId> {
+        self.joints().find(|&(_, other)| other == name).map(|(id, _)| id)
     }
 
     /// A room's name; empty for one that was added to the world directly.

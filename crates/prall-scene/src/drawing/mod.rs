@@ -4,6 +4,8 @@
 mod edges;
 mod figure;
 pub mod guides;
+mod joints;
 
 pub use edges::{Edge, normal};
 pub use figure::{Figure, placement};
+pub use joints::JointMarks;

@@ -3,12 +3,14 @@
 
 mod body;
 mod game;
+mod joint;
 mod level;
 mod scene;
 mod shape;
 
 pub use body::{BodySpec, RotationSpec, SwarmSpec};
 pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
+pub use joint::{JointSpec, JointSpringSpec, MotorSpec};
 pub(crate) use level::{BODY_KEYS, body_with};
 pub use level::{LevelSpec, RuleSpec};
 pub use scene::{Scene, SpringSpec};

@@ -45,6 +45,8 @@ table! {
         levels as "level": Vec<LevelSpec> = Vec::new(),
         /// Crowds of equal bodies, placed at random.
         swarms as "swarm": Vec<SwarmSpec> = Vec::new(),
+        /// Joints between the bodies.
+        joints as "joint": Vec<JointSpec> = Vec::new(),
         /// Named volumes.
         rooms as "room": Vec<RoomSpec> = Vec::new(),
         /// Openings between rooms.
@@ -101,6 +103,9 @@ impl Scene {
             LevelSpec,
             RuleSpec,
             SwarmSpec,
+            JointSpec,
+            MotorSpec,
+            JointSpringSpec,
             ShapeSpec,
             PartSpec,
             Degrees,

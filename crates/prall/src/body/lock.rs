@@ -92,7 +92,7 @@ impl Lock {
     }
 
     /// The inverse of the free axes' block of a tensor, with zeros elsewhere.
-    pub(super) fn free_inverse<D: Dimension>(self, inertia: D::Inertia) -> D::Inertia {
+    pub(crate) fn free_inverse<D: Dimension>(self, inertia: D::Inertia) -> D::Inertia {
         let (tensor, locked) = (inertia.to_tensor(), DMat3::from_diagonal(self.spin_axes()));
         let free = DMat3::IDENTITY - locked;
         D::Inertia::from_tensor(free * (free * tensor * free + locked * tensor.x_axis.x).inverse() * free)

@@ -35,7 +35,7 @@ impl Combine {
 }
 
 /// That of a surface, or of a pair.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Material {
     pub restitution: f64,
     pub friction: f64,

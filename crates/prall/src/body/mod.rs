@@ -31,4 +31,4 @@ pub(crate) use route::Arrival;
 pub use state::BodyState;
 pub(crate) use store::Bodies;
 pub use store::BodyId;
-pub(crate) use support::{Link, Support};
+pub(crate) use support::{Attachment, Link, Support};

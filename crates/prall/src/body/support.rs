@@ -1,5 +1,6 @@
 //! The part of a body's record that a gas does without.
 
+use super::BodyState;
 use super::route::Route;
 use crate::math::{Dimension, Pose};
 use crate::reuse::clone_by_field;
@@ -45,9 +46,35 @@ pub(crate) struct Support<D: Dimension> {
     /// Where a kinematic body is to be after the coming step.
     pub goal: Option<Pose<D>>,
     pub route: Route<D>,
+    /// Sorted by joint.
+    pub joints: Vec<Attachment>,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, joints, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
+
+/// A body's entry for one of its joints.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attachment {
+    pub joint: u32,
+    /// The body at the other end. None for the world, and once the joint is broken.
+    pub other: Option<u32>,
+    pub is_intact: bool,
+    /// Whether the two may meet.
+    pub collides: bool,
+}
+
+impl<D: Dimension> BodyState<D> {
+    #[inline(always)]
+    pub(crate) fn attachments(&self) -> &[Attachment] {
+        self.support.as_ref().map_or(&[], |support| &support.joints)
+    }
+
+    /// Whether it is a link of a mechanism, which gives it all its paths.
+    #[inline]
+    pub(crate) fn is_linked(&self) -> bool {
+        self.attachments().iter().any(|attachment| attachment.is_intact) && self.is_dynamic()
+    }
+}
 
 /// A moving body's entry for one of its contacts.
 #[derive(Clone, Copy, Debug)]

@@ -11,7 +11,7 @@ pub(crate) enum Relation {
     Collide,
 }
 
-/// Whether layers, `ignores` and `target` let the two meet.
+/// Whether layers, `ignores`, `target` and joints let the two meet.
 #[inline]
 pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> bool {
     let (first, second) = (&bodies[a], &bodies[b]);
@@ -26,6 +26,15 @@ pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> b
         && second.layers & first.hits != 0
         && !refuses(first, b)
         && !refuses(second, a)
+        && !are_joined(first, second, [a, b])
+}
+
+/// Whether a joint between the two keeps them from meeting.
+#[inline]
+fn are_joined<D: Dimension>(first: &BodyState<D>, second: &BodyState<D>, [a, b]: [u32; 2]) -> bool {
+    let (own, others) = (first.attachments(), second.attachments());
+    let (fewer, other) = if own.len() <= others.len() { (own, b) } else { (others, a) };
+    fewer.iter().any(|attachment| attachment.other == Some(other) && !attachment.collides)
 }
 
 /// If parts have filters of their own, the most that any two of them may do. [`part_relation`] then decides.

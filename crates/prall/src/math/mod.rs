@@ -12,6 +12,7 @@ pub(crate) mod precompiled;
 pub(crate) mod random;
 pub(crate) mod simd;
 mod spatial;
+mod twist;
 mod vector;
 pub(crate) mod wide;
 
@@ -25,6 +26,7 @@ pub use planar::{D2, Rotation2};
 pub use pose::Pose;
 pub(crate) use precompiled::precompiled;
 pub use spatial::D3;
+pub(crate) use twist::Twist;
 pub use vector::Vector;
 
 mod sealed {

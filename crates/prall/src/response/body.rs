@@ -1,6 +1,6 @@
 //! A rigid body as impulses see it.
 
-use crate::math::{Angular, Dimension, Inertia, Vector};
+use crate::math::{Angular, Dimension, Inertia, Twist, Vector};
 
 /// Velocity and spin, and how impulses change them. Both inverses are zero for what nothing can push.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,14 @@ impl<D: Dimension> Rigid<D> {
     #[inline(always)]
     pub fn twist(&mut self, angular_impulse: D::Spin) {
         self.spin += self.inverse_inertia.times(angular_impulse);
+    }
+
+    /// What an impulse and an angular impulse would add to its motion.
+    pub fn change(&self, impulse: Twist<D>) -> Twist<D> {
+        Twist {
+            linear: self.free(impulse.linear) * self.inverse_mass,
+            angular: self.inverse_inertia.times(impulse.angular),
+        }
     }
 
     /// The speed along `direction` that a unit impulse along it gives the point at `arm`.

@@ -3,11 +3,13 @@
 //! Normals and axes are of unit length, and masses are positive. An infinite mass is a wall.
 
 mod body;
+mod movers;
 mod pair;
 mod projection;
 mod simultaneous;
 
 pub(crate) use body::Rigid;
+pub(crate) use movers::{Articulated, Movers};
 pub(crate) use pair::{Touch, resolve};
 pub(crate) use projection::{Constraint, noise};
 pub(crate) use simultaneous::{Rebound, Simultaneous};

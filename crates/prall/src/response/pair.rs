@@ -1,6 +1,6 @@
 //! An impact of two rigid bodies at several points at once, with friction.
 
-use super::{Rigid, impulse, split};
+use super::{Movers, impulse, split};
 use crate::body::Material;
 use crate::math::{Angular, Dimension, Each, Vector};
 use crate::tolerance::{FRICTION_PRECISION, PATCH_ITERATIONS, ROUGH_PATCH_ITERATIONS, ROUND_OFF, UNRESOLVED};
@@ -27,21 +27,27 @@ impl<D: Dimension> Touch<D> {
 
     /// Of the second body's point against the first's.
     #[inline]
-    pub fn velocity(&self, [a, b]: &[Rigid<D>; 2]) -> D::Vector {
+    pub fn velocity(&self, movers: &impl Movers<D>) -> D::Vector {
+        let [a, b] = movers.bodies();
         b.velocity_at(self.arms[1]) - a.velocity_at(self.arms[0]) + self.belt
     }
 
     #[inline]
-    pub fn closing_speed(&self, movers: &[Rigid<D>; 2]) -> f64 {
+    pub fn closing_speed(&self, movers: &impl Movers<D>) -> f64 {
         -self.velocity(movers).dot(self.normal)
     }
 
-    pub fn inverse_effective_mass(&self, [a, b]: &[Rigid<D>; 2], direction: D::Vector) -> f64 {
-        a.inverse_effective_mass(self.arms[0], direction) + b.inverse_effective_mass(self.arms[1], direction)
+    pub fn inverse_effective_mass(&self, movers: &impl Movers<D>, direction: D::Vector) -> f64 {
+        movers.inverse_effective_mass(self.arms, direction)
     }
 
     /// Moves the friction towards what stops the `slip`, within `limit`. Gives the change, and the speed that it makes.
-    pub(super) fn resist(&mut self, movers: &[Rigid<D>; 2], slip: D::Vector, limit: f64) -> (D::Vector, f64) {
+    pub(super) fn resist(
+        &mut self,
+        movers: &impl Movers<D>,
+        slip: D::Vector,
+        limit: f64,
+    ) -> (D::Vector, f64) {
         let response = self.inverse_effective_mass(movers, slip.try_normalize().unwrap_or(self.normal));
         let wanted = if response > 0.0 { self.friction - slip / response } else { self.friction };
         let size = wanted.length();
@@ -50,9 +56,8 @@ impl<D: Dimension> Touch<D> {
         (change, change.length() * response)
     }
 
-    pub fn apply(&self, [a, b]: &mut [Rigid<D>; 2], impulse: D::Vector) {
-        a.push(-impulse, self.arms[0]);
-        b.push(impulse, self.arms[1]);
+    pub fn apply(&self, movers: &mut impl Movers<D>, impulse: D::Vector) {
+        movers.apply(impulse, self.arms);
     }
 }
 
@@ -62,8 +67,8 @@ impl<D: Dimension> Touch<D> {
 /// Coulomb's cone. Expansion gives the normal ones again, times the restitution (Poisson's rule), and
 /// friction goes on acting with what is left of its cone: towards no slip, or with tangential restitution towards a
 /// share of the first slip, reversed (Walton, 1993).
-pub(crate) fn resolve<D: Dimension>(
-    movers: &mut [Rigid<D>; 2],
+pub(crate) fn resolve<D: Dimension, M: Movers<D>>(
+    movers: &mut M,
     touches: &mut [Touch<D>],
     material: &Material,
 ) {
@@ -106,7 +111,7 @@ pub(crate) fn resolve<D: Dimension>(
         torques = [0, 1].each(|side| torques[side] + D::cross(touch.arms[side], impulse));
         work += impulse.dot(touch.velocity(&before));
     }
-    let response = before[0].response(total, torques[0]) + before[1].response(total, torques[1]);
+    let response = before.response(total, torques);
     let elastic = impulse(-work, response, restitution.max(1.0)).max(0.0);
     let scale = if restitution >= 1.0 && friction == 0.0 { elastic } else { elastic.min(1.0) };
     *movers = before;
@@ -116,8 +121,7 @@ pub(crate) fn resolve<D: Dimension>(
         touch.apply(movers, touch.normal * touch.impulse + touch.friction);
     }
     // Where the sweeps have failed, the same impact would come again at once. Without friction they cannot fail.
-    let closing =
-        |movers: &[Rigid<D>; 2]| touches.iter().map(|touch| touch.closing_speed(movers)).fold(0.0, f64::max);
+    let closing = |movers: &M| touches.iter().map(|touch| touch.closing_speed(movers)).fold(0.0, f64::max);
     if friction > 0.0 && (restitution == 0.0 || scale == 0.0) && closing(movers) > UNRESOLVED * fastest {
         (0..PATCH_ITERATIONS).any(|_| compress(movers, touches, 0.0) <= tolerance * fastest);
     }
@@ -127,10 +131,9 @@ pub(crate) fn resolve<D: Dimension>(
 ///
 /// A greater impulse allows more friction, which can itself speed the point apart. Counting that in keeps the sweeps
 /// from overshooting for ever on a rough, slender body.
-fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], friction: f64) -> f64 {
+fn compress<D: Dimension>(movers: &mut impl Movers<D>, touches: &mut [Touch<D>], friction: f64) -> f64 {
     touches.iter_mut().fold(0.0, |largest: f64, touch| {
-        let mut pushed =
-            movers.each_ref().map(|mover| Rigid { velocity: D::Vector::ZERO, spin: D::Spin::NONE, ..*mover });
+        let mut pushed = movers.at_rest();
         touch.apply(&mut pushed, touch.normal);
         let (along, across) = split(touch.velocity(&pushed), touch.normal);
         let response = along.dot(touch.normal) + friction * across.length();
@@ -143,7 +146,7 @@ fn compress<D: Dimension>(movers: &mut [Rigid<D>; 2], touches: &mut [Touch<D>], 
 
 /// One sweep of friction, towards the slip that is `wanted`. Gives the largest change of speed.
 fn rub<D: Dimension>(
-    movers: &mut [Rigid<D>; 2],
+    movers: &mut impl Movers<D>,
     touches: &mut [Touch<D>],
     friction: f64,
     wanted: impl Fn(&Touch<D>) -> D::Vector,

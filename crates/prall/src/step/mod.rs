@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `state` | Bodies, contacts, the clock, the settings and the work budget |
 //! | `culling` | Exclusion rules, rooms and portals |
+//! | `mechanism` | Bodies that joints connect: their paths, and how they answer contacts and impacts |
 //! | `queue` | Each body's next event, and the order in which events come |
 //! | `resting` | The crowd of bodies in contact: its neighbours, its solver, and sleep |
 //! | `impact` | What happens when two parts meet |
@@ -16,6 +17,7 @@ mod culling;
 mod discrete;
 mod edit;
 mod impact;
+mod mechanism;
 mod queue;
 mod resting;
 mod state;
@@ -26,8 +28,9 @@ use self::culling::Culling;
 use self::discrete::Discrete;
 use self::edit::{Edits, end_drives};
 use self::impact::{Impacts, Sequel, end_path};
+use self::mechanism::Mechanisms;
 use self::queue::{Kind, Queue};
-use self::resting::{Resting, inner_steps};
+use self::resting::{Resting, consider_mechanism, inner_steps};
 use self::state::Pair;
 use crate::math::{D2, D3, Dimension};
 use crate::parallel::Threads;
@@ -44,6 +47,7 @@ pub(crate) use state::{Handler, State};
 pub(crate) struct Engine<D: Dimension> {
     state: State<D>,
     culling: Culling<D>,
+    mechanisms: Mechanisms<D>,
     queue: Queue,
     resting: Resting<D>,
     impacts: Scratch<Impacts<D>>,
@@ -51,7 +55,7 @@ pub(crate) struct Engine<D: Dimension> {
     discrete: Discrete<D>,
 }
 
-clone_by_field!(Engine<D> { state, culling, queue, resting, impacts, edits, discrete });
+clone_by_field!(Engine<D> { state, culling, mechanisms, queue, resting, impacts, edits, discrete });
 
 #[inline(never)]
 fn step_2d(engine: &mut Engine<D2>, dt: f64, threads: &Threads, handler: Option<Handler>) {
@@ -90,14 +94,17 @@ impl<D: Dimension> Engine<D> {
         self.state.begin_step(dt);
         self.culling.classify(&mut self.state);
         self.edits.take_up_edits(&mut self.state, &mut self.culling);
+        self.mechanisms.regroup(&mut self.state);
 
         if self.state.method.is_discrete() {
             self.state.step_end = self.state.now + dt;
             self.resting.forget_neighbours(&mut self.state);
             if self.state.method != Method::Spring {
-                self.resting.propose_paths(&mut self.state, threads);
+                self.resting.propose_paths(&mut self.state, &mut self.mechanisms, threads);
             }
+            self.mechanisms.propose_paths(&mut self.state);
             self.discrete.advance(&mut self.state, &mut self.culling, &mut handler);
+            self.mechanisms.land(&mut self.state, consider_mechanism);
         } else {
             let (start, count) = (self.state.now, inner_steps(&self.state));
             for inner in 1..=count {
@@ -113,11 +120,14 @@ impl<D: Dimension> Engine<D> {
                         break;
                     }
                     self.queue.pause();
+                    self.mechanisms.land(&mut self.state, |_, _| ());
                     self.state.shorten_step();
                 }
+                self.mechanisms.land(&mut self.state, consider_mechanism);
             }
         }
 
+        self.mechanisms.end_step(&mut self.state);
         end_drives(&mut self.state);
         self.state.end_blindness();
         #[cfg(debug_assertions)]
@@ -126,12 +136,15 @@ impl<D: Dimension> Engine<D> {
 
     /// Gives the bodies in contact their paths for the inner step, and queues the few events that those can have.
     fn step_crowd(&mut self, threads: &Threads, handler: &mut Option<Handler>) {
-        let Self { state, culling, queue, resting, .. } = self;
+        let Self { state, culling, mechanisms, queue, resting, .. } = self;
         (state.budget.dull_impacts, state.budget.solved_contacts) = (0, 0);
         if state.touching.is_empty() {
+            mechanisms.propose_paths(state);
             return resting.forget_neighbours(state);
         }
-        resting.solve_crowd(state, threads, handler, &|state, [a, b]| culling.excludes(state, a, b));
+        resting
+            .solve_crowd(state, mechanisms, threads, handler, &|state, [a, b]| culling.excludes(state, a, b));
+        mechanisms.propose_paths(state);
         queue.predict_outsiders(state, culling);
         let doubtful = resting.certify(state, &|state, [a, b]| culling.excludes(state, a, b));
         queue.adopt(state, culling, doubtful);
@@ -140,21 +153,22 @@ impl<D: Dimension> Engine<D> {
     /// Serves every event up to the end of the inner step, in time order. Says whether it got there: if it `may_stop`,
     /// it does so for a cascade of dull impacts, which the solver takes much faster.
     fn serve_events(&mut self, handler: &mut Option<Handler>, may_stop: bool) -> bool {
-        let Self { state, culling, queue, impacts, .. } = self;
+        let Self { state, culling, mechanisms, queue, impacts, .. } = self;
 
         queue.predict_changed(state, culling, None);
         while let Some((index, due)) = queue.next(state, culling) {
             let mut parted = None;
             match due.kind {
-                Kind::PathEnd => end_path(state, index),
+                Kind::PathEnd => end_path(state, mechanisms, index),
                 Kind::Portal => culling.cross_portal(state, index, due.parts[0]),
                 _ => {
                     let pair = Pair::new(&state.bodies, [index, due.other], due.parts);
-                    if impacts.serve(state, &due, pair, handler) == Sequel::PartedForGood {
+                    if impacts.serve(state, mechanisms, &due, pair, handler) == Sequel::PartedForGood {
                         parted = Some(pair.bodies);
                     }
                 }
             }
+            mechanisms.follow_removals(state);
             if may_stop && state.has_cascade() {
                 return false;
             }

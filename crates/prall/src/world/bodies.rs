@@ -52,7 +52,7 @@ impl<D: Dimension> World<D> {
         Ok(())
     }
 
-    /// Removes a body, and wakes what rested on it.
+    /// Removes a body and its joints, and wakes what rested on it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         self.engine.remove(self.engine.state().bodies.find(id)?);
         Ok(())

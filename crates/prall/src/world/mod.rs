@@ -3,6 +3,7 @@
 mod bodies;
 mod contacts;
 mod explosion;
+mod joints;
 mod method;
 mod mover;
 mod positions;
@@ -146,11 +147,14 @@ impl<D: Dimension> World<D> {
         &self.report
     }
 
-    /// The kinetic, rotational and potential energy of the dynamic bodies. The last is zero at the origin.
+    /// The kinetic, rotational and potential energy of the dynamic bodies, and that of the joints' springs. The
+    /// potential energy is zero at the origin.
     pub fn energy(&self) -> f64 {
         let dynamic =
             self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
-        dynamic.fold(0.0, |sum, body| {
+        let state = self.engine.state();
+        let springs = state.joints.iter().fold(0.0, |sum, (_, joint)| sum + joint.energy(&state.bodies));
+        dynamic.fold(springs, |sum, body| {
             let weight = self.gravity() * (body.mass * body.options().gravity_scale);
             sum + body.kinetic_energy() - weight.dot(body.centre())
         })

@@ -5,6 +5,7 @@ mod crowds;
 mod editing;
 mod flight;
 mod heaps;
+mod joints;
 mod kit;
 mod limits;
 mod memory;

@@ -1,6 +1,7 @@
 //! Scene files: reading, saving, building and refusing.
 
 mod building;
+mod joints;
 mod materials;
 mod refusals;
 mod snapshots;

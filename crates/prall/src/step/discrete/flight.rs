@@ -21,11 +21,11 @@ pub(super) fn slot_numbers<D: Dimension>(state: &State<D>) -> std::ops::Range<u3
     0..state.bodies.slots().len() as u32
 }
 
-/// Begins the step's free flight, unless the solver has given the body a chord.
+/// Begins the step's free flight, unless the solver or a mechanism has given the body its path.
 #[inline]
 pub(super) fn begin_flight<D: Dimension>(state: &mut State<D>, index: u32) {
     let body = &mut state.bodies[index];
-    if body.on_chord() {
+    if body.on_chord() || body.is_linked() {
         return;
     }
     body.rebase(state.now);

@@ -64,6 +64,7 @@ impl<D: Dimension> Engine<D> {
         state.cut_contacts(index, false);
         state.note_wall(index);
         state.bodies[index].forget_arrival();
+        state.wake_joined(index);
         state.interrupt(index);
         state.bodies[index].place(pose);
         state.bodies[index].set_motion(velocity, spin);

@@ -3,6 +3,7 @@
 mod changes;
 mod discover;
 mod drives;
+mod joints;
 mod replace;
 mod resume;
 mod settings;

@@ -1,5 +1,6 @@
 //! Changing a body in place.
 
+use super::joints::reattach_joints;
 use crate::body::{Body, BodyState};
 use crate::error::Error;
 use crate::math::{Angular, Dimension, Vector};
@@ -29,6 +30,7 @@ impl<D: Dimension> Engine<D> {
         self.culling.admit(state, index);
         state.mark_placed(index);
         restore_contacts(state, contacts, keeps_points);
+        reattach_joints(state, index);
         Ok(())
     }
 }

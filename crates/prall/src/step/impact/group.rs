@@ -101,7 +101,8 @@ impl<D: Dimension> Group<D> {
                 let is_done =
                     state.bodies[link.other].is_dynamic() && self.bodies[..self.grown].contains(&link.other);
                 let counts = if reach == Reach::Guarded { contact.is_guarded() } else { contact.is_solid() };
-                if counts && contact.core.is_some() && !is_done {
+                // A link answers through its joints, so it has events of its own.
+                if counts && contact.core.is_some() && !is_done && !state.bodies[link.other].is_linked() {
                     let margin = contact.size * if reach == Reach::Guarded { CORE } else { SEAM };
                     let parts = placed_parts(&state.bodies, contact.pair, state.now);
                     let manifold = if reach == Reach::Guarded || !contact.is_lively() {
@@ -204,6 +205,7 @@ impl<D: Dimension> Group<D> {
                     !neighbour.is_fixed() && (body.flags | neighbour.flags).has(Flags::EXCLUDED);
                 if is_near
                     && !is_screened
+                    && !neighbour.is_linked()
                     && !bodies[..done].contains(&other)
                     && relation(&state.bodies, index, other) == Relation::Collide
                 {

@@ -5,6 +5,7 @@
 
 use crate::body::{BodyState, Holder, Mode, Motion};
 use crate::math::{Angular, Dimension, Each, Vector};
+use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Pair, PairManifold, Role, SPENT, State, placed_parts};
 use crate::tolerance::{EVENTS_IN_A_PRESS, SHOVE, SHOVES};
 
@@ -29,12 +30,37 @@ pub(super) fn out_of_work<D: Dimension>(state: &mut State<D>, pair: Pair) -> boo
 }
 
 /// Begins the next segment of a path that has ended, unless the body is past the work limit.
-pub fn end_path<D: Dimension>(state: &mut State<D>, index: u32) {
-    if state.bodies[index].is_dynamic() && state.charge(index) {
+pub fn end_path<D: Dimension>(state: &mut State<D>, mechanisms: &mut Mechanisms<D>, index: u32) {
+    if let Some(seat) = mechanisms.seat(index) {
+        if mechanisms.interrupt(state, seat.slot) {
+            return mechanisms.set_going(state, seat.slot);
+        }
+        let frame = frame_of(&state.bodies[index]);
+        for &link in mechanisms.release(state, seat.slot) {
+            hold(state, link, Holder::Dynamic(index), frame);
+        }
+    } else if state.bodies[index].is_dynamic() && state.charge(index) {
         state.log.stalls += 1;
         hold(state, index, Holder::Dynamic(index), frame_of(&state.bodies[index]));
     } else {
         state.renew(index);
+    }
+}
+
+/// Holds the pair, and with a link its whole mechanism.
+#[cold]
+pub(super) fn hold_linked<D: Dimension>(state: &mut State<D>, mechanisms: &mut Mechanisms<D>, pair: Pair) {
+    for slot in mechanisms.slots_of(pair.bodies) {
+        mechanisms.stop(state, slot);
+    }
+    hold_pair(state, pair);
+    for index in pair.bodies {
+        let Some(seat) = mechanisms.seat(index) else { continue };
+        let (velocity, holder) =
+            (state.bodies[index].path.velocity, state.bodies[index].support_mut().holder);
+        for &link in mechanisms.get_mut(seat.slot).bodies.iter().filter(|&&link| link != index) {
+            hold(state, link, holder, velocity);
+        }
     }
 }
 

@@ -3,11 +3,13 @@
 use super::bounce::{bounce_balls, carry_out, collide, come_to_rest, fly_on, plan};
 use super::decision::{Decision, Meeting};
 use super::group::sort_out;
+use super::strike::Strike;
 use super::{Impacts, Sequel};
 use crate::body::{BodyState, Flags, Motion};
 use crate::math::{Angular, Dimension, Each, Rotation, Vector};
 use crate::query::convex::separation;
 use crate::shape::{Convex, Core};
+use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Contact, Handler, Pair, PairManifold, Role, Standing, State, placed_parts};
 use crate::tolerance::{
     CONTACT_GAP, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, TIE,
@@ -19,11 +21,15 @@ impl<D: Dimension> Impacts<D> {
     pub(super) fn meet(
         &mut self,
         state: &mut State<D>,
+        mechanisms: &mut Mechanisms<D>,
         pair: Pair,
         is_tied: bool,
         handler: &mut Option<Handler>,
     ) -> Sequel {
         self.around.clear();
+        if mechanisms.has_any_of(pair.bodies) {
+            return self.meet_shapes(state, mechanisms, pair, handler);
+        }
         if is_tied {
             self.group.find_ties(state, pair, &mut self.around);
         }
@@ -32,10 +38,16 @@ impl<D: Dimension> Impacts<D> {
         {
             return sequel;
         }
-        self.meet_shapes(state, pair, handler)
+        self.meet_shapes(state, mechanisms, pair, handler)
     }
 
-    fn meet_shapes(&mut self, state: &mut State<D>, pair: Pair, handler: &mut Option<Handler>) -> Sequel {
+    fn meet_shapes(
+        &mut self,
+        state: &mut State<D>,
+        mechanisms: &mut Mechanisms<D>,
+        pair: Pair,
+        handler: &mut Option<Handler>,
+    ) -> Sequel {
         let Self { around, touches, group } = self;
         let contact = state.contacts.find(&state.bodies, pair).map(|contact| &state.contacts[contact]);
         let is_sunk = contact.map_or_else(|| state.may_sink(pair.bodies), Contact::is_guarded);
@@ -75,10 +87,16 @@ impl<D: Dimension> Impacts<D> {
             }
         }
         match decision {
-            Decision::Deflect => return group.deflect(state, &manifold, handler),
             Decision::Rest if meeting.approach < NEGLIGIBLE || is_persistent => {
                 come_to_rest(state, &manifold)
             }
+            _ if mechanisms.has_any_of(pair.bodies) => Strike::new(state, mechanisms, &manifold).serve(
+                touches,
+                material,
+                (decision, is_sunk),
+                handler,
+            ),
+            Decision::Deflect => return group.deflect(state, &manifold, handler),
             Decision::Rest => _ = collide(state, &manifold, touches, material, true, handler),
             _ => {
                 if decision == Decision::Land {

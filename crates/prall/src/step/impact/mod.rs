@@ -5,6 +5,7 @@
 //! | `meet`, `decision` | Finds where the two touch, and decides between bounce, rest and deflection |
 //! | `bounce` | An impact of two bodies |
 //! | `group`, `exchange` | An impact that reaches further bodies |
+//! | `strike` | An impact on a link of a mechanism |
 //! | `deflect`, `hold` | What keeps bodies apart when the solver has not, and when all else fails |
 //! | `pass` | Sensors, and pairs that go through each other |
 
@@ -16,16 +17,18 @@ mod group;
 mod hold;
 mod meet;
 mod pass;
+mod strike;
 
 pub(super) use bounce::collide;
 pub(super) use hold::end_path;
 
 use self::group::Group;
-use self::hold::{hold_pair, out_of_work};
+use self::hold::{hold_linked, out_of_work};
 use self::pass::pass_event;
 use crate::broad::Relation;
 use crate::math::Dimension;
 use crate::response::Touch;
+use crate::step::mechanism::Mechanisms;
 use crate::step::queue::{Due, Kind};
 use crate::step::state::{Handler, Pair, PairManifold, State};
 
@@ -51,6 +54,7 @@ impl<D: Dimension> Impacts<D> {
     pub fn serve(
         &mut self,
         state: &mut State<D>,
+        mechanisms: &mut Mechanisms<D>,
         due: &Due,
         pair: Pair,
         handler: &mut Option<Handler>,
@@ -59,11 +63,11 @@ impl<D: Dimension> Impacts<D> {
         if senses || matches!(due.kind, Kind::Parting | Kind::PartingRetry) {
             pass_event(state, due.kind, pair);
         } else if out_of_work(state, pair) {
-            hold_pair(state, pair);
+            hold_linked(state, mechanisms, pair);
         } else if due.kind == Kind::Retry {
             state.renew(pair.bodies[0]);
         } else {
-            return self.meet(state, pair, due.is_tied, handler);
+            return self.meet(state, mechanisms, pair, due.is_tied, handler);
         }
         Sequel::MayMeetAgain
     }

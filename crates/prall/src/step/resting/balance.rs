@@ -67,6 +67,11 @@ impl<D: Dimension> Balance<D> {
         self.momentum / self.mass
     }
 
+    /// Counts in what motors and springs have given the island.
+    pub fn add_work(&mut self, work: f64) {
+        self.before += work;
+    }
+
     /// Scales the solved velocities down to what the island has earned, and gives its bodies' new credit.
     ///
     /// Without friction on an anchor, the motion about the centre of mass gives way first, which keeps the momentum.

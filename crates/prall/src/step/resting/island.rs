@@ -5,13 +5,14 @@ use super::balance::{Balance, balance};
 use super::blow::Blows;
 use super::carry::is_piled;
 use super::sleep::consider_sleep;
-use super::solver::{Edge, Solver, SolverBody, Traits, Twist};
+use super::solver::{Edge, Joined, Solver, SolverBody, Traits, Twist};
 use crate::body::{BodyState, Flags, Friction, Mode};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
 use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
 use crate::parallel::{Team, Threads};
 use crate::query::tumble::{tumble, tumble_roughly};
+use crate::step::mechanism::{Mechanism, Mechanisms};
 use crate::step::state::{Handler, Role, State, is_parked};
 use crate::tolerance::{
     DIRECT_SUBSTEPS, LINGER, PILE_BODIES, RETRIES, STEP_GRAIN, SUBSTEPS, TEAM_BODIES, TUMBLE_ANGLE,
@@ -31,6 +32,8 @@ pub(super) struct Islands<D: Dimension> {
     outcomes: Vec<Outcome<D>>,
     /// The resting contacts of the last island.
     edges: Vec<Edge>,
+    /// Its mechanisms.
+    joined: Vec<u32>,
     /// The islands that may fall asleep.
     drowsy: Vec<Island>,
 }
@@ -55,6 +58,13 @@ pub(super) struct Island {
     substeps: u8,
 }
 
+impl Island {
+    /// Of a mechanism alone.
+    pub fn hanging<D: Dimension>(mechanism: &Mechanism<D>) -> Self {
+        Self { anchored: mechanism.is_anchored(), rough: mechanism.is_lossy(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Outcome<D: Dimension> {
     /// Zero for a body that rests on nothing.
@@ -74,17 +84,19 @@ impl<D: Dimension> Resting<D> {
     pub(super) fn solve_islands(
         &mut self,
         state: &mut State<D>,
+        mechanisms: &mut Mechanisms<D>,
         threads: &Threads,
         handler: &mut Option<Handler>,
     ) {
+        mechanisms.gather(state);
         let Self { islands, solver, blows, .. } = self;
         islands.places.resize(state.bodies.slots().len(), NONE);
         for place in 0..state.touching.len() {
             let seed = state.touching[place];
             if islands.places[seed as usize] == NONE {
-                let island = collect(state, seed, islands);
+                let island = collect(state, mechanisms, seed, islands);
                 state.budget.solved_contacts += islands.edges.len();
-                let outcome = solve(state, threads, handler, island, (islands, solver, blows));
+                let outcome = solve(state, threads, handler, island, (islands, solver, blows, mechanisms));
                 islands.outcomes.resize(island.span[1], outcome);
             }
         }
@@ -104,11 +116,13 @@ impl<D: Dimension> Resting<D> {
 #[inline(never)]
 fn collect<D: Dimension>(
     state: &State<D>,
+    mechanisms: &Mechanisms<D>,
     seed: u32,
-    Islands { members, places, edges, .. }: &mut Islands<D>,
+    Islands { members, places, edges, joined, .. }: &mut Islands<D>,
 ) -> Island {
     let (first, mut island) = (members.len() as u32, Island::default());
     edges.clear();
+    joined.clear();
     members.push(seed);
     places[seed as usize] = first;
     let mut place = first;
@@ -120,6 +134,15 @@ fn collect<D: Dimension>(
         island.restless |= body.flags.has(Flags::DRIVEN);
         island.bodies += 1;
         island.substeps = island.substeps.max(support.substeps);
+        if let Some(seat) = mechanisms.seat(index) {
+            joined.extend((seat.place == 0).then_some(seat.slot));
+            for other in support.joints.iter().filter_map(|attachment| attachment.other) {
+                if places[other as usize] == NONE && state.bodies[other].is_dynamic() {
+                    places[other as usize] = members.len() as u32;
+                    members.push(other);
+                }
+            }
+        }
         for link in &support.links {
             let mut other = places[link.other as usize];
             // The other has seen to this contact.
@@ -159,11 +182,20 @@ fn solve<D: Dimension>(
     threads: &Threads,
     handler: &mut Option<Handler>,
     mut island: Island,
-    (islands, solver, blows): (&mut Islands<D>, &mut Solver<D>, &mut Blows<D>),
+    (islands, solver, blows, mechanisms): (
+        &mut Islands<D>,
+        &mut Solver<D>,
+        &mut Blows<D>,
+        &mut Mechanisms<D>,
+    ),
 ) -> Outcome<D> {
     let (members, edges) = (&islands.members[island.span[0]..], &mut islands.edges);
-    let carrier = carrier_velocity(state, members, &island).filter(|_| !island.has_belt);
-    let (origin, is_driven) = (carrier.unwrap_or_default(), carrier.is_none());
+    let only_hangs =
+        !island.anchored && islands.joined.iter().any(|&slot| mechanisms.get(slot).is_anchored());
+    let carrier = if only_hangs { Some(D::Vector::ZERO) } else { carrier_velocity(state, members, &island) };
+    let carrier = carrier.filter(|_| !island.has_belt);
+    let (origin, mut is_driven) = (carrier.unwrap_or_default(), carrier.is_none());
+    let mut joined = Joined { mechanisms, slots: &islands.joined, places: &islands.places, origin };
     let (mut substeps, mut totals) = (0, Balance::default());
     loop {
         if edges.is_empty() {
@@ -174,23 +206,28 @@ fn solve<D: Dimension>(
                 fetch_member(state, members, place + FETCH_AHEAD);
                 describe(state, &state.bodies[members[place]], origin, traits)
             };
-            let load = |solver: &mut Solver<D>| {
-                solver.load(team, (island.span[0]..island.span[1], edges), state, describe)
+            let load = |solver: &mut Solver<D>, joined: &mut Joined<D>| {
+                solver.load(team, (island.span[0]..island.span[1], edges), (state, joined), describe)
             };
-            let strain = load(solver);
+            let strain = load(solver, &mut joined);
+            let is_pressed = is_driven || joined.iter().any(|it| it.is_powered() || it.is_driven());
             substeps = DIRECT_SUBSTEPS;
-            if is_driven || island.has_locks || !solver.run_directly(state.step, &strain) {
+            if is_driven
+                || island.has_locks
+                || !joined.slots.is_empty()
+                || !solver.run_directly(state.step, &strain)
+            {
                 substeps = solver.substeps_needed(&strain, edges, state.step, island.substeps);
-                solver.run(team, state.step, substeps, &strain, is_driven);
+                solver.run(team, &mut joined, state.step, substeps, &strain, is_pressed);
                 for _ in 0..RETRIES {
                     if substeps == *SUBSTEPS.end() || !solver.is_overrun(substeps) {
                         break;
                     }
                     substeps = (2 * substeps).min(*SUBSTEPS.end());
-                    load(solver);
-                    solver.run(team, state.step, substeps, &strain, is_driven);
+                    load(solver, &mut joined);
+                    solver.run(team, &mut joined, state.step, substeps, &strain, is_pressed);
                 }
-                solver.rebound(team, state.step);
+                solver.rebound(team, &mut joined, state.step);
             }
             totals = balance(state, team, members, solver);
             island.rough = strain.rough;
@@ -199,6 +236,14 @@ fn solve<D: Dimension>(
             break;
         }
         edges.retain(|edge| state.contacts[edge.contact].role == Role::Resting);
+    }
+    for mechanism in joined.iter() {
+        let work = mechanism.solved_work().filter(|_| !mechanism.is_anchored() || origin == D::Vector::ZERO);
+        totals.add_work(work.unwrap_or(0.0));
+        is_driven |= work.is_none();
+        island.anchored |= mechanism.is_anchored();
+        island.rough |= mechanism.is_lossy();
+        island.restless |= mechanism.is_restless(state);
     }
     let spring_work = solver.store(f64::from(substeps) / state.step, &mut state.contacts);
     let credit = (!is_driven).then(|| totals.enforce(spring_work, &island, solver.island_mut()));
@@ -341,7 +386,7 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Twist<D> {
     }
     let lock = body.lock();
     (linear, angular) = (lock.free(linear), lock.free_spin(angular));
-    if D::AXES == 2 || !body.turns() || lock.stops_any_spin() {
+    if D::AXES == 2 || !body.turns() || lock.stops_any_spin() || body.is_linked() {
         return Twist { linear, angular };
     }
     if is_piled(body) && angular.magnitude() * step < 0.5 * TUMBLE_ANGLE {

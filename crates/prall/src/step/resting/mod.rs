@@ -25,11 +25,14 @@ mod solver;
 mod stride;
 mod update;
 
+pub(super) use sleep::consider_mechanism;
+
 use self::blow::Blows;
 use self::island::Islands;
 use self::neighbourhood::Neighbourhood;
 use self::refresh::Refresh;
 use self::solver::Solver;
+use super::mechanism::Mechanisms;
 use super::state::State;
 use crate::body::Motion;
 use crate::math::{Dimension, Vector};
@@ -65,6 +68,7 @@ impl<D: Dimension> Resting<D> {
     pub fn solve_crowd(
         &mut self,
         state: &mut State<D>,
+        mechanisms: &mut Mechanisms<D>,
         threads: &Threads,
         handler: &mut Option<Handler>,
         excludes: Excludes<D>,
@@ -80,14 +84,14 @@ impl<D: Dimension> Resting<D> {
             }
         }
         self.refresh.finish(state, threads);
-        self.solve_islands(state, threads, handler);
+        self.solve_islands(state, mechanisms, threads, handler);
     }
 
     /// The same for the methods that find impacts afterwards. It marks the bodies.
-    pub fn propose_paths(&mut self, state: &mut State<D>, threads: &Threads) {
+    pub fn propose_paths(&mut self, state: &mut State<D>, mechanisms: &mut Mechanisms<D>, threads: &Threads) {
         self.refresh.begin(state, threads);
         self.refresh.finish(state, threads);
-        self.solve_islands(state, threads, &mut None);
+        self.solve_islands(state, mechanisms, threads, &mut None);
         (0..state.touching.len()).for_each(|place| state.mark(state.touching[place]));
     }
 

@@ -3,10 +3,22 @@
 use super::island::Island;
 use crate::body::{Flags, Mode};
 use crate::math::{Angular, Dimension, Vector};
+use crate::step::mechanism::Mechanism;
 use crate::step::state::State;
 use crate::tolerance::{
     NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_PILED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME, THRIFTY_BODIES,
 };
+
+/// A mechanism that has touched nothing in this step is an island of its own.
+pub fn consider_mechanism<D: Dimension>(state: &mut State<D>, mechanism: &Mechanism<D>) {
+    let touches =
+        |&index: &u32| state.bodies[index].links().iter().any(|link| state.contacts[link.contact].is_solid());
+    if state.never_sleep || mechanism.is_restless(state) || mechanism.bodies.iter().any(touches) {
+        mechanism.bodies.iter().for_each(|&index| state.bodies[index].support_mut().calm = 0.0);
+    } else {
+        consider_sleep(state, &Island::hanging(mechanism), &mechanism.bodies);
+    }
+}
 
 /// An island sleeps when all its bodies have been slow for a while. Both are measured against a body's
 /// fall through its own thickness, so neither units nor the step's length matter.

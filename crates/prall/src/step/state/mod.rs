@@ -7,6 +7,7 @@ mod contact;
 mod findings;
 #[cfg(debug_assertions)]
 mod invariants;
+mod joints;
 mod manifold;
 mod method;
 mod passing;
@@ -41,6 +42,7 @@ pub(super) use verdict::{Verdict, is_plain};
 use self::budget::WorkLimit;
 use crate::body::Bodies;
 use crate::broad::{BodyIndex, Grid};
+use crate::joint::Joints;
 use crate::math::{Aabb, Dimension};
 use crate::reuse::{Scratch, clone_by_field};
 
@@ -49,6 +51,7 @@ pub(crate) struct State<D: Dimension> {
     // What the world is. These decide every result.
     pub bodies: Bodies<D>,
     pub contacts: Contacts<D>,
+    pub joints: Joints<D>,
     pub gravity: D::Vector,
     pub never_sleep: bool,
     pub method: Method,
@@ -78,6 +81,9 @@ pub(crate) struct State<D: Dimension> {
 
     // The step under way.
     pub(super) now: f64,
+    /// The start and the length of the user's step.
+    pub(super) step_start: f64,
+    pub(super) whole_step: f64,
     /// The length and the end of the inner step.
     pub(super) step: f64,
     pub(super) step_end: f64,
@@ -89,13 +95,14 @@ pub(crate) struct State<D: Dimension> {
 }
 
 clone_by_field!(State<D> {
-    bodies, contacts, gravity, never_sleep, method, work_limit, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, changed_walls, awake, now, step, step_end, budget, log, doomed,
+    bodies, contacts, joints, gravity, never_sleep, method, work_limit, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, changed_walls, awake, now, step_start, whole_step, step, step_end, budget, log, doomed,
 });
 
 impl<D: Dimension> State<D> {
     pub(super) fn begin_step(&mut self, dt: f64) {
         let start = self.bodies.time();
         (self.now, self.step, self.step_end) = (start, dt, start);
+        (self.step_start, self.whole_step) = (start, dt);
         (self.tick, self.budget.pool) = (self.tick.wrapping_add(1), self.work_limit.0);
     }
 }

@@ -78,6 +78,7 @@ impl<D: Dimension> State<D> {
                 self.wake(link.other);
             }
         }
+        self.wake_joined(index);
         self.loosen(index);
     }
 
@@ -99,9 +100,12 @@ impl<D: Dimension> State<D> {
     }
 
     /// Begins free flight, for a body that was just rebased. What it rests on carries its weight until the
-    /// solver takes over at the next step.
+    /// solver takes over at the next step. A link keeps the path that its mechanism has given it.
     #[inline]
     pub fn launch(&mut self, index: u32) {
+        if self.bodies[index].is_linked() {
+            return;
+        }
         self.bodies[index].launch(self.gravity, self.step);
         let body = &self.bodies[index];
         if body.links().is_empty() || !body.is_dynamic() {

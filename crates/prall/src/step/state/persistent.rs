@@ -13,6 +13,7 @@ impl<D: Dimension> State<D> {
     pub fn remove(&mut self, index: u32) {
         self.cut_contacts(index, true);
         self.note_wall(index);
+        self.remove_joints_of(index);
         self.grid.remove(index);
         self.grid.withdraw(index);
         self.bodies.remove(index);

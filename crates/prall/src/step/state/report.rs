@@ -2,6 +2,7 @@
 
 use super::findings::Findings;
 use crate::body::BodyId;
+use crate::joint::JointId;
 use crate::math::Dimension;
 use crate::reuse::clone_by_field;
 use crate::shape::Site;
@@ -60,6 +61,9 @@ pub enum Event<D: Dimension> {
     /// The centre of `body` goes through `portal`, out of the room `from` and into the room `to`.
     #[non_exhaustive]
     Portal { time: f64, portal: PortalId, body: BodyId, from: RoomId, to: RoomId },
+    /// `joint` has carried more than it can, and acts no more.
+    #[non_exhaustive]
+    Break { time: f64, joint: JointId },
 }
 
 impl<D: Dimension> Event<D> {
@@ -71,7 +75,8 @@ impl<D: Dimension> Event<D> {
             | Self::Exit { time, .. }
             | Self::Begin { time, .. }
             | Self::End { time, .. }
-            | Self::Portal { time, .. } => time,
+            | Self::Portal { time, .. }
+            | Self::Break { time, .. } => time,
         }
     }
 }
@@ -86,10 +91,11 @@ pub struct Report<D: Dimension> {
     pub(crate) squeezes: u64,
     pub(crate) crushes: u64,
     pub(crate) runaways: u64,
+    pub(crate) strains: u64,
     pub(crate) discrete: Findings<D>,
 }
 
-clone_by_field!(Report<D> { events, pair_tests, skipped, stalls, squeezes, crushes, runaways, discrete });
+clone_by_field!(Report<D> { events, pair_tests, skipped, stalls, squeezes, crushes, runaways, strains, discrete });
 
 impl<D: Dimension> Report<D> {
     /// Every event, in time order.
@@ -133,6 +139,12 @@ impl<D: Dimension> Report<D> {
     /// How often a restitution above 1 counted as 1, because the speed would have passed 1e30.
     pub fn runaways(&self) -> u64 {
         self.runaways
+    }
+
+    /// How often the joints of a mechanism could not all be met, since they contradict each other or something
+    /// kinematic tears them. They gave way for the rest of the step.
+    pub fn strains(&self) -> u64 {
+        self.strains
     }
 
     /// Empties the report, and keeps its memory.

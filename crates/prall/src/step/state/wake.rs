@@ -51,6 +51,12 @@ impl<D: Dimension> State<D> {
                     self.rouse(link.other);
                 }
             }
+            for place in 0..self.bodies[index].attachments().len() {
+                let other = self.bodies[index].attachments()[place].other;
+                if let Some(other) = other.filter(|&other| self.bodies[other].is_asleep()) {
+                    self.rouse(other);
+                }
+            }
         }
     }
 

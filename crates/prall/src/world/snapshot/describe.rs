@@ -55,6 +55,8 @@ impl<D: Dimension> World<D> {
             viewers_ever_added: engine.culling().exclusions().viewers.ever_added,
             rooms,
             portals: portals.collect(),
+            joints: engine.state().joints.slots().to_vec(),
+            free_joints: engine.state().joints.free().to_vec(),
         }
     }
 }

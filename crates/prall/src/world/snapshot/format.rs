@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::{Arrival, BodyDefinition, BodyId};
 use crate::error::Error;
+use crate::joint::JointSlot;
 use crate::math::{Dimension, Pose};
 
 /// Declares records with the traits and the strictness that the format needs.
@@ -44,6 +45,11 @@ stored! {
         pub viewers_ever_added: u64,
         pub rooms: Vec<Placed<D>>,
         pub portals: Vec<Portal<D>>,
+        /// By the index of the handle, and the empty ones among them. The last of those is used first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub joints: Vec<JointSlot<D>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub free_joints: Vec<u32>,
     }
 
     /// As [`Geometry`](crate::Geometry), but a shape within a shape is its place in the list of shapes.

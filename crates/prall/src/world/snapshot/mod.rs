@@ -89,7 +89,7 @@ impl<D: Dimension> World<D> {
         Ok(world)
     }
 
-    /// A digest of the time and of every body's handle, pose and motion. Networked games compare it to detect a
+    /// A digest of the time, of every body's handle, pose and motion, and of every joint's handle and state. Networked games compare it to detect a
     /// split. It is the same on every machine, within one release.
     pub fn state_hash(&self) -> u64 {
         let mut hash = Xxh64::new(self.time().to_bits());
@@ -103,6 +103,10 @@ impl<D: Dimension> World<D> {
                 // Adding zero makes the two zeros one.
                 hash.update(&(number + 0.0).to_le_bytes());
             }
+        }
+        for (id, joint) in self.joints() {
+            hash.update(&id.to_bits().to_le_bytes());
+            hash.update(&[u8::from(joint.is_broken())]);
         }
         hash.digest()
     }

@@ -25,6 +25,9 @@ impl<D: Dimension> World<D> {
 
         let shapes = Shapes::rebuild(std::mem::take(&mut description.shapes), length)?;
         world.rebuild_bodies(&description, &shapes)?;
+        let (joints, free) =
+            (std::mem::take(&mut description.joints), std::mem::take(&mut description.free_joints));
+        world.engine.restore_joints(joints, free)?;
         for overlap in &description.overlaps {
             world.engine.restore_overlap(overlap.bodies, overlap.sensed)?;
         }

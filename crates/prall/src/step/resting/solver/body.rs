@@ -3,15 +3,9 @@
 use fearless_simd::Simd;
 
 use crate::body::Friction;
+pub(in crate::step) use crate::math::Twist;
 use crate::math::wide::{Spins, Vectors, Wide, each_lane};
 use crate::math::{Dimension, Inertia, Vector};
-
-/// A velocity and a spin, or the shift and the turn that they make in some time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::step) struct Twist<D: Dimension> {
-    pub linear: D::Vector,
-    pub angular: D::Spin,
-}
 
 /// What the substeps change.
 #[derive(Clone, Copy, Debug, Default)]

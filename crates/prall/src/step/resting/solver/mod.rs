@@ -9,6 +9,7 @@ mod assemble;
 mod batch;
 mod body;
 mod direct;
+mod joints;
 mod newton;
 mod rebound;
 mod region;
@@ -32,6 +33,7 @@ use crate::tolerance::{
 };
 
 pub(super) use body::{SolverBody, Traits, Twist};
+pub(super) use joints::Joined;
 pub(super) use rebound::Struck;
 pub(super) use region::Edge;
 
@@ -77,7 +79,7 @@ impl<D: Dimension> Solver<D> {
         &mut self,
         team: Team,
         (span, edges): (Range<usize>, &[Edge]),
-        state: &State<D>,
+        (state, joined): (&State<D>, &mut Joined<D>),
         describe: impl Fn(usize, &mut Traits<D>) -> Twist<D> + Sync,
     ) -> Strain {
         self.bodies.resize(self.bodies.len().max(span.end), SolverBody::default());
@@ -100,7 +102,9 @@ impl<D: Dimension> Solver<D> {
             part.arrange(edges, visit == Visit::After);
             Strain { weight, ..dispatch!(simd => part.assemble(simd, state)) }
         };
-        self.sweep(team, load, Strain::with)
+        let strain = self.sweep(team, load, Strain::with);
+        joined.load(state, &mut self.bodies);
+        strain
     }
 
     /// Solves a small island directly, if it needs that. Where something drives it, its contacts may be in conflict,
@@ -136,7 +140,15 @@ impl<D: Dimension> Solver<D> {
     /// `driven` says that something may do work on the island, so that its weight bounds no force.
     ///
     /// One sweep ends a substep and begins the next, so a region is read from memory once for both.
-    pub fn run(&mut self, team: Team, step: f64, substeps: u8, strain: &Strain, driven: bool) {
+    pub fn run(
+        &mut self,
+        team: Team,
+        joined: &mut Joined<D>,
+        step: f64,
+        substeps: u8,
+        strain: &Strain,
+        driven: bool,
+    ) {
         // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
         let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
         let substep = step / f64::from(substeps);
@@ -156,6 +168,7 @@ impl<D: Dimension> Solver<D> {
             mass_scale: CONTACT_PHASE * damped / (1.0 + CONTACT_PHASE * damped),
         };
 
+        joined.warm_start(&mut self.bodies, substep);
         for done in 0..=substeps {
             let work = |RegionView { region: Region { rows, .. }, bodies, traits, .. }: RegionView<D>,
                         visit| {
@@ -186,7 +199,11 @@ impl<D: Dimension> Solver<D> {
                 }
             };
             self.sweep(team, work, |(), ()| ());
+            if done < substeps {
+                joined.solve_substep(&mut self.bodies, substep);
+            }
         }
+        joined.end_substeps(&mut self.bodies);
     }
 
     /// Merges what `measure` makes of each body and its place, in an order that no thread count changes.

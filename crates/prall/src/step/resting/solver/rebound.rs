@@ -1,9 +1,9 @@
 //! Restitution, which is applied once the substeps have stopped the blows, and the list of those.
 
-use super::Solver;
 use super::body::Twist;
 use super::region::{Region, RegionView, Visit};
 use super::rows::Rows;
+use super::{Joined, Solver};
 use crate::math::simd::dispatch;
 use crate::math::wide::Four;
 use crate::math::{Dimension, larger};
@@ -65,7 +65,7 @@ const ARRIVED: f64 = 0.25;
 
 impl<D: Dimension> Solver<D> {
     /// All contacts take part, so that a ball comes back from a pile as from the ground under it.
-    pub fn rebound(&mut self, team: Team, step: f64) {
+    pub fn rebound(&mut self, team: Team, joined: &mut Joined<D>, step: f64) {
         if !self.regions().iter().any(|region| region.rows.rebounds()) {
             return;
         }
@@ -85,6 +85,7 @@ impl<D: Dimension> Solver<D> {
                 }
             };
             self.sweep(team, work, |(), ()| ());
+            joined.correct(&mut self.bodies);
         }
     }
 

@@ -62,6 +62,8 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
         viewers_ever_added: old.viewers_ever_added,
         rooms: old.rooms.iter().map(placed).collect(),
         portals: old.portals.into_iter().map(portal).collect(),
+        joints: Vec::new(),
+        free_joints: Vec::new(),
     })
 }
 

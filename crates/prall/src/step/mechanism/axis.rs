@@ -1,0 +1,155 @@
+//! What acts on a row that a joint leaves free, and the law that this makes for each kind of solve.
+
+use super::law::Law;
+use crate::joint::{Coordinates, JointKind, JointSettings, Motor};
+use crate::tolerance::{AT_LIMIT, SLOW};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    pub block: usize,
+    pub row: usize,
+    /// The length that its tolerances are shares of; 1 for an angle.
+    pub size: f64,
+    pub limits: [f64; 2],
+    pub restitution: f64,
+    pub stiffness: f64,
+    pub damping: f64,
+    pub rest: f64,
+    pub max_force: f64,
+    pub friction: f64,
+    pub motor: Motor,
+    /// Its block has one bound for the length of its force or friction, of which this row has this share.
+    pub share: Option<f64>,
+    /// It lies across a distance. Nothing acts on it, but Newton's method notes here how tension resists a swing.
+    /// Its `rest` is the joint's length.
+    pub is_brace: bool,
+    /// The impulse that motor and friction have given in advance, to impacts.
+    pub debt: f64,
+}
+
+const UNLIMITED: [f64; 2] = Law::FREE.range;
+
+impl Axis {
+    pub fn idle(block: usize, row: usize, size: f64) -> Self {
+        Self {
+            block,
+            row,
+            size,
+            limits: UNLIMITED,
+            restitution: 0.0,
+            stiffness: 0.0,
+            damping: 0.0,
+            rest: 0.0,
+            max_force: f64::INFINITY,
+            friction: 0.0,
+            motor: Motor { speed: 0.0, max_force: 0.0 },
+            share: None,
+            is_brace: false,
+            debt: 0.0,
+        }
+    }
+
+    /// What a joint makes of this idle row of its coordinates. None if it locks it.
+    pub fn of(self, kind: JointKind, coordinates: Coordinates, settings: &JointSettings) -> Option<Self> {
+        use Coordinates::{Distance, Point, Rail, Turn};
+        use JointKind::{Ball, Gear, Hinge, Rope, Slider, Spring, Wheel};
+        let JointSettings { restitution, stiffness, damping, rest, friction, .. } = *settings;
+        let (motor, max_force) =
+            (settings.motor.unwrap_or(self.motor), settings.max_force.unwrap_or(f64::INFINITY));
+        let limits = settings.limits.or(settings.twist).unwrap_or(UNLIMITED);
+        let sprung = Self { limits, restitution, stiffness, damping, rest, max_force, ..self };
+        let cone = settings.cone.map_or(UNLIMITED, |cone| [-cone, cone]);
+        match (kind, coordinates, self.row) {
+            (Gear, _, 0) => None,
+            (Gear, ..) => Some(self),
+            (Hinge, Turn, 0) | (Slider, Rail, 0) => Some(Self { friction, motor, ..sprung }),
+            (Wheel, Rail, 0) | (Spring, Distance, 0) => Some(sprung),
+            (Wheel, Turn, 0) => Some(Self { friction, motor, ..self }),
+            (Ball, Turn, 0) => Some(Self { friction, share: Some(1.0), ..sprung }),
+            (Ball, Turn, _) => Some(Self { limits: cone, rest: 0.0, friction, share: Some(1.0), ..sprung }),
+            (Rope, _, 0) => Some(Self { limits: [f64::NEG_INFINITY, 0.0], ..sprung }),
+            (Spring, Point, _) => Some(Self { share: Some(1.0), ..sprung }),
+            (_, Distance, 1..) => Some(Self { is_brace: true, rest: settings.length, ..self }),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn energy(&self, value: f64) -> f64 {
+        0.5 * self.stiffness * (value - self.rest) * (value - self.rest)
+    }
+
+    pub fn is_lossy(&self) -> bool {
+        self.damping > 0.0 || self.friction > 0.0 || self.motor.max_force > 0.0
+    }
+
+    /// A bound on the power of its motor, while the row as a whole has about this `force`.
+    pub fn power(&self, value: f64, force: f64) -> f64 {
+        let needed = force.abs()
+            + self.stiffness * (value - self.rest).abs()
+            + self.damping * self.motor.speed.abs()
+            + self.friction;
+        (2.0 * needed).min(self.motor.max_force) * self.motor.speed.abs()
+    }
+
+    /// Whether its motor has still a way to go.
+    pub fn is_running(&self, value: f64) -> bool {
+        self.motor.max_force > 0.0
+            && self.motor.speed != 0.0
+            && self.room(value, self.motor.speed) > AT_LIMIT * self.size
+    }
+
+    /// The way to the limit that `rate` leads to.
+    #[inline]
+    pub fn room(&self, value: f64, rate: f64) -> f64 {
+        if rate < 0.0 { value - self.limits[0] } else { self.limits[1] - value }
+    }
+
+    /// The rates at which it stays within its limits for `span`. Beyond one, it returns at up to `closing`.
+    #[inline]
+    pub fn range_over(&self, value: f64, span: f64, closing: f64) -> [f64; 2] {
+        [((self.limits[0] - value) / span).min(closing), ((self.limits[1] - value) / span).max(-closing)]
+    }
+
+    /// The rates that it may have at this moment, if it `arrives` at that rate. `step` is the step's length.
+    #[inline]
+    pub fn range_at(&self, value: f64, arrives: f64, step: f64) -> [f64; 2] {
+        let is_at = [-1.0, 1.0].map(|way| self.room(value, way) <= AT_LIMIT * self.size);
+        let bounces = arrives.abs() * step > SLOW * self.size && is_at != [true; 2];
+        let rebound = if bounces { -self.restitution * arrives } else { 0.0 };
+        [
+            if is_at[0] { rebound.max(0.0) } else { UNLIMITED[0] },
+            if is_at[1] { rebound.min(0.0) } else { UNLIMITED[1] },
+        ]
+    }
+
+    /// Whether it has lost energy in going from `first`, at `rate`, to a limit at `last`. Gliding along one costs none.
+    pub fn loses_at_limit(&self, first: f64, rate: f64, last: f64, step: f64) -> bool {
+        let way = (last - first).abs() + rate.abs() * step;
+        way > 2.0 * AT_LIMIT * self.size && (self.restitution < 1.0 || rate.abs() * step <= SLOW * self.size)
+    }
+
+    /// What motor and friction can give within `span`.
+    #[inline]
+    pub fn drives(&self, span: f64) -> Law {
+        let strength = self.motor.max_force + self.friction;
+        let span = if self.debt > 0.0 { (span - self.debt / strength).max(0.0) } else { span };
+        let friction = self.friction * self.share.unwrap_or(1.0) * span;
+        Law { friction, motor: self.motor.max_force * span, speed: self.motor.speed, ..Law::FREE }
+    }
+
+    /// The same with the spring, whose force is taken where the row will be after the time `ahead`.
+    #[inline]
+    pub fn forces(&self, value: f64, span: f64, ahead: f64) -> Law {
+        Law {
+            push: -self.stiffness * (value - self.rest) * span,
+            slope: (self.stiffness * ahead + self.damping) * span,
+            cap: if self.max_force < f64::INFINITY {
+                self.max_force * self.share.unwrap_or(1.0) * span
+            } else {
+                f64::INFINITY
+            },
+            ..self.drives(span)
+        }
+    }
+}

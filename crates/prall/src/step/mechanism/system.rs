@@ -1,0 +1,401 @@
+//! The joints of a mechanism as a linear system: which impulses along the rows give them their due rates.
+//!
+//! With the gradient G of the rows, the directions F of their impulses and the masses M, the matrix is G·M⁻¹·Fᵀ. The
+//! two Jacobians differ only within the integrator. Locked rows have a target rate. Free rows obey a [`Law`], whose
+//! pieces are found by block principal pivoting (Júdice and Pires, 1994).
+
+use super::law::{Law, Piece};
+use super::sparse::{Slot, Sparse, Square};
+use crate::joint::Jacobian;
+use crate::math::{Angular, Dimension, Each, Inertia, Twist, Vector};
+use crate::tolerance::{FACTOR_WORK, FACTOR_WORK_PER_BLOCK};
+
+/// A row without stiffness is this much softer than its bodies are light, which leaves no trace of it in an `f64`.
+const LIMP: f64 = 1e30;
+
+/// The rounds of pivoting in one solve. A slack chain of ropes comes taut one rope per round.
+const PIVOT_ROUNDS: u32 = 128;
+
+/// After this many rounds without progress the pieces change one at a time, which cannot cycle.
+const PATIENCE: u32 = 3;
+
+/// A link as impulses see it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mobile<D: Dimension> {
+    /// Along each of the world's axes. It is zero on a locked one.
+    pub inverse_mass: D::Vector,
+    pub inverse_inertia: D::Inertia,
+}
+
+impl<D: Dimension> Mobile<D> {
+    pub const IMMOVABLE: Self = Self { inverse_mass: D::Vector::ZERO, inverse_inertia: D::Inertia::NONE };
+
+    #[inline(always)]
+    pub fn response(&self, impulse: Twist<D>) -> Twist<D> {
+        Twist {
+            linear: impulse.linear * self.inverse_mass,
+            angular: self.inverse_inertia.times(impulse.angular),
+        }
+    }
+}
+
+/// As many rows as the world has axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Block<V> {
+    /// Without the [changes](System::changes).
+    pub rates: V,
+    /// For the locked rows.
+    pub targets: V,
+    pub impulses: V,
+    /// An error of a rate that is too small to matter.
+    pub tolerance: f64,
+    /// Each row's inverse effective mass, if it were alone.
+    pub mobility: V,
+    /// Rate per impulse that each row gives way by.
+    compliance: V,
+}
+
+/// A row that is not locked.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Freedom {
+    pub block: usize,
+    pub row: usize,
+    pub law: Law,
+    pub piece: Piece,
+}
+
+/// The share of two links in a block. A gear's block has two terms, and any other one.
+#[derive(Clone, Copy, Debug, Default)]
+struct Term<D: Dimension> {
+    block: usize,
+    places: [usize; 2],
+    gradient: Jacobian<D>,
+    /// F, with the inverse inertias applied to its angular part.
+    response: Jacobian<D>,
+}
+
+/// A link, a term that it has a share in, and the side that it is on there.
+type Side = (usize, u32, u8);
+
+fn pairs(sides: &[Side]) -> impl Iterator<Item = [Side; 2]> {
+    sides.iter().flat_map(move |&a| sides.iter().map(move |&b| [a, b]))
+}
+
+/// Two terms that share a link, each with the side that it is on.
+#[derive(Clone, Copy, Debug)]
+struct Product {
+    terms: [u32; 2],
+    sides: [u8; 2],
+    slot: Slot,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct System<D: Dimension> {
+    /// For each link.
+    pub mobiles: Vec<Mobile<D>>,
+    /// For each link, what is to be added to its motion. A solve goes on from what it finds here.
+    pub changes: Vec<Twist<D>>,
+    pub blocks: Vec<Block<D::Vector>>,
+    pub freedoms: Vec<Freedom>,
+    terms: Vec<Term<D>>,
+    products: Vec<Product>,
+    matrix: Sparse<D::Vector>,
+    /// The share by which the diagonal is raised, so that rows which repeat others share their load.
+    pub softness: f64,
+    /// The factors would be too large. The matrix has only its diagonal, and a solve is one Gauss-Seidel sweep.
+    pub is_iterative: bool,
+    is_factored: bool,
+    /// For each block, the rates with the changes; then the right-hand side; then the solution.
+    work: Vec<D::Vector>,
+}
+
+impl<D: Dimension> System<D> {
+    /// `terms` gives each term's block and links. Only the first `moving` of the `links` can be pushed.
+    pub fn new(terms: impl Iterator<Item = (usize, [usize; 2])>, moving: usize, links: usize) -> Self {
+        let terms: Vec<Term<D>> =
+            terms.map(|(block, places)| Term { block, places, ..Term::default() }).collect();
+        let blocks = terms.last().map_or(0, |term| term.block + 1);
+        let sides = terms
+            .iter()
+            .zip(0..)
+            .flat_map(|(term, index)| [0, 1].map(|side| (term.places[side], index, side as u8)));
+        let mut sides: Vec<Side> = sides.filter(|side| side.0 < moving).collect();
+        sides.sort_unstable();
+        let block_of = |term: u32| terms[term as usize].block as u32;
+        let shared = || sides.chunk_by(|a, b| a.0 == b.0);
+        let most_work = FACTOR_WORK + FACTOR_WORK_PER_BLOCK * blocks;
+        let mut neighbours = vec![Vec::new(); blocks];
+        let direct =
+            (shared().map(|sides| sides.len() * sides.len()).sum::<usize>() <= most_work).then(|| {
+                for [a, b] in shared()
+                    .flat_map(pairs)
+                    .map(|pair| pair.map(|side| block_of(side.1)))
+                    .filter(|[a, b]| a != b)
+                {
+                    neighbours[a as usize].push(b);
+                }
+                Sparse::new(neighbours, most_work)
+            });
+        let (matrix, is_iterative) = match direct.flatten() {
+            Some(matrix) => (matrix, false),
+            None => (Sparse::new(vec![Vec::new(); blocks], 0).unwrap_or_default(), true),
+        };
+        let couple = |a: &Side, b: &Side| a.0 == b.0 && (!is_iterative || block_of(a.1) == block_of(b.1));
+        let products = sides.chunk_by(couple).flat_map(pairs).map(|[a, b]| Product {
+            terms: [a.1, b.1],
+            sides: [a.2, b.2],
+            slot: matrix.slot(block_of(a.1), block_of(b.1)),
+        });
+        Self {
+            mobiles: vec![Mobile::IMMOVABLE; links],
+            changes: vec![Twist::default(); links],
+            blocks: vec![Block::default(); blocks],
+            products: products.collect(),
+            is_iterative,
+            work: vec![D::Vector::ZERO; blocks],
+            terms,
+            matrix,
+            ..Self::default()
+        }
+    }
+
+    /// Takes the [mobiles](Self::mobiles) as they are now, and G and F for each term.
+    #[inline]
+    pub fn linearise(&mut self, softness: f64, jacobians: impl Iterator<Item = [Jacobian<D>; 2]>) {
+        (self.softness, self.is_factored) = (softness, false);
+        self.blocks.iter_mut().for_each(|block| block.mobility = D::Vector::ZERO);
+        for (term, [gradient, mut response]) in self.terms.iter_mut().zip(jacobians) {
+            let [a, b] = term.places.each(|place| &self.mobiles[place]);
+            for row in 0..D::AXES {
+                let levers = [response.angular[0][row], response.angular[1][row]];
+                let turns = [a.inverse_inertia.times(levers[0]), b.inverse_inertia.times(levers[1])];
+                [response.angular[0][row], response.angular[1][row]] = turns;
+                self.blocks[term.block].mobility[row] += (a.inverse_mass + b.inverse_mass)
+                    .dot(response.linear[row] * response.linear[row])
+                    + levers[0].inner(turns[0]).abs()
+                    + levers[1].inner(turns[1]).abs();
+            }
+            (term.gradient, term.response) = (gradient, response);
+        }
+    }
+
+    /// Takes the rates from the links' motion, with no targets and no changes.
+    #[inline]
+    pub fn read_rates(&mut self, motion: impl Fn(usize) -> Twist<D>) {
+        self.changes.fill(Twist::default());
+        self.blocks.iter_mut().for_each(|block| (block.rates, block.targets) = Default::default());
+        for term in &self.terms {
+            self.blocks[term.block].rates +=
+                term.gradient.rates(motion(term.places[0]), motion(term.places[1]));
+        }
+    }
+
+    /// The greatest error of any row's rate, without the changes, in tolerances.
+    pub fn error(&mut self) -> f64 {
+        self.work
+            .iter_mut()
+            .zip(&self.blocks)
+            .for_each(|(error, block)| *error = block.targets - block.rates);
+        for &Freedom { block, row, ref law, .. } in &self.freedoms {
+            let Block { rates, impulses, mobility, .. } = &self.blocks[block];
+            self.work[block][row] = law.meet(rates[row], impulses[row], mobility[row]).1 - rates[row];
+        }
+        let squares = self
+            .work
+            .iter()
+            .zip(&self.blocks)
+            .map(|(error, block)| (*error / block.tolerance).length_squared());
+        squares.fold(0.0, worse).sqrt()
+    }
+
+    /// Adds to the impulses and the changes until every row obeys its law.
+    pub fn solve(&mut self) {
+        if !(self.is_iterative && self.freedoms.is_empty()) {
+            self.update_rates();
+        }
+        self.choose_pieces(usize::MAX, false);
+        let (mut fewest, mut patience) = (usize::MAX, PATIENCE);
+        for _ in 0..PIVOT_ROUNDS {
+            self.step();
+            if self.freedoms.is_empty() || self.is_iterative {
+                return;
+            }
+            self.update_rates();
+            let wrong = self.choose_pieces(if patience > 0 { usize::MAX } else { 1 }, true);
+            if wrong == 0 {
+                return;
+            }
+            (fewest, patience) =
+                if wrong < fewest { (wrong, PATIENCE) } else { (fewest, patience.saturating_sub(1)) };
+        }
+    }
+
+    /// The same within the present pieces. Says how many of them have turned out wrong, and changes none.
+    pub fn solve_linearly(&mut self) -> usize {
+        self.update_rates();
+        self.step();
+        self.update_rates();
+        self.choose_pieces(0, true)
+    }
+
+    /// Adds to `changes` what the joints answer them with, within the present pieces. It needs a solve before it.
+    pub fn respond(&mut self, changes: &mut [Twist<D>]) {
+        self.factor();
+        self.work.fill(D::Vector::ZERO);
+        if self.is_iterative {
+            return self.sweep(changes, |_| D::Vector::ZERO);
+        }
+        for term in &self.terms {
+            self.work[term.block] -= term.gradient.rates(changes[term.places[0]], changes[term.places[1]]);
+        }
+        self.matrix.solve(&mut self.work);
+        spread(&self.terms, &self.mobiles, &self.work, changes);
+    }
+
+    /// Adds what the impulses do to the changes.
+    pub fn warm_start(&mut self) {
+        self.work.iter_mut().zip(&self.blocks).for_each(|(impulses, block)| *impulses = block.impulses);
+        spread(&self.terms, &self.mobiles, &self.work, &mut self.changes);
+    }
+
+    /// Makes the changes part of the rates. It is for the caller to add them to the links' motion first.
+    pub fn absorb_changes(&mut self) {
+        self.update_rates();
+        self.blocks.iter_mut().zip(&self.work).for_each(|(block, rates)| block.rates = *rates);
+        self.changes.fill(Twist::default());
+    }
+
+    fn update_rates(&mut self) {
+        self.work.iter_mut().zip(&self.blocks).for_each(|(rates, block)| *rates = block.rates);
+        for term in &self.terms {
+            self.work[term.block] +=
+                term.gradient.rates(self.changes[term.places[0]], self.changes[term.places[1]]);
+        }
+    }
+
+    /// Counts the rows that are on the wrong piece, and moves the first `most` of them. If it is `lenient`, a piece
+    /// that is right within the tolerance stays, since round-off would flip it for ever.
+    fn choose_pieces(&mut self, most: usize, lenient: bool) -> usize {
+        let mut wrong = 0;
+        for Freedom { block, row, law, piece } in &mut self.freedoms {
+            let (rate, block) = (self.work[*block][*row], &self.blocks[*block]);
+            let (better, due) = law.meet(rate, block.impulses[*row], block.mobility[*row]);
+            if better != *piece && !(lenient && (due - rate).abs() <= block.tolerance) {
+                *piece = if wrong < most { better } else { *piece };
+                wrong += 1;
+            }
+        }
+        wrong
+    }
+
+    /// One linear solve, from the rates in `work`.
+    fn step(&mut self) {
+        // Each free row gets the target that makes its right-hand side come out as that of a locked one does.
+        for &Freedom { block, row, piece, .. } in &self.freedoms {
+            let (rate, block) = (self.work[block][row], &mut self.blocks[block]);
+            let (compliance, target) = match piece {
+                Piece::Pinned(target) => (0.0, target),
+                Piece::Sloped { push, slope } => {
+                    let limp = LIMP * block.mobility[row];
+                    let compliance = if slope * limp > 1.0 { 1.0 / slope } else { limp };
+                    (compliance, rate + compliance * (push - slope * rate - block.impulses[row]))
+                }
+            };
+            self.is_factored &= block.compliance[row] == compliance;
+            (block.compliance[row], block.targets[row]) = (compliance, target);
+        }
+        self.factor();
+        if self.is_iterative {
+            let mut changes = std::mem::take(&mut self.changes);
+            self.sweep(&mut changes, |block| block.targets - block.rates);
+            self.changes = changes;
+        } else {
+            self.work.iter_mut().zip(&self.blocks).for_each(|(rates, block)| *rates = block.targets - *rates);
+            self.matrix.solve(&mut self.work);
+            spread(&self.terms, &self.mobiles, &self.work, &mut self.changes);
+        }
+        self.blocks.iter_mut().zip(&self.work).for_each(|(block, impulses)| block.impulses += *impulses);
+    }
+
+    /// Gives one block after another the rates that it `lacks` without the changes. Leaves the impulses in `work`.
+    #[inline]
+    fn sweep(&mut self, changes: &mut [Twist<D>], lacks: impl Fn(&Block<D::Vector>) -> D::Vector) {
+        for terms in self.terms.chunk_by(|a, b| a.block == b.block) {
+            let block = terms[0].block;
+            let rates =
+                |term: &Term<D>| term.gradient.rates(changes[term.places[0]], changes[term.places[1]]);
+            let lack = terms.iter().fold(lacks(&self.blocks[block]), |lack, term| lack - rates(term));
+            self.work[block] = self.matrix.solve_row(block, lack);
+            spread(terms, &self.mobiles, &self.work, changes);
+        }
+    }
+
+    fn factor(&mut self) {
+        if std::mem::replace(&mut self.is_factored, true) {
+            return;
+        }
+        self.matrix.clear();
+        for &Product { terms, sides, slot } in &self.products {
+            let [(left, own), (right, other)] =
+                [0, 1].each(|of| (&self.terms[terms[of] as usize], usize::from(sides[of] & 1)));
+            let inverse_mass =
+                self.mobiles[left.places[own]].inverse_mass * if own == other { 1.0 } else { -1.0 };
+            self.matrix.block_mut(slot).add(&Square::from_columns(|column| {
+                let (linear, angular) =
+                    (right.response.linear[column] * inverse_mass, right.response.angular[other][column]);
+                D::Vector::from_fn(|row| {
+                    left.gradient.linear[row].dot(linear) + left.gradient.angular[own][row].inner(angular)
+                })
+            }));
+        }
+        for (block, index) in self.blocks.iter().zip(0..) {
+            let diagonal = self.matrix.block_mut(self.matrix.diagonal(index));
+            for row in 0..D::AXES {
+                // A row that moves nothing gets no impulse.
+                let mobility = block.mobility[row];
+                diagonal.0[row][row] += if mobility > 0.0 {
+                    block.compliance[row] + self.softness * mobility
+                } else {
+                    f64::INFINITY
+                };
+            }
+        }
+        self.matrix.factor(|index| self.blocks[index].mobility * self.softness);
+    }
+
+    /// Makes these rows the free ones, by block and row.
+    pub fn set_freedoms(&mut self, rows: impl Iterator<Item = (usize, usize)>) {
+        self.blocks.iter_mut().for_each(|block| block.compliance = D::Vector::ZERO);
+        self.freedoms.clear();
+        self.freedoms.extend(rows.map(|(block, row)| Freedom {
+            block,
+            row,
+            law: Law::FREE,
+            piece: Piece::Pinned(0.0),
+        }));
+        self.is_factored = false;
+    }
+}
+
+/// Adds to `changes` what the impulses of each block do.
+#[inline(always)]
+fn spread<D: Dimension>(
+    terms: &[Term<D>],
+    mobiles: &[Mobile<D>],
+    impulses: &[D::Vector],
+    changes: &mut [Twist<D>],
+) {
+    for term in terms {
+        let [a, b] = term.response.wrenches(impulses[term.block]);
+        for (place, wrench) in [(term.places[0], a), (term.places[1], b)] {
+            changes[place].linear += wrench.linear * mobiles[place].inverse_mass;
+            changes[place].angular += wrench.angular;
+        }
+    }
+}
+
+/// The greater of two errors. NaN is the greatest.
+#[inline(always)]
+pub(super) fn worse(a: f64, b: f64) -> f64 {
+    if a >= b || a.is_nan() { a } else { b }
+}
