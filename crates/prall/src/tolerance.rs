@@ -219,8 +219,8 @@ pub const ROOT_ITERATIONS: usize = 128;
 /// Conservative advancement stops this near to the impact, as a share of r, and then takes one Newton step.
 pub const ADVANCE_PRECISION: f64 = 1e-11;
 
-/// The same where it is only the cores that meet, whose depth is a choice.
-pub const CORE_PRECISION: f64 = 1e-3;
+/// Where the gap itself is found only roughly, it stops at this many times that error.
+pub const ROUGH_ADVANCE: f64 = 4.0;
 
 /// A turning pair that dips into overlap by less than this share of r, and leaves again, may go unnoticed.
 /// Proving a smaller bound costs steps as its inverse square root.
@@ -361,8 +361,8 @@ pub const MOST_INNER_STEPS: u32 = 32;
 pub const LOADED_OVERLAP: f64 = 0.05;
 pub const SUBSTEPS: std::ops::RangeInclusive<u8> = 4..=64;
 
-/// The same in a large island, for shapes other than balls. There r is half the thickness of the thinnest plank.
-pub const HEAPED_OVERLAP: f64 = 0.25;
+/// The same in a large island, for balls and for other shapes, of which r may be half the thickness of a plank.
+pub const HEAPED_OVERLAP: [f64; 2] = [0.075, 0.25];
 
 /// The most substeps that a stack gets for being slender.
 pub const BRACING_SUBSTEPS: u8 = 24;
@@ -409,7 +409,7 @@ pub const STEP_GRAIN: usize = 256;
 
 /// In an island of this many bodies nothing can balance on its own, so any manifold is kept, and over this share of r.
 pub const PILE_BODIES: usize = 12;
-pub const STALE_IN_A_PILE: f64 = 0.04;
+pub const STALE_IN_A_PILE: f64 = 0.1;
 
 /// There the gaps of hulls and cylinders are found to this share of r, and in other lasting contact to this.
 pub const PILE_PRECISION: f64 = 3e-4;
@@ -464,7 +464,7 @@ pub const TWIST: f64 = 0.02;
 pub const DIRECT_SUBSTEPS: u8 = 2;
 
 /// There a contact is as hard to move as this many times the island's mass. The next solve makes up what it gives.
-pub const DIRECT_STIFFNESS: f64 = 1e3;
+pub const DIRECT_STIFFNESS: f64 = 300.0;
 
 /// A direct solve is repeated at most this often, until its friction is within this share of the right limits.
 pub const FRICTION_ROUNDS: usize = 4;

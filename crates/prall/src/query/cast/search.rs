@@ -111,8 +111,15 @@ impl<'a, D: Dimension> Cast<'a, D> {
                     shot.time_of_overlap(host, horizon)
                 } else {
                     let depth = self.allowed_depth(parts, &at_start[1], known, sunk);
-                    let search =
-                        Search { start, end, horizon, depth, size: self.size, hint: Default::default() };
+                    let search = Search {
+                        start,
+                        end,
+                        horizon,
+                        depth,
+                        size: self.size,
+                        hint: Default::default(),
+                        is_lossy: false,
+                    };
                     self.time_of_overlap(parts, search, &mut looks)
                 };
                 let found = found.map(|time| Overlap { time, parts });

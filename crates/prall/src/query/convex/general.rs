@@ -6,7 +6,7 @@ use super::pair::{Axis, Pair};
 use super::separation::Separation;
 use super::{epa, sides};
 use crate::math::{Dimension, Vector, larger};
-use crate::tolerance::{EPA_CURVED_ITERATIONS, EPA_ITERATIONS, KEPT_NORMAL_COSINE, NEAR_TOUCH, ROUGH_GAP};
+use crate::tolerance::{EPA_CURVED_ITERATIONS, EPA_ITERATIONS, NEAR_TOUCH, ROUGH_GAP};
 
 pub(super) fn separation<D: Dimension>(pair: &Pair<D>) -> Separation<D> {
     let noise = pair.noise();
@@ -77,7 +77,7 @@ pub(super) fn rough_separation<D: Dimension>(
             noise,
         );
         let Axis { normal, gap } = bounds.axis;
-        if gap > 0.25 * clearance && (pull == 0.0 || normal.dot(axis) >= KEPT_NORMAL_COSINE) {
+        if gap > 0.25 * clearance && (pull == 0.0 || 1.0 - normal.dot(axis) <= rough.precision / PULL) {
             let found = Separation::from_a(bounds.point_a, normal, gap - pull * axis.dot(normal));
             return (found.distance > -rough.size).then_some(found);
         }
@@ -87,7 +87,7 @@ pub(super) fn rough_separation<D: Dimension>(
 }
 
 /// How often that is tried, and the share of their size by which the cores are then apart.
-const PULLS: usize = 4;
+const PULLS: usize = 5;
 const PULL: f64 = 0.01;
 
 /// The face of the difference b - a that the origin is least far behind.

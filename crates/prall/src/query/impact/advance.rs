@@ -11,15 +11,18 @@ use super::roots::fall_time;
 use super::{Finding, Moving, Search};
 use crate::math::{Dimension, Each, Vector};
 use crate::query::convex::Rough;
-use crate::tolerance::{
-    ADVANCE_ITERATIONS, ADVANCE_PRECISION, CORE_PRECISION, GRAZE, PILE_PRECISION, ROUND_OFF,
-};
+use crate::tolerance::{ADVANCE_ITERATIONS, ADVANCE_PRECISION, GRAZE, ROUGH_ADVANCE, ROUND_OFF};
 
 pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Search) -> Option<Finding> {
     let path = b.flight.path.relative_to(&a.flight.path, search.start);
     let arms = [a, b].each(|side| side.part.arm(side.flight.pivot));
     let extent = arms.iter().filter(|arm| arm.is_finite()).sum::<f64>() + path.position.length();
-    let precision = if search.is_for_cores() { CORE_PRECISION } else { ADVANCE_PRECISION } * search.size
+    let rough = search.roughness([a.part, b.part]).map(|precision| Rough {
+        axis: None,
+        size: search.size,
+        precision,
+    });
+    let precision = rough.map_or(ADVANCE_PRECISION, |rough| ROUGH_ADVANCE * rough.precision) * search.size
         + ROUND_OFF * extent;
     let graze = precision + GRAZE * search.size;
     let margin = 2.0 * graze;
@@ -27,8 +30,6 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     let end = (search.end - search.start).min(path.leaves_for_good(reach));
     let horizon = search.horizon.next_up() - search.start;
 
-    let rough =
-        search.is_for_cores().then_some(Rough { axis: None, size: search.size, precision: PILE_PRECISION });
     let (depth, bend, limit) = (search.depth, path.acceleration.length(), end.min(horizon));
     let mut pair = Pair { a, b, path, depth, rough, swing: 0.0, bend, turning: [None; 2], limit, margin };
     let mut fastest_turn = 0.0_f64;

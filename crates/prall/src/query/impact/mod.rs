@@ -20,7 +20,7 @@ use glam::DVec3;
 use super::path::{Flight, Path};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::{Convex, Core};
-use crate::tolerance::CORE;
+use crate::tolerance::{CONTACT_PRECISION, CORE, PILE_PRECISION};
 
 /// A convex part, in its shape's frame, and the motion of that shape.
 #[derive(Clone, Copy)]
@@ -44,12 +44,19 @@ pub(crate) struct Search {
     pub size: f64,
     /// A unit axis from `a` to `b` that may keep the two apart, or zero. It too only saves work.
     pub hint: DVec3,
+    /// The impact will lose energy anyway, so a cylinder's rim need not be found to the last digit.
+    pub is_lossy: bool,
 }
 
 impl Search {
-    /// Whether it looks for an overlap so deep that the exact moment does not matter.
-    fn is_for_cores(&self) -> bool {
-        self.depth >= CORE * self.size
+    /// The share of the size to which the gap must be found, unless that is all of its digits.
+    fn roughness<D: Dimension>(&self, parts: [&Convex<D>; 2]) -> Option<f64> {
+        let is_curved = parts.iter().any(|part| matches!(part.core, Core::Cylinder { .. }));
+        if self.depth >= CORE * self.size {
+            Some(PILE_PRECISION)
+        } else {
+            (self.is_lossy && is_curved).then_some(CONTACT_PRECISION)
+        }
     }
 }
 

@@ -40,7 +40,15 @@ fn turning_parts_meet_when_dense_samples_say<D: Dimension>() {
         };
         let until = |horizon: f64| {
             let [a, b] = [0, 1].map(|side| Moving { flight: &flights[side], part: &parts[side] });
-            let search = Search { start: 0.0, end: 1.0, horizon, depth: 0.0, size: 0.05, hint: DVec3::ZERO };
+            let search = Search {
+                start: 0.0,
+                end: 1.0,
+                horizon,
+                depth: 0.0,
+                size: 0.05,
+                hint: DVec3::ZERO,
+                is_lossy: false,
+            };
             first_impact(a, b, &search).map(|finding| match finding {
                 Finding::At(time) => time,
                 Finding::NotBefore(_) => panic!("round {round} ran out of samples"),

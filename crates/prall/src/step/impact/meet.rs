@@ -7,12 +7,13 @@ use super::strike::Strike;
 use super::{Impacts, Sequel};
 use crate::body::{BodyState, Flags, Motion};
 use crate::math::{Angular, Dimension, Each, Rotation, Vector};
-use crate::query::convex::separation;
+use crate::query::convex::{Rough, rough_manifold, separation};
 use crate::shape::{Convex, Core};
 use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Contact, Handler, Pair, PairManifold, Role, Standing, State, placed_parts};
 use crate::tolerance::{
-    CONTACT_GAP, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAME_NORMAL, SHORTEST_HOP, TIE,
+    CONTACT_GAP, CONTACT_PRECISION, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAME_NORMAL,
+    SHORTEST_HOP, TIE,
 };
 
 impl<D: Dimension> Impacts<D> {
@@ -148,8 +149,16 @@ fn manifold_of_impact<D: Dimension>(
 
     // The clock's round-off can leave a fast pair short of touching.
     let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * a.path.position.abs().max_element();
+    let is_lossy = state.material(pair).restitution < LIVELY
+        && parts.iter().any(|part| matches!(part.core, Core::Cylinder { .. }));
     let within = |margin: f64| {
-        Some(PairManifold::new(pair, &parts, size, margin, None)).filter(|found| found.gap.is_finite())
+        let rough = Rough { axis: None, size, precision: CONTACT_PRECISION };
+        let geometry = if is_lossy {
+            rough_manifold(&parts, margin, None, rough)
+        } else {
+            crate::query::convex::manifold(&parts[0], &parts[1], margin, None)
+        };
+        Some(PairManifold::of(pair, geometry, size)).filter(|found| found.gap.is_finite())
     };
     let mut manifold = within(if round { f64::INFINITY } else { slack })
         .or_else(|| within(1.001 * separation(&parts[0], &parts[1]).distance.abs() + slack))

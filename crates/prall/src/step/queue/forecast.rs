@@ -13,7 +13,7 @@ use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting,
 use crate::query::path::Path;
 use crate::step::culling::Culling;
 use crate::step::state::{Contact, Pair, State, SweptSphere, WHOLE, gap_between};
-use crate::tolerance::{CORE, ROUND_OFF, TIE, TOUCH};
+use crate::tolerance::{CORE, LIVELY, ROUND_OFF, TIE, TOUCH};
 
 pub(super) struct Forecast<'a, D: Dimension> {
     state: &'a State<D>,
@@ -271,6 +271,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             depth: 0.0,
             size: 0.0,
             hint: Default::default(),
+            is_lossy: false,
         };
         if let Some(contact) = contacts.governing(bodies, pair).map(|contact| &contacts[contact]) {
             match contact.allowed_overlap() {
@@ -284,6 +285,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             search.size = pair.size(bodies);
             search.depth = if self.state.may_sink(pair.bodies) { CORE * search.size } else { 0.0 };
         }
+        search.is_lossy = D::AXES == 3 && self.state.material(pair).restitution < LIVELY;
         if search.depth > 0.0 {
             search.end = search.end.min(self.state.step_end);
         }
@@ -341,6 +343,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
                 depth: 0.0,
                 size,
                 hint: Default::default(),
+                is_lossy: false,
             };
             // Leaving takes a little more than entering, so that a graze cannot do both for ever.
             let clearance = TOUCH * size + 16.0 * ROUND_OFF * a.path.position.length();

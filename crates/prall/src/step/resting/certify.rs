@@ -10,7 +10,7 @@ use crate::body::Flags;
 use crate::broad::NONE;
 use crate::math::{Dimension, Each, Vector, larger};
 use crate::step::state::{Pair, State, WHOLE, yields};
-use crate::tolerance::{CORE, CORE_PRECISION, GAP_DOUBT};
+use crate::tolerance::{CORE, GAP_DOUBT, PILE_PRECISION, ROUGH_ADVANCE};
 
 impl<D: Dimension> Neighbourhood<D> {
     /// See [`Resting::certify`](super::Resting::certify).
@@ -85,7 +85,7 @@ impl<D: Dimension> Neighbourhood<D> {
 }
 
 /// A search may find an event this share of the size early.
-const SEARCH_SLACK: f64 = 4.0 * CORE_PRECISION;
+const SEARCH_SLACK: f64 = 4.0 * ROUGH_ADVANCE * PILE_PRECISION;
 
 /// A pair is calm if its room would last so many steps.
 const CALM_STEPS: f64 = 4.0;
@@ -117,7 +117,7 @@ impl<D: Dimension> Near<D> {
                 let Some(depth) = contact.allowed_overlap() else { return true };
                 self.axis = contact.normal;
                 if let Some(drift) = contact.drift.filter(|_| contact.measured == state.now) {
-                    self.distance = larger(contact.gap - GAP_DOUBT * self.size - 2.0 * drift, self.distance);
+                    self.distance = larger(contact.gap - GAP_DOUBT * self.size - 1.25 * drift, self.distance);
                 }
                 depth
             }

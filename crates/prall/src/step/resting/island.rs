@@ -5,7 +5,7 @@ use super::balance::{Balance, balance};
 use super::blow::Blows;
 use super::carry::is_piled;
 use super::sleep::consider_sleep;
-use super::solver::{Edge, Joined, Solver, SolverBody, Traits, Twist};
+use super::solver::{Edge, Joined, Solver, SolverBody, Terms, Traits, Twist};
 use crate::body::{BodyState, Flags, Friction, Mode};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
@@ -14,9 +14,7 @@ use crate::parallel::{Team, Threads};
 use crate::query::tumble::{tumble, tumble_roughly};
 use crate::step::mechanism::{Mechanism, Mechanisms};
 use crate::step::state::{Handler, Role, State, is_parked};
-use crate::tolerance::{
-    DIRECT_SUBSTEPS, LINGER, PILE_BODIES, RETRIES, STEP_GRAIN, SUBSTEPS, TEAM_BODIES, TUMBLE_ANGLE,
-};
+use crate::tolerance::{LINGER, PILE_BODIES, STEP_GRAIN, TEAM_BODIES, TUMBLE_ANGLE};
 
 /// How many bodies before it is needed a record is asked for.
 const FETCH_AHEAD: usize = 6;
@@ -209,26 +207,10 @@ fn solve<D: Dimension>(
             let load = |solver: &mut Solver<D>, joined: &mut Joined<D>| {
                 solver.load(team, (island.span[0]..island.span[1], edges), (state, joined), describe)
             };
-            let strain = load(solver, &mut joined);
-            let is_pressed = is_driven || joined.iter().any(|it| it.is_powered() || it.is_driven());
-            substeps = DIRECT_SUBSTEPS;
-            if is_driven
-                || island.has_locks
-                || !joined.slots.is_empty()
-                || !solver.run_directly(state.step, &strain)
-            {
-                substeps = solver.substeps_needed(&strain, edges, state.step, island.substeps);
-                solver.run(team, &mut joined, state.step, substeps, &strain, is_pressed);
-                for _ in 0..RETRIES {
-                    if substeps == *SUBSTEPS.end() || !solver.is_overrun(substeps) {
-                        break;
-                    }
-                    substeps = (2 * substeps).min(*SUBSTEPS.end());
-                    load(solver, &mut joined);
-                    solver.run(team, &mut joined, state.step, substeps, &strain, is_pressed);
-                }
-                solver.rebound(team, &mut joined, state.step);
-            }
+            let terms =
+                Terms { step: state.step, substeps: island.substeps, is_driven, has_locks: island.has_locks };
+            let strain;
+            (strain, substeps) = solver.solve(team, (edges, &mut joined), terms, load);
             totals = balance(state, team, members, solver);
             island.rough = strain.rough;
         });

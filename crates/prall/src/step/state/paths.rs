@@ -43,7 +43,7 @@ impl<D: Dimension> State<D> {
     /// Has the next step look for what the body overlaps.
     pub fn mark_placed(&mut self, index: u32) {
         if self.bodies[index].flags.raise(Flags::PLACED) {
-            self.replaced.push(index);
+            self.note_replaced(index);
         }
         self.mark(index);
     }
@@ -57,6 +57,15 @@ impl<D: Dimension> State<D> {
             self.changed_walls.push(self.bounds(index));
         } else {
             self.neighbours_lost = true;
+        }
+    }
+
+    /// Tells the crowd's lists that what they know of the body is void.
+    pub fn note_replaced(&mut self, index: u32) {
+        if self.touching.is_empty() {
+            self.neighbours_lost = true;
+        } else {
+            self.replaced.push(index);
         }
     }
 

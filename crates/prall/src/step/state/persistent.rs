@@ -19,7 +19,7 @@ impl<D: Dimension> State<D> {
         self.bodies.remove(index);
         // The queue cancels its event when it next reads this list.
         self.changed.push(index);
-        self.replaced.push(index);
+        self.note_replaced(index);
     }
 
     /// Drops the body's solid contacts, or all of them, and wakes what rested on it.

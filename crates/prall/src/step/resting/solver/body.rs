@@ -55,6 +55,17 @@ impl<D: Dimension> Traits<D> {
 }
 
 impl<D: Dimension> SolverBody<D> {
+    /// Begins the first substep. An anchor has the velocity of each substep's middle, so that it goes its true way.
+    #[inline(always)]
+    pub(super) fn accelerate(&mut self, traits: &Traits<D>, substep: f64) {
+        let gain = traits.acceleration * substep;
+        if traits.inverse_mass == 0.0 {
+            self.before.linear -= gain * 0.5;
+            self.velocity.linear -= gain * 0.5;
+        }
+        self.velocity.linear += gain;
+    }
+
     /// Begins a substep other than the first. Gravity and a warm start would change the velocity just as the last
     /// substep did, so the contacts need not be asked.
     #[inline(always)]

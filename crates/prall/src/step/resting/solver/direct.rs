@@ -12,12 +12,14 @@ use crate::math::wide::{lane_of, set_lane};
 use crate::math::{Angular, Dimension, Each, Inertia, Vector, larger, smaller};
 use crate::tolerance::{
     ALLOWED_DEPTH, DEPENDENT, DIRECT_BODIES, DIRECT_RATIO, DIRECT_STIFFNESS, FRICTION_FIT, FRICTION_ROUNDS,
-    NEGLIGIBLE, NEWTON_PRECISION, PUSH_OUT,
+    NEGLIGIBLE, NEWTON_PRECISION, NEWTON_STEPS, PUSH_OUT,
 };
 
-/// The most multiplications in one factorisation, twice over: for unequal masses, and for a stack.
-const UNEVEN_WORK: usize = 100_000;
-const STACK_WORK: usize = 20_000;
+/// The multiplications that an island may take in a step, for unequal masses and for a stack; and those of a block in one
+/// Newton step, for each unknown of a body.
+const UNEVEN_WORK: usize = 4_000_000;
+const STACK_WORK: usize = 1_000_000;
+const BLOCK_WORK: usize = 24;
 
 /// Where a block's impulse is kept between steps.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +92,11 @@ impl<D: Dimension> Direct<D> {
 
     /// Numbers the unknowns, and says whether the island is worth it and small enough.
     pub fn takes(&mut self, edges: &[Edge], traits: &[Traits<D>], is_delicate: bool) -> bool {
-        let masses = traits.iter().map(|traits| traits.inverse_mass).filter(|&inverse| inverse > 0.0);
+        let masses = traits
+            .iter()
+            .map(|traits| traits.inverse_mass)
+            .filter(|&inverse| inverse > 0.0)
+            .take(DIRECT_BODIES + 1);
         let (count, mass, lightest) = masses.fold((0, 0.0, 0.0), |(count, mass, most), inverse| {
             (count + 1, mass + 1.0 / inverse, larger(inverse, most))
         });
@@ -116,17 +122,22 @@ impl<D: Dimension> Direct<D> {
             }
         }
         let work: usize = outline.iter().enumerate().map(|(row, first)| (row - first) * (row - first)).sum();
-        work <= if is_uneven { UNEVEN_WORK } else { STACK_WORK }
+        let step = work
+            + BLOCK_WORK
+                * Self::WIDTH
+                * edges.iter().map(|edge| usize::from(edge.point_count) + 1).sum::<usize>();
+        self.newton.steps_left = if is_uneven { UNEVEN_WORK } else { STACK_WORK } / step;
+        self.newton.steps_left >= NEWTON_STEPS
     }
 
-    /// Does what the substeps and the rebound do, and leaves the same in the rows.
+    /// Does what the substeps and the rebound do, and leaves the same in the rows. Says whether the work sufficed.
     pub fn run(
         &mut self,
         rows: &mut Rows<D>,
         (bodies, traits): (&mut [SolverBody<D>], &[Traits<D>]),
         step: f64,
         substeps: u8,
-    ) {
+    ) -> bool {
         let substep = step / f64::from(substeps);
         self.read(rows, traits, step, substep);
         for done in 0..substeps {
@@ -156,10 +167,10 @@ impl<D: Dimension> Direct<D> {
         self.push_out(bodies, step);
         self.write(rows, bodies);
         if rows.rebounds() {
-            rows.begin_rebound(step);
+            rows.begin_rebound(step, true);
             self.rebound(rows, bodies);
-            rows.end_rebound();
         }
+        self.newton.steps_left > 0
     }
 
     fn solve(newton: &mut Newton, blocks: &mut [Block], precision: f64) {
@@ -268,7 +279,7 @@ impl<D: Dimension> Direct<D> {
     fn rebound(&mut self, rows: &mut Rows<D>, bodies: &mut [SolverBody<D>]) {
         self.push(1.0, |point| {
             let Source::Point(place) = point.source else { return 0.0 };
-            point.rate(bodies, |body| &body.velocity).x - rows.points[place].gap.0[point.lane]
+            point.rate(bodies, |body| &body.velocity).x - rows.rebounding[place].gap.0[point.lane]
         });
         for (place, body) in bodies.iter_mut().enumerate() {
             let change = self.change(place);

@@ -3,7 +3,9 @@
 //! Each substep pushes overlaps apart like a stiff, heavily damped spring, moves the bodies, and then takes
 //! the speed of that push out again. The solver only proposes: the queue still checks the paths.
 //!
-//! Contacts are solved four at a time (`batch`), in regions that threads can share (`region`).
+//! Contacts are solved four at a time (`batch`), in regions that threads can share (`region`). A contact with a gap
+//! may close that and no more, which stops a blow; restitution comes afterwards (`rebound`). Sweeps converge slowly
+//! where masses differ widely, so a small island may have its rows solved all at once instead (`direct`).
 
 mod assemble;
 mod batch;
@@ -29,7 +31,7 @@ use crate::parallel::Team;
 use crate::step::state::{Contacts, State};
 use crate::tolerance::{
     BLOW, CONTACT_DAMPING, CONTACT_PHASE, DEFLECTION_COST, DIRECT_BODIES, DIRECT_SUBSTEPS, PUSH_OUT,
-    REGION_BODIES, TWIST, WEDGING,
+    REGION_BODIES, RETRIES, SUBSTEPS, TWIST, WEDGING,
 };
 
 pub(super) use body::{SolverBody, Traits, Twist};
@@ -46,6 +48,18 @@ pub(super) struct Solver<D: Dimension> {
     traits: Vec<Traits<D>>,
     regions: Vec<Region<D>>,
     direct: Direct<D>,
+}
+
+/// What the solver must know of an island beside its bodies and contacts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Terms {
+    pub step: f64,
+    /// Those of the last step.
+    pub substeps: u8,
+    /// Something may do work on it.
+    pub is_driven: bool,
+    /// Some body is locked on single axes.
+    pub has_locks: bool,
 }
 
 impl<D: Dimension> Solver<D> {
@@ -107,9 +121,58 @@ impl<D: Dimension> Solver<D> {
         strain
     }
 
-    /// Solves a small island directly, if it needs that. Where something drives it, its contacts may be in conflict,
-    /// and only soft ones can give way.
-    pub fn run_directly(&mut self, step: f64, strain: &Strain) -> bool {
+    /// Solves the island that `load` takes up, and gives the number of substeps.
+    pub fn solve(
+        &mut self,
+        team: Team,
+        (edges, joined): (&[Edge], &mut Joined<D>),
+        terms: Terms,
+        load: impl Fn(&mut Self, &mut Joined<D>) -> Strain,
+    ) -> (Strain, u8) {
+        let Terms { step, substeps: before, is_driven: driven, has_locks } = terms;
+        let load = |solver: &mut Self, joined: &mut Joined<D>| {
+            let strain = load(solver, joined);
+            if driven {
+                solver.accelerate_anchors(edges);
+            }
+            strain
+        };
+        let strain = load(self, joined);
+        // The contacts of a driven island may be in conflict, and only soft ones can give way.
+        match if driven || has_locks || !joined.slots.is_empty() { None } else { self.run_directly(step, &strain) } {
+            Some(true) => return (strain, DIRECT_SUBSTEPS),
+            Some(false) => _ = load(self, joined),
+            None => {}
+        }
+        let is_pressed = driven || joined.iter().any(|it| it.is_powered() || it.is_driven());
+        let mut substeps = self.substeps_needed(&strain, edges, step, before);
+        self.run(team, joined, step, substeps, &strain, is_pressed);
+        for _ in 0..RETRIES {
+            if strain.approach == 0.0 || substeps == *SUBSTEPS.end() || !self.is_overrun(substeps) {
+                break;
+            }
+            substeps = (2 * substeps).min(*SUBSTEPS.end());
+            load(self, joined);
+            self.run(team, joined, step, substeps, &strain, is_pressed);
+        }
+        self.rebound(team, joined, step);
+        (strain, substeps)
+    }
+
+    /// Under a body that moves over a turning anchor, or with it, the surface's velocity changes by spin × that motion.
+    /// Without this, what lies on a turntable would go along the tangent in every step, and creep outward.
+    fn accelerate_anchors(&mut self, edges: &[Edge]) {
+        let bodies = &self.bodies[self.span.clone()];
+        for [a, b] in edges.iter().map(|edge| edge.places.map(|place| place as usize)) {
+            if self.traits[b].inverse_mass == 0.0 {
+                let Twist { linear, angular } = bodies[b].velocity;
+                self.traits[b].acceleration = D::swing(angular, bodies[a].velocity.linear - linear);
+            }
+        }
+    }
+
+    /// Solves a small island directly, if it needs that, and says whether that has succeeded. If not, it must be loaded again.
+    fn run_directly(&mut self, step: f64, strain: &Strain) -> Option<bool> {
         let (bodies, traits) = (&mut self.bodies[self.span.clone()], &self.traits[..self.span.len()]);
         let Region { edges, rows, .. } = &mut self.regions[0];
         let is_stack = || {
@@ -123,32 +186,21 @@ impl<D: Dimension> Solver<D> {
                 traits,
                 (strain.approach > 0.0 || strain.twist * step > TWIST) && is_stack(),
             );
-        if takes {
-            self.direct.run(rows, (bodies, traits), step, DIRECT_SUBSTEPS);
-        }
-        takes
+        takes.then(|| self.direct.run(rows, (bodies, traits), step, DIRECT_SUBSTEPS))
     }
 
     /// Whether so many points have sunk to their cores that twice the `substeps` would cost less than their deflections.
-    pub fn is_overrun(&self, substeps: u8) -> bool {
+    fn is_overrun(&self, substeps: u8) -> bool {
         let [deep, points] = self.regions().iter().fold([0; 2], |sum, region| {
             [sum[0] + dispatch!(simd => region.rows.count_deep(simd)), sum[1] + 4 * region.rows.points.len()]
         });
         deep * DEFLECTION_COST > points * usize::from(substeps)
     }
 
-    /// `driven` says that something may do work on the island, so that its weight bounds no force.
+    /// The weight of an island that is `driven` bounds no force.
     ///
     /// One sweep ends a substep and begins the next, so a region is read from memory once for both.
-    pub fn run(
-        &mut self,
-        team: Team,
-        joined: &mut Joined<D>,
-        step: f64,
-        substeps: u8,
-        strain: &Strain,
-        driven: bool,
-    ) {
+    fn run(&mut self, team: Team, joined: &mut Joined<D>, step: f64, substeps: u8, strain: &Strain, driven: bool) {
         // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
         let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
         let substep = step / f64::from(substeps);
@@ -187,7 +239,7 @@ impl<D: Dimension> Solver<D> {
                 }
                 if visit == Visit::Only && done == 0 {
                     let pulled = bodies.iter_mut().zip(&*traits);
-                    pulled.for_each(|(body, traits)| body.velocity.linear += traits.acceleration * substep);
+                    pulled.for_each(|(body, traits)| body.accelerate(traits, substep));
                 } else if visit == Visit::Only {
                     bodies.iter_mut().for_each(SolverBody::repeat_substep);
                 }

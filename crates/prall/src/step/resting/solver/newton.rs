@@ -83,6 +83,8 @@ pub(super) struct Newton {
     pub unknowns: Vec<f64>,
     /// The first column of each row of the matrix that is not zero. Its Cholesky factor has the same outline.
     pub outline: Vec<usize>,
+    /// The steps that all further solves may take together.
+    pub steps_left: usize,
     /// The lower triangle, by rows.
     matrix: Vec<f64>,
     direction: Vec<f64>,
@@ -101,6 +103,8 @@ impl Newton {
             if dot(&self.direction, &self.direction) <= precision * precision {
                 break;
             }
+            let Some(left) = self.steps_left.checked_sub(1) else { break };
+            self.steps_left = left;
             self.fill_matrix::<WIDTH>(blocks);
             self.divide_by_matrix();
             blocks
@@ -263,7 +267,8 @@ mod tests {
                 )
             },
         ];
-        let mut newton = Newton { unknowns: vec![0.0; 2], outline: vec![0; 2], ..Newton::default() };
+        let mut newton =
+            Newton { unknowns: vec![0.0; 2], outline: vec![0; 2], steps_left: 10, ..Newton::default() };
         newton.solve::<1>(&mut blocks, 1e-9);
         for block in blocks {
             assert!((block.impulse.x / heavy - 1.0).abs() < 1e-3, "{block:?}");

@@ -1,14 +1,16 @@
 //! Restitution, which is applied once the substeps have stopped the blows, and the list of those.
 
-use super::body::Twist;
+use fearless_simd::Simd;
+
+use super::body::{SolverBody, Twist};
 use super::region::{Region, RegionView, Visit};
-use super::rows::Rows;
+use super::rows::{Batch, Point, Rows};
 use super::{Joined, Solver};
 use crate::math::simd::dispatch;
 use crate::math::wide::Four;
 use crate::math::{Dimension, larger};
 use crate::parallel::Team;
-use crate::tolerance::REBOUND_SWEEPS;
+use crate::tolerance::{REBOUND_SWEEPS, THRIFTY_BODIES};
 
 /// A contact that has taken a blow, or its first touch.
 #[derive(Clone, Copy, Debug)]
@@ -32,24 +34,24 @@ impl<D: Dimension> Rows<D> {
         })
     }
 
-    pub(super) fn end_rebound(&mut self) {
-        std::mem::swap(&mut self.points, &mut self.kept_points);
-    }
-
-    /// Puts the speed at which each point must part in place of its gap.
-    pub(super) fn begin_rebound(&mut self, step: f64) {
-        self.kept_points.clone_from(&self.points);
-        for point in &mut self.points {
-            (point.gap, point.impulse) =
-                (Four(point.gap.0.map(|gap| -larger(gap, 0.0) / step)), Four::default());
-        }
-        for watched in &self.watched {
-            let points =
-                &mut self.points[watched.first_point..][..usize::from(self.heads[watched.head].points)];
-            for (point, closing) in points.iter_mut().zip(&watched.closing) {
-                for lane in
-                    (0..4).filter(|&lane| closing.0[lane] > 0.0 && self.totals[watched.head].0[lane] > 0.0)
-                {
+    /// Copies `all` points, or else those of the batches with a blow. Each gets the speed at which it must part in
+    /// place of its gap.
+    pub(super) fn begin_rebound(&mut self, step: f64, all: bool) {
+        let aim = |point: &Point| Point {
+            gap: Four(point.gap.0.map(|gap| -larger(gap, 0.0) / step)),
+            impulse: Four::default(),
+            ..*point
+        };
+        self.rebounding.clear();
+        self.rebounding.extend(self.points.iter().take(if all { usize::MAX } else { 0 }).map(aim));
+        for watched in self.watched.iter().filter(|watched| watched.has_blow()) {
+            let first = if all { watched.first_point } else { self.rebounding.len() };
+            let count = usize::from(self.heads[watched.head].points);
+            if !all {
+                self.rebounding.extend(self.points[watched.first_point..][..count].iter().map(aim));
+            }
+            for (point, closing) in self.rebounding[first..][..count].iter_mut().zip(&watched.closing) {
+                for lane in (0..4).filter(|&lane| self.totals[watched.head].0[lane] > 0.0) {
                     // A point that has stopped short was caught by the others.
                     if -point.gap.0[lane] < ARRIVED * closing.0[lane] {
                         point.gap.0[lane] = watched.restitution.0[lane] * closing.0[lane];
@@ -58,31 +60,42 @@ impl<D: Dimension> Rows<D> {
             }
         }
     }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn sweep_rebound<S: Simd>(&mut self, simd: S, bodies: &mut [SolverBody<D>], all: bool) {
+        let (mut copies, watched) = (std::mem::take(&mut self.rebounding), std::mem::take(&mut self.watched));
+        let (mut left, mut struck) =
+            (&mut copies[..], watched.iter().filter(|watched| watched.has_blow()).peekable());
+        for (number, batch) in self.batches().enumerate() {
+            if (all || struck.next_if(|watched| watched.head == number).is_some())
+                && let Some(points) = left.split_off_mut(..batch.points.len())
+            {
+                Batch { points, ..batch }.rebound(simd, bodies);
+            }
+        }
+        (self.rebounding, self.watched) = (copies, watched);
+    }
 }
 
 /// A point has arrived if less than this share of its way in a step is left.
 const ARRIVED: f64 = 0.25;
 
 impl<D: Dimension> Solver<D> {
-    /// All contacts take part, so that a ball comes back from a pile as from the ground under it.
+    /// In a small island all contacts take part, so that a ball comes back from a stack as from the ground under it.
     pub fn rebound(&mut self, team: Team, joined: &mut Joined<D>, step: f64) {
         if !self.regions().iter().any(|region| region.rows.rebounds()) {
             return;
         }
+        let all = self.span.len() < THRIFTY_BODIES;
         for done in 0..REBOUND_SWEEPS {
             let work = |RegionView { region: Region { rows, .. }, bodies, .. }: RegionView<D>, visit| {
                 if visit == Visit::Before {
                     return;
                 }
                 if done == 0 {
-                    rows.begin_rebound(step);
+                    rows.begin_rebound(step, all);
                 }
-                dispatch!(simd => for mut batch in rows.batches() {
-                    batch.rebound(simd, bodies);
-                });
-                if done + 1 == REBOUND_SWEEPS {
-                    rows.end_rebound();
-                }
+                dispatch!(simd => rows.sweep_rebound(simd, bodies, all));
             };
             self.sweep(team, work, |(), ()| ());
             joined.correct(&mut self.bodies);

@@ -103,8 +103,8 @@ pub(super) struct Rows<D: Dimension> {
     /// For each head, the normal impulse of all substeps so far.
     pub totals: Vec<Four>,
     pub watched: Vec<Watched>,
-    /// The points as the substeps have left them, while the rebound uses their place.
-    pub kept_points: Vec<Point>,
+    /// The rebound's own copies of points, so that the next step does not start from its impulses.
+    pub rebounding: Vec<Point>,
 }
 
 /// Four contacts that share no body.

@@ -46,8 +46,8 @@ impl<D: Dimension> Solver<D> {
         let is_large = self.span.len() >= THRIFTY_BODIES;
         let count = |square: f64| (square.sqrt() * step / CONTACT_PHASE).ceil() as u8;
         let [round, flat] = strain.stress;
-        let load =
-            larger(round / LOADED_OVERLAP, flat / if is_large { HEAPED_OVERLAP } else { LOADED_OVERLAP });
+        let overlaps = if is_large { HEAPED_OVERLAP } else { [LOADED_OVERLAP; 2] };
+        let load = larger(round / overlaps[0], flat / overlaps[1]);
         let bracing = count(self.buckling(edges)).min(BRACING_SUBSTEPS);
         let needed = count(load).max(bracing);
         let (margin, fall) = if is_large {
