@@ -233,8 +233,8 @@ pub const ADVANCE_ITERATIONS: usize = 256;
 pub const PARTING_STRIDE: f64 = 0.1;
 pub const PARTING_SAMPLES: usize = 64;
 
-/// The angle in radians after which a tumbling body's path is renewed. Its orientation then errs by about 1 %
-/// of its wobble, and its energy and angular momentum not at all.
+/// The angle in radians after which a tumbling body's path is renewed. Its orientation then errs by less than
+/// 2e-4 of that angle, and its energy and angular momentum not at all.
 pub const TUMBLE_ANGLE: f64 = 0.4;
 
 /// The same for steady spin, where it only bounds the searches.
@@ -282,6 +282,9 @@ pub const TIE: f64 = 1e-7;
 
 /// Points within this share of r of the first to touch land together with it.
 pub const FLAT_LANDING: f64 = 1e-6;
+
+/// The same for a body that rests on something, and so is tilted by its sag.
+pub const SAGGED_LANDING: f64 = 1e-3;
 
 /// A point this share of r in front of a tangent plane is still on it: seams of `f32` models are that rough.
 pub const SEAM: f64 = 1e-4;
@@ -492,7 +495,7 @@ pub const SLEEP_TIME: f64 = 2.0;
 pub const SLEEP_STEPS: f64 = 8.0;
 
 /// Two bodies with this many contacts each get no more from being placed in overlap.
-pub const MOST_OVERLAPS: usize = 64;
+pub const MOST_OVERLAPS: usize = 128;
 
 /// The queue's order packs a body's index into 30 bits.
 pub const MOST_BODIES: usize = 1 << 30;

@@ -2,11 +2,12 @@
 //!
 //! The orientation at any time is one implicit midpoint step of Euler's equations from the segment's start.
 //! That rule keeps quadratic invariants, so energy and angular momentum hold to round-off at every moment,
-//! not only at the segment's end, and an impact may interrupt it anywhere.
+//! not only at the segment's end, and an impact may interrupt it anywhere. Two corrections that keep both, to the
+//! length of the step and by a turn about the angular momentum, make it of fourth order.
 
 use glam::{DMat3, DQuat, DVec3};
 
-use crate::math::{Angular, Dimension, Inertia, Rotation};
+use crate::math::{Angular, D3, Dimension, Inertia, Rotation};
 use crate::shape::Shape;
 
 /// Rotation and spin after `delay`, which must turn the body by at most `TUMBLE_ANGLE`.
@@ -19,14 +20,25 @@ pub(crate) fn tumble<D: Dimension>(
     let inertia = shape.unit_inertia().to_tensor();
     let start = rotation.inverse().rotate_spin(spin).to_axis();
 
-    // The rule turns by 2·atan(ω·h/2). Stretching h makes that exactly ω·t about a principal axis.
-    let speed = start.length();
-    let half = if speed * delay == 0.0 { 0.5 * delay } else { libm::tan(0.5 * speed * delay) / speed };
+    let inverse = shape.unit_inertia_inverse().to_tensor();
+    let guess = start + inverse * (inertia * start).cross(start) * (0.5 * delay);
+
+    // The rule follows the true curve of ω, too fast by t²/24 of the trace of the squared derivative of ω'.
+    let momentum = inertia * guess;
+    let column = |axis: DVec3, moment: DVec3| momentum.cross(axis) + moment.cross(guess);
+    let derivative = inverse
+        * DMat3::from_cols(
+            column(DVec3::X, inertia.x_axis),
+            column(DVec3::Y, inertia.y_axis),
+            column(DVec3::Z, inertia.z_axis),
+        );
+    let rows = derivative.transpose();
+    let trace = (0..3).map(|axis| rows.col(axis).dot(derivative.col(axis))).sum::<f64>();
+    let half = 0.5 * delay * (1.0 - delay * delay * trace / 24.0);
 
     // Solves I·(middle - start) = h/2 · (I·middle) × middle. From the explicit guess, Newton's error goes
     // from 1e-2 through 1e-5 and 1e-11 to round-off.
-    let inverse = shape.unit_inertia_inverse().to_tensor();
-    let mut middle = start + inverse * (inertia * start).cross(start) * half;
+    let mut middle = guess;
     for _ in 0..3 {
         let momentum = inertia * middle;
         let residual = inertia * (middle - start) - momentum.cross(middle) * half;
@@ -40,8 +52,14 @@ pub(crate) fn tumble<D: Dimension>(
         middle -= jacobian.inverse() * residual;
     }
 
-    let cayley = DQuat::from_vec4((middle * half).extend(1.0)).normalize();
-    let rotation = rotation.after(D::Rotation::from_components(cayley.to_array()));
+    // What the rule's turn lacks of the true one, by Magnus's series, can then only be a turn about the momentum.
+    let (speed, change) = (middle.length(), 0.5 * (derivative * middle));
+    let short = if speed * delay == 0.0 { 0.0 } else { delay - 2.0 * libm::atan(speed * half) / speed };
+    let lack = middle * short + (middle.cross(change) - derivative * change) * (delay * delay * delay / 12.0);
+    let angle = lack.dot((inertia * middle).normalize_or_zero());
+    let precession = <DQuat as Rotation<D3>>::from_turn((inertia * start).normalize_or_zero() * angle);
+    let turn = precession * DQuat::from_vec4((middle * half).extend(1.0)).normalize();
+    let rotation = rotation.after(D::Rotation::from_components(turn.to_array()));
     (rotation, rotation.rotate_spin(D::Spin::from_axis(middle * 2.0 - start)))
 }
 
@@ -67,7 +85,6 @@ pub(crate) fn tumble_roughly<D: Dimension>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::D3;
     use crate::math::random::Random;
     use crate::tolerance::{TUMBLE_ANGLE, TUMBLE_SLIP};
 
@@ -82,6 +99,20 @@ mod tests {
                 tumble(&shape, before.0, before.1, random.between(0.0, TUMBLE_ANGLE) / before.1.length());
             assert!(momentum(after).distance(momentum(before)) < 1e-12 * momentum(before).length());
             assert!((momentum(after).dot(after.1) / momentum(before).dot(before.1) - 1.0).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn one_segment_agrees_with_many_short_ones() {
+        let mut random = Random(3);
+        for _ in 0..200 {
+            let shape = Shape::<D3>::cuboid([1.0, random.between(0.001, 1.0), random.between(0.001, 1.0)]);
+            let start = (DQuat::IDENTITY, random.spin::<D3>(10.0));
+            let delay = TUMBLE_ANGLE / start.1.length();
+            let fine =
+                (0..100).fold(start, |(rotation, spin), _| tumble(&shape, rotation, spin, delay / 100.0));
+            let error = (tumble(&shape, start.0, start.1, delay).0 * fine.0.inverse()).to_turn().length();
+            assert!(error < 2e-4 * TUMBLE_ANGLE, "{error}");
         }
     }
 

@@ -29,4 +29,6 @@ pub(crate) use closed::nearest_point;
 pub(crate) use feature::face_normal;
 pub(crate) use general::Rough;
 pub(crate) use manifold::{Keep, Manifold, ManifoldPoint, manifold, rough_manifold};
-pub(crate) use separation::{Separation, are_within, rough_separation, separating_gap, separation};
+pub(crate) use separation::{
+    Separation, are_within, needs_search, rough_separation, separating_gap, separation,
+};

@@ -120,7 +120,7 @@ pub(crate) fn rough_separation<D: Dimension>(
 
 /// Whether two such cores have neither a closed form nor few separating axes.
 #[inline]
-pub(super) fn needs_search<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
+pub(crate) fn needs_search<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
     use Core::{Cylinder, Hull, Plane, Point, Segment, Triangle};
     match (a, b) {
         (Plane { .. }, _) | (_, Plane { .. }) | (Cylinder { .. }, Point(_)) | (Point(_), Cylinder { .. }) => {

@@ -19,6 +19,7 @@ use glam::DVec3;
 
 use super::path::{Flight, Path};
 use crate::math::{Dimension, Rotation, Vector};
+use crate::query::convex::needs_search;
 use crate::shape::{Convex, Core};
 use crate::tolerance::{CONTACT_PRECISION, CORE, PILE_PRECISION};
 
@@ -44,18 +45,17 @@ pub(crate) struct Search {
     pub size: f64,
     /// A unit axis from `a` to `b` that may keep the two apart, or zero. It too only saves work.
     pub hint: DVec3,
-    /// The impact will lose energy anyway, so a cylinder's rim need not be found to the last digit.
+    /// The impact will lose energy anyway, so the gap of a hull or a cylinder need not be found to the last digit.
     pub is_lossy: bool,
 }
 
 impl Search {
     /// The share of the size to which the gap must be found, unless that is all of its digits.
     fn roughness<D: Dimension>(&self, parts: [&Convex<D>; 2]) -> Option<f64> {
-        let is_curved = parts.iter().any(|part| matches!(part.core, Core::Cylinder { .. }));
         if self.depth >= CORE * self.size {
             Some(PILE_PRECISION)
         } else {
-            (self.is_lossy && is_curved).then_some(CONTACT_PRECISION)
+            (self.is_lossy && needs_search(&parts[0].core, &parts[1].core)).then_some(CONTACT_PRECISION)
         }
     }
 }

@@ -12,8 +12,8 @@ use crate::shape::{Convex, Core};
 use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Contact, Handler, Pair, PairManifold, Role, Standing, State, placed_parts};
 use crate::tolerance::{
-    CONTACT_GAP, CONTACT_PRECISION, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAME_NORMAL,
-    SHORTEST_HOP, TIE,
+    CONTACT_GAP, CONTACT_PRECISION, CORE, FLAT_LANDING, LIVELY, NEGLIGIBLE, PRESS, ROUND_OFF, SAGGED_LANDING,
+    SAME_NORMAL, SHORTEST_HOP, TIE,
 };
 
 impl<D: Dimension> Impacts<D> {
@@ -148,9 +148,9 @@ fn manifold_of_impact<D: Dimension>(
     }
 
     // The clock's round-off can leave a fast pair short of touching.
-    let slack = FLAT_LANDING * size + 4.0 * ROUND_OFF * a.path.position.abs().max_element();
-    let is_lossy = state.material(pair).restitution < LIVELY
-        && parts.iter().any(|part| matches!(part.core, Core::Cylinder { .. }));
+    let tilt = if a.is_supported() || b.is_supported() { SAGGED_LANDING } else { FLAT_LANDING };
+    let slack = tilt * size + 4.0 * ROUND_OFF * a.path.position.abs().max_element();
+    let is_lossy = D::AXES == 3 && state.material(pair).restitution < LIVELY;
     let within = |margin: f64| {
         let rough = Rough { axis: None, size, precision: CONTACT_PRECISION };
         let geometry = if is_lossy {

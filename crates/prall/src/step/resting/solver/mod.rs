@@ -25,13 +25,14 @@ use self::batch::Softness;
 use self::direct::Direct;
 use self::region::{Region, RegionView, Visit, sweep};
 use self::substeps::Strain;
-use crate::math::Dimension;
 use crate::math::simd::dispatch;
+use crate::math::wide::lane_of;
+use crate::math::{Dimension, Vector};
 use crate::parallel::Team;
 use crate::step::state::{Contacts, State};
 use crate::tolerance::{
     BLOW, CONTACT_DAMPING, CONTACT_PHASE, DEFLECTION_COST, DIRECT_BODIES, DIRECT_SUBSTEPS, PUSH_OUT,
-    REGION_BODIES, RETRIES, SUBSTEPS, TWIST, WEDGING,
+    REGION_BODIES, RETRIES, SAME_FACE, SUBSTEPS, TWIST, WEDGING,
 };
 
 pub(super) use body::{SolverBody, Traits, Twist};
@@ -176,9 +177,15 @@ impl<D: Dimension> Solver<D> {
         let (bodies, traits) = (&mut self.bodies[self.span.clone()], &self.traits[..self.span.len()]);
         let Region { edges, rows, .. } = &mut self.regions[0];
         let is_stack = || {
-            edges.iter().all(|edge| {
-                edge.is_flat::<D>() || edge.places.iter().all(|&place| traits[place as usize].is_central)
-            })
+            let is_round = |edge: &Edge| edge.places.iter().all(|&place| traits[place as usize].is_central);
+            let normals = rows
+                .heads
+                .iter()
+                .flat_map(|head| (0..4).map(|lane| lane_of::<D::Vector>(&head.normal, lane)));
+            let is_upright =
+                || normals.clone().zip(normals.skip(1)).all(|(a, b)| a.dot(b).abs() >= SAME_FACE);
+            edges.iter().all(is_round)
+                || (edges.iter().all(|edge| edge.is_flat::<D>() || is_round(edge)) && is_upright())
         };
         let takes = bodies.len() <= REGION_BODIES
             && self.direct.takes(
