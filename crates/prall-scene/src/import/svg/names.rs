@@ -52,6 +52,10 @@ pub(super) fn enter(
     let is_object = properties.contains_key("motion") || !(name.is_empty() || matches!(tag, "svg" | "g"));
     let traits = match tag {
         "svg" => context.layer(&outer, "", "", &properties)?,
+        // A clone goes by its own name, and not by its original's.
+        _ if outer.has_own_name && !properties.contains_key("motion") => {
+            context.layer(&outer, "", "", &properties)?
+        }
         _ if is_object && node.attribute((INKSCAPE, "groupmode")).is_none() => {
             context.object(&outer, name, "", &properties)?
         }

@@ -280,10 +280,11 @@ fn svg_ids_groups_and_data_attributes() {
     let drawing = svg(
         "<g id='Walls'><rect id='rect12' width='9' height='1'/><path id='path3-1' d='M0 0V9'/></g>
         <g id='Triggers' style='display:none'><rect id='exit' x='20' width='2' height='2'/></g>
-        <g id='cart' data-motion='dynamic'><rect x='30' width='2' height='2'/><rect id='lid' x='34' width='2' height='2'/></g>",
+        <g id='cart' data-motion='dynamic'><rect x='30' width='2' height='2'/><rect id='lid' x='34' width='2' height='2'/></g>
+        <use id='shelf' href='#lid' y='9'/>",
     );
     let level = drawing.built::<D2>("");
-    assert_eq!(cast(&level), ["Walls", "exit?", "cart!"]);
+    assert_eq!(cast(&level), ["Walls", "exit?", "cart!", "shelf"]);
     assert_eq!((body(&level, "exit").shape().volume(), body(&level, "cart").mass()), (4.0, 8.0));
 }
 
