@@ -8,6 +8,8 @@ mod frame;
 mod gizmos;
 mod interpolation;
 mod joint;
+#[cfg(feature = "level")]
+mod level;
 #[cfg(feature = "mesh")]
 mod mesh;
 mod messages;
@@ -22,16 +24,22 @@ pub use error::Error;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{PrallGizmos, PrallGizmosPlugin};
 pub use joint::{Joint, Joint2, Joint3};
+#[cfg(feature = "level")]
+pub use level::{LevelMarker, LevelPart, SpawnLevel};
 #[cfg(feature = "mesh")]
 pub use mesh::{MeshCollider, MeshCollider2, MeshCollider3};
 pub use messages::{ContactChange, Impact, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
 pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
 pub use prall::{self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape};
+#[cfg(feature = "level")]
+pub use prall_scene::{self, LevelSpec};
 pub use space::Space;
 
 /// What most games need. No name in it is also in Bevy's prelude.
 pub mod prelude {
+    #[cfg(feature = "level")]
+    pub use crate::{LevelSpec, SpawnLevel};
     #[cfg(feature = "mesh")]
     pub use crate::{MeshCollider2, MeshCollider3};
     #[cfg(feature = "gizmos")]

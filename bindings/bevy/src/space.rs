@@ -30,6 +30,9 @@ pub trait Space: Dimension {
     fn spin_from(axis: DVec3) -> Self::Spin;
     #[doc(hidden)]
     fn inertia_from(moments: Self::Angular) -> Self::Inertia;
+    /// `None` unless the body's axes are the principal ones.
+    #[doc(hidden)]
+    fn moments_of(inertia: Self::Inertia) -> Option<Self::Angular>;
     #[doc(hidden)]
     fn axis_of(spin: Self::Spin) -> DVec3;
     #[doc(hidden)]
@@ -70,6 +73,10 @@ impl Space for D2 {
 
     fn inertia_from(moment: f32) -> f64 {
         moment.into()
+    }
+
+    fn moments_of(inertia: f64) -> Option<f32> {
+        Some(inertia as f32)
     }
 
     fn axis_of(spin: f64) -> DVec3 {
@@ -122,6 +129,12 @@ impl Space for D3 {
 
     fn inertia_from(moments: Vec3) -> Self::Inertia {
         prall::IntoInertia::<D3>::into_inertia(moments.as_dvec3().to_array())
+    }
+
+    fn moments_of(inertia: Self::Inertia) -> Option<Vec3> {
+        let moments = DVec3::from_array(inertia.diagonal().to_array()).as_vec3();
+        let round_off = f64::from(f32::EPSILON * moments.element_sum());
+        inertia.abs_diff_eq(Self::inertia_from(moments), round_off).then_some(moments)
     }
 
     fn axis_of(spin: Self::Spin) -> DVec3 {

@@ -9,6 +9,7 @@ mod definition;
 mod dimension;
 mod error;
 mod interpreter;
+mod level;
 mod mover;
 mod numbers;
 mod query;

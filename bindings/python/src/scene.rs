@@ -17,7 +17,7 @@ use crate::simulation::Simulation;
 /// To change one, edit its `to_dict()` and give that to `Scene.from_dict`.
 #[pyclass(module = "prall", frozen)]
 pub struct Scene {
-    scene: prall_scene::Scene,
+    pub scene: prall_scene::Scene,
     /// Its text was made here, so a line number would mean nothing to the user.
     is_generated: bool,
 }
@@ -74,7 +74,7 @@ impl Scene {
     /// A scene from the keys of a scene file. Values may be NumPy arrays and paths. Its paths start at `folder`.
     #[staticmethod]
     #[pyo3(signature = (keys, folder=None))]
-    fn from_dict(py: Python, keys: &Object, folder: Option<PathBuf>) -> Result<Self> {
+    pub fn from_dict(py: Python, keys: &Object, folder: Option<PathBuf>) -> Result<Self> {
         let text: String = py.import("prall._scenes")?.call_method1("to_json", (keys,))?.extract()?;
         let path = folder.unwrap_or_default().join(GENERATED);
         let read =

@@ -12,6 +12,7 @@ use pyo3::types::PyBytes;
 use crate::dimension::{Either, each, either};
 use crate::error::{Result, os_error};
 use crate::numbers::{Object, handle, handle_array, handle_number, joint_number};
+use crate::level;
 use crate::report::Report;
 use crate::scene::Scene;
 use crate::world::{Engine, World, portal_id, read, room_id};
@@ -102,6 +103,13 @@ impl Simulation {
     #[pyo3(signature = (*, handler=None, record=false))]
     fn run(&self, py: Python, handler: Option<&Object>, record: bool) -> Result<Report> {
         self.world.get().run(py, self.time, self.dt, handler, record)
+    }
+
+    /// What each of the scene's levels became. A snapshot or a pickle keeps the bodies and their names, but not this.
+    #[getter]
+    fn levels<'py>(&self, py: Python<'py>) -> Result<Vec<Object<'py>>> {
+        let levels = each!(&*self.rest(), |rest| rest.levels.clone());
+        levels.iter().map(|added| level::record(py, added)).collect()
     }
 
     /// The handle of the body with this name. Raises KeyError if there is none.

@@ -6,6 +6,8 @@ mod game;
 mod gizmos;
 mod hierarchy;
 mod joints;
+#[cfg(feature = "level")]
+mod levels;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod messages;

@@ -18,6 +18,7 @@ from ._exclusion import Exclusion, Skipped, Viewer
 from ._filter import Filter
 from ._geometry import Aabb, Pose
 from ._joint import Joint, JointState
+from ._levels import Level, LevelBody, Marker
 from ._mover import Mover, SlideHit
 from ._native import (
     Collision,
@@ -51,6 +52,9 @@ __all__ = [
     "JointKind",
     "JointState",
     "LastingContact",
+    "Level",
+    "LevelBody",
+    "Marker",
     "Method",
     "Motion",
     "Mover",

@@ -15,6 +15,12 @@ def to_json(keys: object) -> str:
         raise Error("a scene cannot hold NaN, an infinity or itself") from error
 
 
+def around_level(dimensions: int, path: object, keys: dict[str, object] | None) -> dict[str, object]:
+    """A scene of one level. `except` is a keyword, so it comes with an underscore."""
+    level = {key.removesuffix("_"): value for key, value in (keys or {}).items()}
+    return {"dimensions": dimensions, "level": [{**level, "path": path}]}
+
+
 def _plain(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()

@@ -156,24 +156,33 @@ impl Shape {
         })
     }
 
-    /// The geometry of an OBJ, STL, glTF, SVG, Tiled or LDtk file.
+    /// The walls of an OBJ, STL, glTF, SVG, Tiled or LDtk file.
     ///
     /// `only` and `except_` choose parts by name, with * as a wildcard. `solid` fills an SVG's closed outlines.
+    /// `cells` makes tiles without collision shapes solid. `root` is a folder in which the file may use absolute
+    /// paths and keep glTF buffers.
     /// `fit` is "hull", "box" or "ball", for a solid around the geometry that can be dynamic.
     #[staticmethod]
-    #[pyo3(signature = (path, *, only=None, except_=None, solid=false, fit=None))]
+    #[pyo3(signature = (path, *, only=None, except_=None, solid=false, cells=false, root=None, fit=None))]
+    #[allow(clippy::too_many_arguments)]
     fn load(
         py: Python,
         path: PathBuf,
         only: Option<&Object>,
         except_: Option<&Object>,
         solid: bool,
+        cells: bool,
+        root: Option<PathBuf>,
         fit: Option<&Object>,
     ) -> Result<Self> {
         let fits = [("hull", Fit::Hull), ("box", Fit::Box), ("ball", Fit::Ball)];
         let fit = fit.map(|fit| word("fit", fit, &fits)).transpose()?;
-        let options =
-            Options::new().only(names("only", only)?).except(names("except_", except_)?).solid(solid);
+        let options = Options::new()
+            .only(names("only", only)?)
+            .except(names("except_", except_)?)
+            .solid(solid)
+            .cells(cells);
+        let options = root.into_iter().fold(options, Options::root);
         check_exists(py, &path)?;
         guarded(|| {
             let level = py.detach(|| import::load(&path, &options)).map_err(refusal)?;

@@ -1,0 +1,95 @@
+//! Geometry files as entities.
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use prall::{BodyState, Vector, World};
+use prall_scene::import::Properties;
+use prall_scene::{LevelSpec, SceneDimension};
+
+use crate::space::{Space, narrow, to_bevy};
+use crate::{Body, Collider, Velocity};
+
+/// What a level's file says about one of its bodies or markers. The entity also has a `Name`.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelPart {
+    /// Empty if it has none.
+    pub class: String,
+    /// Its custom properties, with those that it inherits.
+    pub properties: Properties,
+}
+
+/// On a [`LevelPart`] that is only a place, such as a spawn point.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct LevelMarker;
+
+/// Spawns levels through `Commands`.
+pub trait SpawnLevel {
+    /// Reads the file now, and spawns an entity with a child for each of its bodies and markers. The path is
+    /// relative to the working directory. Warnings are logged.
+    fn spawn_level<D: Space + SceneDimension>(
+        &mut self,
+        level: &LevelSpec,
+    ) -> Result<Entity, prall_scene::Error>;
+}
+
+impl SpawnLevel for Commands<'_, '_> {
+    fn spawn_level<D: Space + SceneDimension>(
+        &mut self,
+        level: &LevelSpec,
+    ) -> Result<Entity, prall_scene::Error> {
+        let mut world = World::<D>::new();
+        let added = level.add_to(&mut world)?;
+        added.warnings.iter().for_each(|warning| log::warn!("{}: {warning}", level.path));
+        let root = self.spawn((Name::new(level.path.clone()), Transform::IDENTITY)).id();
+        for body in added.bodies {
+            let state = &world[body.id];
+            let place = Transform::from_translation(narrow::<D>(state.position()))
+                .with_rotation(D::quaternion_of(state.pose().rotation).as_quat());
+            let physics =
+                (components(state, &body.name), Collider::from(state.shape().clone()), Velocity::of(state));
+            let part = LevelPart { class: body.class, properties: body.properties };
+            self.spawn((ChildOf(root), Name::new(body.name), part, place, physics));
+        }
+        for marker in added.markers {
+            let place =
+                Transform::from_translation(narrow::<D>(D::Vector::from_fn(|axis| marker.position[axis])));
+            let part = LevelPart { class: marker.class, properties: marker.properties };
+            self.spawn((ChildOf(root), Name::new(marker.name), part, place, LevelMarker));
+        }
+        Ok(root)
+    }
+}
+
+fn components<D: Space>(state: &BodyState<D>, name: &str) -> Body<D> {
+    let (body, options) = (state.definition(), state.definition().options);
+    let inertia = options.inertia.and_then(D::moments_of);
+    if options.inertia.is_some() && inertia.is_none() {
+        log::warn!("the inertia of {name:?} is not about its own axes, so that of its shape is used");
+    }
+    Body {
+        motion: body.motion,
+        mass: body.mass.map(|mass| mass as f32),
+        density: body.density as f32,
+        centre_of_mass: options.centre_of_mass.map(to_bevy::<D>),
+        inertia,
+        restitution: body.restitution as f32,
+        combine: options.combine,
+        friction: body.friction as f32,
+        friction_combine: options.friction_combine,
+        tangential_restitution: options.tangential_restitution as f32,
+        surface_velocity: options.surface_velocity.map(to_bevy::<D>),
+        lock: options.lock,
+        rolling_friction: options.rolling_friction as f32,
+        twist_friction: options.twist_friction as f32,
+        damping: options.damping as f32,
+        spin_damping: options.spin_damping as f32,
+        gravity_scale: options.gravity_scale as f32,
+        lock_rotation: body.lock_rotation,
+        layers: body.layers,
+        hits: body.hits,
+        sensor: body.sensor,
+        one_way: options.one_way.map(to_bevy::<D>),
+        ignores: None,
+    }
+}
