@@ -1,7 +1,7 @@
 //! The restitution and friction of a whole scene.
 
 use prall::{BodyState, Combine, Dimension, Motion};
-use prall_scene::{RuleSpec, Scene, Simulation};
+use prall_scene::{RuleSpec, Scene, ShapeKind, Simulation};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Material {
@@ -17,7 +17,7 @@ impl Material {
             .iter()
             .filter_map(|&id| simulation.world.get(id))
             .filter(|body| !body.is_sensor());
-        if bodies.clone().any(|body| self.has_own_rule(body)) {
+        if bodies.clone().any(|body| self.is_irregular(body)) {
             return None;
         }
         // The lossier of two surfaces decides.
@@ -33,11 +33,19 @@ impl Material {
     /// Makes it the value of every pair.
     pub fn set(self, scene: &mut Scene, value: f64) {
         for body in scene.bodies.iter_mut().chain(scene.swarms.iter_mut().map(|swarm| &mut swarm.body)) {
+            // A preset may bring a rule of its own.
+            let rule = body.material.map(|_| self.usual_rule().0);
             match self {
-                Self::Restitution => {
-                    (body.restitution, body.combine) = (value, body.material.map(|_| Combine::Min))
+                Self::Restitution => (body.restitution, body.combine) = (value, rule),
+                Self::Friction => (body.friction, body.friction_combine) = (value, rule),
+            }
+            let ShapeKind::Compound { parts } = &mut body.shape.kind else { continue };
+            for part in parts.iter_mut().map(|part| &mut part.options) {
+                let (value, rule) = part.material.map(|_| (value, self.usual_rule().0)).unzip();
+                match self {
+                    Self::Restitution => (part.restitution, part.combine) = (value, rule),
+                    Self::Friction => (part.friction, part.friction_combine) = (value, rule),
                 }
-                Self::Friction => body.friction = value,
             }
         }
         for level in &mut scene.levels {
@@ -45,13 +53,17 @@ impl Material {
                 level.rules.push(RuleSpec::default());
             }
             let keys = &mut level.rules.last_mut().expect("one was added").keys;
-            match self {
-                Self::Restitution => {
-                    keys.extend([("restitution".into(), value.into()), ("combine".into(), "min".into())])
-                }
-                Self::Friction => _ = keys.insert("friction".into(), value.into()),
-            }
+            let names = match self {
+                Self::Restitution => ["restitution", "combine"],
+                Self::Friction => ["friction", "friction_combine"],
+            };
+            keys.extend(names.map(str::to_owned).into_iter().zip([value.into(), self.usual_rule().1.into()]));
         }
+    }
+
+    /// With its word in a scene.
+    fn usual_rule(self) -> (Combine, &'static str) {
+        if self == Self::Restitution { (Combine::Min, "min") } else { (Combine::Max, "max") }
     }
 
     fn default(self) -> f64 {
@@ -62,8 +74,17 @@ impl Material {
         if self == Self::Restitution { body.restitution() } else { body.friction() }
     }
 
-    fn has_own_rule<D: Dimension>(self, body: &BodyState<D>) -> bool {
-        self == Self::Restitution
-            && body.definition().options.combine.is_some_and(|rule| rule != Combine::Min)
+    /// Whether the body combines its value in another way than usual, or has a part with another value.
+    fn is_irregular<D: Dimension>(self, body: &BodyState<D>) -> bool {
+        let options = body.definition().options;
+        let own = (None, if self == Self::Restitution { options.combine } else { options.friction_combine });
+        let parts = options.parts.iter().map(|(_, part)| match self {
+            Self::Restitution => (part.restitution, part.combine),
+            Self::Friction => (part.friction, part.friction_combine),
+        });
+        parts.chain([own]).any(|(value, rule)| {
+            value.is_some_and(|value| value != self.of(body))
+                || rule.is_some_and(|rule| rule != self.usual_rule().0)
+        })
     }
 }

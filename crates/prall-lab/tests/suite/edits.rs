@@ -67,3 +67,15 @@ fn the_material_sliders_show_what_pairs_get() {
     user.clicks("Step");
     assert_eq!([user.slider("Restitution"), user.reads("Velocity")], ["0.5", "3, 2"]);
 }
+
+#[test]
+fn the_friction_slider_overrules_ice_and_parts() {
+    let ice = r#"{ type = "compound", parts = [{ shape = { type = "box", half_extents = [3, 1] }, position = [0, -1], material = "ice" }] }, motion = "fixed""#;
+    let mut user =
+        User::opens_text(&FLOOR.replace(r#"{ type = "contour", points = [[-3, 0], [3, 0], [3, 4]] }"#, ice));
+    assert_eq!(user.slider("Friction"), "mixed");
+    user.slides("Restitution", 0.5);
+    user.slides("Friction", 0.1);
+    user.clicks("Step");
+    assert_eq!([user.slider("Friction"), user.reads("Velocity")], ["0.1", "2.4, 2"]);
+}

@@ -158,8 +158,12 @@ impl<D: SceneDimension> Frame<D> {
         if let Some(direction) = &mut spec.one_way {
             *direction = (vector::<D>(direction).under("one_way")? / self.scale).components().to_vec();
         }
-        if let Some(centre) = &mut spec.centre_of_mass {
-            *centre = (vector::<D>(centre).under("centre_of_mass")? * self.scale).components().to_vec();
+        for (key, numbers) in
+            [("centre_of_mass", &mut spec.centre_of_mass), ("surface_velocity", &mut spec.surface_velocity)]
+        {
+            if let Some(numbers) = numbers {
+                *numbers = (vector::<D>(numbers).under(key)? * self.scale).components().to_vec();
+            }
         }
         if let Some(inertia) = spec.inertia.as_mut().filter(|_| self.scale != D::Vector::splat(1.0)) {
             *inertia = self.inertia(inertia).under("inertia")?;

@@ -196,6 +196,7 @@ fn a_level_is_scaled_then_turned_then_moved_with_its_markers_and_directions() {
         ("motion", "string", "kinematic"),
         ("velocity", "string", "[2, 2]"),
         ("spin", "float", "1"),
+        ("surface_velocity", "string", "4, 0"),
     ]);
     let map = things(&format!(
         "<object name='lift' x='2' y='4' width='4' height='4'>{own}</object>
@@ -215,6 +216,7 @@ fn a_level_is_scaled_then_turned_then_moved_with_its_markers_and_directions() {
     ] {
         assert_near(found.distance(expected.into()), 0.0, 1e-12);
     }
+    assert_eq!(lift.definition().options.surface_velocity, Some(DVec2::new(2.0, 0.0)));
     assert_eq!((lift.spin(), lift.shape().volume()), (-1.0, 4.0));
     assert_eq!(
         (&*markers[0].class, &markers[0].properties["lives"], markers.len()),
