@@ -31,7 +31,9 @@ pub use mesh::{MeshCollider, MeshCollider2, MeshCollider3};
 pub use messages::{ContactChange, Impact, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
 pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
-pub use prall::{self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape};
+pub use prall::{
+    self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape,
+};
 #[cfg(feature = "level")]
 pub use prall_scene::{self, LevelSpec};
 pub use space::Space;
@@ -46,7 +48,8 @@ pub mod prelude {
     pub use crate::{PrallGizmos, PrallGizmosPlugin};
 
     pub use crate::{
-        Body2, Body3, Collider2, Collider3, Joint2, Joint3, Lock, Motion, PartOptions, Preset, Shape, Velocity2, Velocity3,
+        Body2, Body3, Collider2, Collider3, Joint2, Joint3, Lock, Motion, PartOptions, Preset, Shape,
+        Velocity2, Velocity3,
     };
     pub use crate::{ContactChange, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
     pub use crate::{Filter, Mover, Physics2, Physics3, PrallPlugin2, PrallPlugin3, PrallStep};

@@ -11,8 +11,8 @@ use pyo3::types::PyBytes;
 
 use crate::dimension::{Either, each, either};
 use crate::error::{Result, os_error};
-use crate::numbers::{Object, handle, handle_array, handle_number, joint_number};
 use crate::level;
+use crate::numbers::{Object, handle, handle_array, handle_number, joint_number};
 use crate::report::Report;
 use crate::scene::Scene;
 use crate::world::{Engine, World, portal_id, read, room_id};

@@ -1,8 +1,6 @@
 //! Adding, changing, breaking and removing joints; copies and snapshots.
 
-use prall::{
-    Body, D2, D3, Dimension, Error, Event, Joint, Lock, Motion, Pose, Shape, Vector, World,
-};
+use prall::{Body, D2, D3, Dimension, Error, Event, Joint, Lock, Motion, Pose, Shape, Vector, World};
 
 use super::{apart, bar, chain, dull, film, join, pin};
 use crate::kit::*;

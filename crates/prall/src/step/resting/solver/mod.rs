@@ -140,7 +140,11 @@ impl<D: Dimension> Solver<D> {
         };
         let strain = load(self, joined);
         // The contacts of a driven island may be in conflict, and only soft ones can give way.
-        match if driven || has_locks || !joined.slots.is_empty() { None } else { self.run_directly(step, &strain) } {
+        match if driven || has_locks || !joined.slots.is_empty() {
+            None
+        } else {
+            self.run_directly(step, &strain)
+        } {
             Some(true) => return (strain, DIRECT_SUBSTEPS),
             Some(false) => _ = load(self, joined),
             None => {}
@@ -207,7 +211,15 @@ impl<D: Dimension> Solver<D> {
     /// The weight of an island that is `driven` bounds no force.
     ///
     /// One sweep ends a substep and begins the next, so a region is read from memory once for both.
-    fn run(&mut self, team: Team, joined: &mut Joined<D>, step: f64, substeps: u8, strain: &Strain, driven: bool) {
+    fn run(
+        &mut self,
+        team: Team,
+        joined: &mut Joined<D>,
+        step: f64,
+        substeps: u8,
+        strain: &Strain,
+        driven: bool,
+    ) {
         // A greater force is a blow, which passes. Applying it again would make a dead pile springy.
         let share = if strain.approach * step > BLOW { 1.0 } else { WEDGING };
         let substep = step / f64::from(substeps);
