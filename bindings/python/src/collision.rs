@@ -1,49 +1,13 @@
 //! The argument of an impact handler.
 
-use std::ptr::NonNull;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use prall::{BodyId, Dimension, Impact};
-use pyo3::exceptions::PyRuntimeError;
+use prall::Dimension;
+use prall_common::loan::Loan;
+use prall_common::{each, either};
 use pyo3::prelude::*;
 
-use crate::dimension::{each, either};
-use crate::error::{Result, invalid};
+use crate::error::{Raised, Result};
 use crate::numbers::{Object, handle, handle_number, one, to_python};
 use crate::records::Record;
-
-/// The engine's collision, which lives only as long as the handler's call. Python objects have no such bound.
-pub struct Loan<D: Dimension> {
-    impact: Impact<D>,
-    collision: Mutex<Option<NonNull<prall::Collision<D>>>>,
-}
-
-// SAFETY: the pointer stands for a `&mut` to plain numbers, and is used only under the mutex.
-#[allow(unsafe_code)]
-unsafe impl<D: Dimension> Send for Loan<D> where prall::Collision<D>: Send {}
-// SAFETY: as above.
-#[allow(unsafe_code)]
-unsafe impl<D: Dimension> Sync for Loan<D> where prall::Collision<D>: Send {}
-
-impl<D: Dimension> Loan<D> {
-    fn lock(&self) -> MutexGuard<'_, Option<NonNull<prall::Collision<D>>>> {
-        self.collision.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// `work` must not call Python, which could come back here.
-    fn with<T>(&self, work: impl FnOnce(&mut prall::Collision<D>) -> T) -> Result<T> {
-        let mut lent = self.lock();
-        let over = || PyRuntimeError::new_err("this collision is over; decide it within the handler");
-        // SAFETY: `Collision::lend` holds the `&mut`, and empties the mutex before it gives that up.
-        #[allow(unsafe_code)]
-        Ok(work(unsafe { lent.as_mut().ok_or_else(over)?.as_mut() }))
-    }
-
-    fn ask<T>(&self, body: i64, question: fn(&prall::Collision<D>, BodyId) -> Option<T>) -> Result<T> {
-        let answer = self.with(|collision| question(collision, handle(body)))?;
-        answer.ok_or_else(|| invalid("body", "must be a body of this collision"))
-    }
-}
 
 type AnyLoan = either!(Loan);
 
@@ -61,15 +25,7 @@ impl Collision {
         collision: &mut prall::Collision<D>,
         tag: fn(Loan<D>) -> AnyLoan,
     ) -> PyResult<()> {
-        struct Recall<'py>(Bound<'py, Collision>);
-        impl Drop for Recall<'_> {
-            fn drop(&mut self) {
-                each!(&self.0.get().0, |loan| *loan.lock() = None);
-            }
-        }
-        let loan = Loan { impact: **collision, collision: Mutex::new(Some(NonNull::from(collision))) };
-        let lent = Recall(Bound::new(handler.py(), Self(tag(loan)))?);
-        handler.call1((&lent.0,)).map(drop)
+        Loan::lend(collision, |loan| handler.call1((Self(tag(loan)),)).map(drop))
     }
 }
 
@@ -136,32 +92,47 @@ impl Collision {
 
     /// Your own number for one of the two.
     fn user_data(&self, body: i64) -> Result<u64> {
-        each!(&self.0, |loan| loan.ask(body, prall::Collision::user_data))
+        each!(&self.0, |loan| loan.ask::<_, Raised>(handle(body), prall::Collision::user_data))
     }
 
     /// Where its centre of mass is at this moment.
     fn centre<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::centre)?)))
+        each!(&self.0, |loan| Ok(to_python(
+            py,
+            loan.ask::<_, Raised>(handle(body), prall::Collision::centre)?
+        )))
     }
 
     /// The velocity with which it arrives.
     fn velocity_before<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::velocity_before)?)))
+        each!(&self.0, |loan| Ok(to_python(
+            py,
+            loan.ask::<_, Raised>(handle(body), prall::Collision::velocity_before)?
+        )))
     }
 
     /// The velocity with which it will leave.
     fn velocity_after<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::velocity_after)?)))
+        each!(&self.0, |loan| Ok(to_python(
+            py,
+            loan.ask::<_, Raised>(handle(body), prall::Collision::velocity_after)?
+        )))
     }
 
     /// The spin with which it arrives.
     fn spin_before<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::spin_before)?)))
+        each!(&self.0, |loan| Ok(to_python(
+            py,
+            loan.ask::<_, Raised>(handle(body), prall::Collision::spin_before)?
+        )))
     }
 
     /// The spin with which it will leave.
     fn spin_after<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        each!(&self.0, |loan| Ok(to_python(py, loan.ask(body, prall::Collision::spin_after)?)))
+        each!(&self.0, |loan| Ok(to_python(
+            py,
+            loan.ask::<_, Raised>(handle(body), prall::Collision::spin_after)?
+        )))
     }
 
     /// Sets the velocity with which a dynamic body leaves. If the two then still close in, they pass.
@@ -182,7 +153,7 @@ impl Collision {
 
     /// Lets the two fly on as they came. The step's report then has no impact for them.
     fn pass_(&self) -> Result<()> {
-        each!(&self.0, |loan| loan.with(prall::Collision::pass))
+        each!(&self.0, |loan| Ok(loan.with(prall::Collision::pass)?))
     }
 
     /// Removes one of the two right after this impact. The other still bounces, unless they pass.

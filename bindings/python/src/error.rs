@@ -1,9 +1,10 @@
 //! The engine's errors as Python exceptions.
 
 use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use prall_common::argument::Invalid;
+use prall_common::loan::Over;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 
@@ -42,13 +43,25 @@ impl From<prall_scene::Error> for Raised {
     }
 }
 
+impl From<Invalid> for Raised {
+    fn from(invalid: Invalid) -> Self {
+        refusal(invalid)
+    }
+}
+
+impl From<Over> for Raised {
+    fn from(_: Over) -> Self {
+        Self(PyRuntimeError::new_err(Over::MESSAGE))
+    }
+}
+
 pub fn refusal(message: impl Display) -> Raised {
     Raised(Error::new_err(message.to_string()))
 }
 
 /// A bad value, worded as the engine words its own.
 pub fn invalid(name: &str, reason: impl Display) -> Raised {
-    refusal(format!("`{name}` {reason}"))
+    Invalid::new(name, reason).into()
 }
 
 pub fn wrong_type(name: &str, expected: &str, value: &Bound<PyAny>) -> Raised {
@@ -76,9 +89,5 @@ pub fn os_error(message: impl Display) -> Raised {
 
 /// Turns a panic into a `RuntimeError`. PyO3's own exception for one would pass `except Exception`.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(PyRuntimeError::new_err(format!("this is a bug in prall: {text}")).into())
-    })
+    prall_common::panic::caught(work).map_err(PyRuntimeError::new_err)?
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use numpy::PyArray1;
+use prall_common::each;
 use prall_scene::AddedLevel;
 use prall_scene::import::{Properties, Value};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::dimension::each;
 use crate::error::{Result, check_exists};
 use crate::interpreter::warn;
 use crate::numbers::{Object, handle_number};

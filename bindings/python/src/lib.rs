@@ -5,8 +5,6 @@
 
 mod arguments;
 mod collision;
-mod definition;
-mod dimension;
 mod error;
 mod interpreter;
 mod level;
@@ -18,6 +16,7 @@ mod report;
 mod scene;
 mod shape;
 mod simulation;
+mod state;
 mod table;
 mod world;
 
@@ -34,6 +33,7 @@ mod _native {
         scene::Scene,
         shape::Shape,
         simulation::Simulation,
+        state::BodyState,
         world::{ViewerId, World, World2, World3},
     };
 

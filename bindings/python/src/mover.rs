@@ -1,11 +1,12 @@
 //! The work of `prall.Mover`, and its answer.
 
+use prall_common::numbers::finite;
+use prall_common::{each, either};
 use pyo3::prelude::*;
 
 use crate::arguments::{self, with_filter};
-use crate::dimension::{each, either};
 use crate::error::Result;
-use crate::numbers::{Object, finite, handle, one, to_python, to_rows};
+use crate::numbers::{Object, handle, one, to_python, to_rows};
 use crate::records::Record;
 use crate::shape::Shape;
 use crate::world::{World, change, read};

@@ -1,8 +1,9 @@
 //! Vectors, rotations and spins to and from NumPy, one at a time and as rows.
 
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
-use prall::glam::{DQuat, DVec2, DVec3};
-use prall::{BodyId, IntoRotation, JointId, Rotation2};
+use prall::{BodyId, JointId};
+use prall_common::numbers::{Numbers, axes_of, describe};
+use prall_common::value::{Plain, Value};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -11,41 +12,6 @@ use pyo3::types::{PyFloat, PyList, PyTuple};
 use crate::error::{Result, invalid};
 
 pub type Object<'py> = Bound<'py, PyAny>;
-
-/// A value that NumPy holds as one float, or as a row of `WIDTH`.
-pub trait Numbers: Copy + Send + Sync {
-    const WIDTH: usize;
-    fn from_numbers(numbers: &[f64]) -> Self;
-    fn numbers(self) -> impl IntoIterator<Item = f64>;
-}
-
-macro_rules! numbers {
-    ($($type:ty: $width:literal, $from:expr, $to:expr;)*) => {$(
-        impl Numbers for $type {
-            const WIDTH: usize = $width;
-            fn from_numbers(numbers: &[f64]) -> Self {
-                $from(std::array::from_fn::<_, $width, _>(|index| numbers[index]))
-            }
-            fn numbers(self) -> impl IntoIterator<Item = f64> {
-                $to(self)
-            }
-        }
-    )*};
-}
-
-numbers! {
-    f64: 1, |[number]: [f64; 1]| number, |number| [number];
-    [f64; 2]: 2, std::convert::identity, std::convert::identity;
-    DVec2: 2, DVec2::from_array, <[f64; 2]>::from;
-    DVec3: 3, DVec3::from_array, <[f64; 3]>::from;
-    Rotation2: 1, |[angle]: [f64; 1]| Rotation2::from_angle(angle), |rotation: Rotation2| [rotation.angle()];
-    DQuat: 4, <[f64; 4]>::into_rotation, <[f64; 4]>::from;
-}
-
-/// The shape of an array of `T` that has the axes `outer`.
-fn shape_of<T: Numbers>(outer: &[usize]) -> Vec<usize> {
-    outer.iter().copied().chain((T::WIDTH > 1).then_some(T::WIDTH)).collect()
-}
 
 /// A copy of anything that NumPy takes for an array.
 pub struct Array<'name, T> {
@@ -84,18 +50,25 @@ impl<'name, T: Element + Copy> Array<'name, T> {
     }
 }
 
+fn is_number(item: &Object) -> bool {
+    item.is_instance_of::<PyFloat>() || item.is_instance_of::<pyo3::types::PyInt>()
+}
+
 pub fn floats<'name>(name: &'name str, value: &Object) -> Result<Array<'name, f64>> {
     // The usual single number or short vector is much quicker without NumPy.
     if let Ok(number) = value.cast::<PyFloat>() {
         return Ok(Array { name, shape: Vec::new(), data: vec![number.value()] });
     }
     if (value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>()) && value.len()? <= 4 {
-        let is_number =
-            |item: &Object| item.is_instance_of::<PyFloat>() || item.is_instance_of::<pyo3::types::PyInt>();
         let items = value.try_iter()?.map(|item| item.ok().filter(is_number)?.extract().ok());
         if let Some(data) = items.collect::<Option<Vec<f64>>>() {
             return Ok(Array { name, shape: vec![data.len()], data });
         }
+    }
+    if let Ok(array) = value.cast::<PyArray1<f64>>()
+        && let Ok(data) = array.to_vec()
+    {
+        return Ok(Array { name, shape: vec![data.len()], data });
     }
     Array::read(name, value, "fiu", "numbers")
 }
@@ -104,22 +77,28 @@ pub fn integers<'name>(name: &'name str, value: &Object) -> Result<Array<'name, 
     Array::read(name, value, "iu", "whole numbers")
 }
 
-fn describe<T: Numbers>() -> String {
-    if T::WIDTH == 1 { "one number".to_owned() } else { format!("{} numbers", T::WIDTH) }
+/// The numbers of the usual short tuple or float, without any allocation.
+fn plainly<T: Numbers>(value: &Object) -> Option<T> {
+    if T::WIDTH == 1 {
+        return Some(T::from_numbers(&[value.cast::<PyFloat>().ok()?.value()]));
+    }
+    let tuple = value.cast::<PyTuple>().ok().filter(|tuple| tuple.len() == T::WIDTH)?;
+    let mut numbers = [0.0; 4];
+    for (number, item) in numbers.iter_mut().zip(tuple) {
+        *number = Some(item).filter(is_number)?.extract().ok()?;
+    }
+    Some(T::from_numbers(&numbers))
 }
 
 pub fn one<T: Numbers>(name: &str, value: &Object) -> Result<T> {
+    if let Some(value) = plainly(value) {
+        return Ok(value);
+    }
     let array = floats(name, value)?;
-    if array.shape != shape_of::<T>(&[]) {
+    if array.shape != axes_of::<T>(&[]) {
         return Err(array.wrong_shape(&describe::<T>()));
     }
     Ok(T::from_numbers(&array.data))
-}
-
-/// For a value that the engine does not check.
-pub fn finite<T: Numbers>(name: &str, value: T) -> Result<T> {
-    let is_finite = value.numbers().into_iter().all(f64::is_finite);
-    if is_finite { Ok(value) } else { Err(invalid(name, "must be finite")) }
 }
 
 /// 2 or 3, by the length of a vector or of the rows of an array.
@@ -138,9 +117,9 @@ pub enum Rows<T> {
 impl<T: Numbers> Rows<T> {
     pub fn read(name: &str, value: &Object) -> Result<Self> {
         let array = floats(name, value)?;
-        if array.shape == shape_of::<T>(&[]) {
+        if array.shape == axes_of::<T>(&[]) {
             Ok(Self::All(T::from_numbers(&array.data)))
-        } else if array.shape == [0] || array.shape == shape_of::<T>(&[array.data.len() / T::WIDTH]) {
+        } else if array.shape == [0] || array.shape == axes_of::<T>(&[array.data.len() / T::WIDTH]) {
             Ok(Self::Each(array.data.chunks(T::WIDTH).map(T::from_numbers).collect()))
         } else {
             Err(array.wrong_shape(&format!("{}, or a row of that for each", describe::<T>())))
@@ -206,23 +185,26 @@ pub fn handle_array(py: Python<'_>, ids: impl IntoIterator<Item = BodyId>) -> Ob
 
 /// A float or a one-dimensional array.
 pub fn to_python<T: Numbers>(py: Python<'_>, value: T) -> Object<'_> {
-    let numbers: Vec<f64> = value.numbers().into_iter().collect();
-    match numbers[..] {
-        [number] => PyFloat::new(py, number).into_any(),
-        _ => PyArray1::from_slice(py, &numbers).into_any(),
+    match value.plain() {
+        Value::Vector(width, numbers) => vector(py, &numbers[..width]),
+        _ => PyFloat::new(py, value.numbers().into_iter().next().unwrap_or_default()).into_any(),
     }
+}
+
+pub fn vector<'py>(py: Python<'py>, numbers: &[f64]) -> Object<'py> {
+    PyArray1::from_slice(py, numbers).into_any()
 }
 
 /// An array with a row for each value.
 pub fn to_rows<T: Numbers>(py: Python<'_>, values: impl IntoIterator<Item = T>) -> Result<Object<'_>> {
     let data: Vec<f64> = values.into_iter().flat_map(T::numbers).collect();
-    let shape = shape_of::<T>(&[data.len() / T::WIDTH]);
+    let shape = axes_of::<T>(&[data.len() / T::WIDTH]);
     reshaped(py, data, shape)
 }
 
 /// An array of the shape (groups, `N`, axes): segments or triangles.
 pub fn to_groups<T: Numbers, const N: usize>(py: Python<'_>, groups: Vec<[T; N]>) -> Result<Object<'_>> {
-    let shape = shape_of::<T>(&[groups.len(), N]);
+    let shape = axes_of::<T>(&[groups.len(), N]);
     reshaped(py, groups.into_iter().flatten().flat_map(T::numbers).collect(), shape)
 }
 

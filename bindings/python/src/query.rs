@@ -1,12 +1,14 @@
 //! Questions about shapes that need no world. The first pose decides the dimensions.
 
 use prall::{Aabb, query};
+use prall_common::dimension::Dim;
+use prall_common::in_dimensions;
+use prall_common::numbers::finite;
 use pyo3::prelude::*;
 
 use crate::arguments::{self, finite_pose, pose_dimensions, sweep_dimensions, with_sweep};
-use crate::dimension::{Dim, in_dimensions};
 use crate::error::{Result, guarded};
-use crate::numbers::{Object, Rows, dimensions_of, finite, one, reshaped, row_count, to_python, to_rows};
+use crate::numbers::{Object, Rows, dimensions_of, one, reshaped, row_count, to_python, to_rows};
 use crate::records::Record;
 use crate::shape::Shape;
 
@@ -124,7 +126,9 @@ pub fn transform<'py>(
         };
         match Rows::<Vector>::read("point", points)? {
             Rows::All(point) => Ok(to_python(points.py(), map(point)?)),
-            Rows::Each(rows) => to_rows(points.py(), rows.into_iter().map(map).collect::<Result<Vec<_>>>()?),
+            Rows::Each(rows) => {
+                to_rows(points.py(), rows.into_iter().map(map).collect::<std::result::Result<Vec<_>, _>>()?)
+            }
         }
     })
 }

@@ -1,14 +1,17 @@
 //! What a step or a run of steps tells.
 
-use prall::{BodyId, Correction, Dimension, Event, Impact, Skipped};
+use prall::{Correction, Dimension, Event, Impact, Skipped};
+use prall_common::dimension::Dim;
+use prall_common::event::{KINDS, Row};
+use prall_common::records::{SITES, site_index};
+use prall_common::{each, either};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::dimension::{Dim, each, either};
 use crate::error::{Result, refusal};
-use crate::numbers::{Object, handle_number, joint_number, to_groups};
-use crate::records::{Record, SITES, site_index};
-use crate::table::Table;
+use crate::numbers::{Object, handle_number, joint_number};
+use crate::records::Record;
+use crate::table::{Cells, layout, table};
 
 #[derive(Default)]
 pub struct Log<D: Dimension> {
@@ -102,82 +105,57 @@ impl<D: Dimension> Tally<D> {
     }
 }
 
-fn impact_columns<'py, 'rows, D: Dim, Row>(
-    table: Table<'py, 'rows, Row>,
-    impact: fn(&Row) -> &Impact<D>,
-) -> Result<Table<'py, 'rows, Row>> {
-    table
-        .numbers("time", |row| impact(row).time)?
-        .integers("a", |row| handle_number(impact(row).a))?
-        .integers("b", |row| handle_number(impact(row).b))?
-        .numbers("point", |row| impact(row).point)?
-        .numbers("normal", |row| impact(row).normal)?
-        .numbers("impulse", |row| impact(row).impulse)?
-        .words("site", &SITES, |row| site_index(impact(row).site))?
-        .integers("part_a", |row| impact(row).part_a.into())?
-        .integers("part_b", |row| impact(row).part_b.into())
+fn impact_cells<D: Dim>(cells: &mut Cells, impact: Option<&Impact<D>>) {
+    cells
+        .numbers("time", cell(impact, |impact| impact.time))
+        .integer("a", cell(impact, |impact| handle_number(impact.a)))
+        .integer("b", cell(impact, |impact| handle_number(impact.b)))
+        .numbers("point", cell(impact, |impact| impact.point))
+        .numbers("normal", cell(impact, |impact| impact.normal))
+        .numbers("impulse", cell(impact, |impact| impact.impulse))
+        .word("site", cell(impact, |impact| SITES[site_index(impact.site)]))
+        .integer("part_a", cell(impact, |impact| impact.part_a.into()))
+        .integer("part_b", cell(impact, |impact| impact.part_b.into()));
 }
 
-const KINDS: [&str; 8] = ["impact", "enter", "exit", "begin", "end", "portal", "break", "other"];
-
-/// An event's place in [`KINDS`], and its columns `a` and `b`.
-fn kind_and_pair<D: Dimension>(event: &Event<D>) -> (usize, [i64; 2]) {
-    let pair = |a: BodyId, b: BodyId| [a, b].map(handle_number);
-    match *event {
-        Event::Impact(Impact { a, b, .. }) => (0, pair(a, b)),
-        Event::Enter { sensor, body, .. } => (1, pair(sensor, body)),
-        Event::Exit { sensor, body, .. } => (2, pair(sensor, body)),
-        Event::Begin { a, b, .. } => (3, pair(a, b)),
-        Event::End { a, b, .. } => (4, pair(a, b)),
-        Event::Portal { portal, body, .. } => (5, [portal.index() as i64, handle_number(body)]),
-        Event::Break { joint, .. } => (6, [joint_number(joint), -1]),
-        _ => (7, [-1, -1]),
-    }
-}
-
-/// The columns `from_` and `to`.
-fn rooms<D: Dimension>(event: &Event<D>) -> [i64; 2] {
-    match *event {
-        Event::Portal { from, to, .. } => [from, to].map(|room| room.index() as i64),
-        _ => [-1, -1],
-    }
-}
-
-fn sensing_part<D: Dimension>(event: &Event<D>) -> i64 {
-    match *event {
-        Event::Enter { part, .. } | Event::Exit { part, .. } => part.into(),
-        _ => -1,
-    }
+/// A cell of the row, if there is one.
+fn cell<Row, T: Default>(row: Option<Row>, value: impl FnOnce(Row) -> T) -> T {
+    row.map(value).unwrap_or_default()
 }
 
 impl<D: Dim> Log<D> {
     fn impacts<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        let impacts = self.events.iter().filter_map(|event| match event {
-            Event::Impact(impact) => Some(impact),
-            _ => None,
-        });
-        impact_columns(Table::new(py, &impacts.collect::<Vec<_>>()), |impact| impact)?.finish()
+        table(py, layout!(), self.events.iter().filter_map(|event| Row::of(event).impact), impact_cells)
     }
 
     fn events<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        Table::new(py, &self.events)
-            .words("kind", &KINDS, |event| kind_and_pair(event).0)?
-            .numbers("time", Event::time)?
-            .integers("a", |event| kind_and_pair(event).1[0])?
-            .integers("b", |event| kind_and_pair(event).1[1])?
-            .integers("from_", |event| rooms(event)[0])?
-            .integers("to", |event| rooms(event)[1])?
-            .integers("part", sensing_part)?
-            .finish()
+        table(py, layout!(), &self.events, |cells, event| {
+            let row = cell(event, Row::of);
+            let portal = row.passage.map(|(portal, _)| portal.index() as i64);
+            let [from, to] = row.passage.map_or([-1; 2], |(_, rooms)| rooms.map(|room| room.index() as i64));
+            cells
+                .word("kind", KINDS[row.kind])
+                .numbers("time", cell(event, Event::time))
+                .integer(
+                    "a",
+                    row.a.map(handle_number).or(row.joint.map(joint_number)).or(portal).unwrap_or(-1),
+                )
+                .integer("b", row.b.map_or(-1, handle_number))
+                .integer("from_", from)
+                .integer("to", to)
+                .integer("part", row.part.map_or(-1, i64::from));
+        })
     }
 
     fn corrections<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
-        impact_columns(Table::new(py, &self.corrections), |row| &row.impact)?
-            .numbers("depth", |row| row.depth)?
-            .numbers("central_speed", |row| row.central_speed)?
-            .numbers("time_back", |row| row.time_back)?
-            .with("overshoot", to_groups(py, self.corrections.iter().map(|row| row.overshoot).collect())?)?
-            .finish()
+        table(py, layout!(), &self.corrections, |cells, row| {
+            impact_cells(cells, row.map(|row| &row.impact));
+            cells
+                .numbers("depth", cell(row, |row| row.depth))
+                .numbers("central_speed", cell(row, |row| row.central_speed))
+                .numbers("time_back", cell(row, |row| row.time_back))
+                .pair("overshoot", cell(row, |row| row.overshoot));
+        })
     }
 }
 

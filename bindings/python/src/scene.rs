@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use prall_common::in_dimensions;
+use prall_common::level::{self, GENERATED};
 use prall_scene::Syntax;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::dimension::in_dimensions;
 use crate::error::{Raised, Result, check_exists, guarded, invalid, refusal};
 use crate::interpreter::warn;
 use crate::numbers::Object;
@@ -22,13 +23,8 @@ pub struct Scene {
     is_generated: bool,
 }
 
-/// The name of a generated text.
-const GENERATED: &str = "scene.json";
-
 fn without_place(error: prall_scene::Error) -> Raised {
-    let text = error.to_string();
-    let rest = text.split_once(GENERATED).and_then(|(_, rest)| rest.split_once(": "));
-    refusal(rest.map_or(&*text, |(_, reason)| reason))
+    refusal(level::without_place(&error))
 }
 
 impl Scene {

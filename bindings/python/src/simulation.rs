@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use prall::{BodyId, JointId};
+use prall_common::dimension::Either;
+use prall_common::{each, either};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::dimension::{Either, each, either};
 use crate::error::{Result, os_error};
 use crate::level;
 use crate::numbers::{Object, handle, handle_array, handle_number, joint_number};

@@ -158,3 +158,29 @@ def test_outlines_lie_on_their_bodies():
     outlines = world.outlines()
     assert outlines.shape == (4, 2, 2)
     assert_array_equal([outlines.min(axis=(0, 1)), outlines.max(axis=(0, 1))], [(4, -2), (6, 2)])
+
+
+def test_rotations_and_spins_are_set_in_bulk(world, v):
+    ids = world.add_many(Body.dynamic(Shape.ball(0.1)), at=[v(0), v(1)])
+    planar = world.dimensions == 2
+    rotations = [0.5, -1.0] if planar else [(0.6, 0, 0, 0.8), (0, 1, 0, 0)]
+    spins = [2.0, 3.0] if planar else [(1, 2, 3), (0, 0, -4)]
+    world.set_rotations(ids, rotations)
+    world.set_spins(ids, spins)
+    np.testing.assert_allclose(world.rotations(ids), rotations)
+    np.testing.assert_allclose(world.spins(ids), spins)
+    np.testing.assert_allclose(world.positions(ids), [v(0), v(1)])
+
+    locked = world.add(Body.dynamic(Shape.ball(0.1), at=v(2), lock_rotation=True))
+    before = world.state_hash()
+    with pytest.raises(ValueError, match="row 1"):
+        world.set_spins([ids[0], locked], spins[1])
+    with pytest.raises(ValueError, match="row 1"):
+        world.set_rotations(ids, [rotations[1], np.nan if planar else (0, 0, 0, 0)])
+    assert world.state_hash() == before
+
+
+def test_a_step_without_impacts_has_a_table_with_every_column(world):
+    impacts = world.step(0.1).impacts()
+    assert (list(impacts), impacts.point.shape, impacts.site.shape) == ([], (0, world.dimensions), (0,))
+    assert isinstance(impacts, np.recarray)

@@ -60,3 +60,13 @@ def test_bodies_states_and_errors_pickle():
     ball = world.add(through_pickle(Body.dynamic(Shape.ball(1), at=(1, 2))))
     assert_array_equal(through_pickle(world[ball]).position, (1, 2))
     assert isinstance(through_pickle(prall.StaleHandle("gone")), prall.StaleHandle)
+
+
+def test_a_state_is_a_copy_that_pickles(world, v):
+    ball = world.add(Body.dynamic(Shape.ball(0.5), velocity=v(2), mass=3))
+    state = world[ball]
+    world.step(1.0)
+    twin = pickle.loads(pickle.dumps(state))
+    assert (twin.pose.position[0], twin.kinetic_energy, twin.motion) == (0, 6, "dynamic")
+    assert twin.shape == Shape.ball(0.5)
+    assert repr(twin) == repr(state)

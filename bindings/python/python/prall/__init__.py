@@ -11,7 +11,7 @@ come out as new NumPy arrays. A body's handle is an int.
 """
 
 from . import query
-from ._body import Body, BodyState, LastingContact
+from ._body import Body, LastingContact
 from ._enums import Combine, JointKind, Method, Motion, Preset, Site
 from ._errors import Error, StaleHandle
 from ._exclusion import Exclusion, Skipped, Viewer
@@ -21,6 +21,7 @@ from ._joint import Joint, JointState
 from ._levels import Level, LevelBody, Marker
 from ._mover import Mover, SlideHit
 from ._native import (
+    BodyState,
     Collision,
     PairFinder,
     Report,

@@ -1,22 +1,36 @@
 """NumPy work that the native module calls."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._types import Table
 
 MOST_NUMBERS_SHOWN = 24
 
 
-def table(columns: dict[str, NDArray[Any]]) -> Table:
-    """A record array of columns of equal length."""
-    layout = np.dtype([(name, cells.dtype, cells.shape[1:]) for name, cells in columns.items()], align=True)
-    rows = np.zeros(len(next(iter(columns.values()))), layout)
-    for name, cells in columns.items():
-        rows[name] = cells
-    return rows.view(np.recarray)
+class _Empty(np.recarray[Any, Any]):
+    """A table without rows. Most steps have no impact, and NumPy is slow to find that a loop has nothing to do."""
+
+    __module__: str = __name__  # type: ignore[assignment]
+
+    def __iter__(self) -> Iterator[Any]:
+        return super().__iter__() if self.size else iter(())
+
+    def __repr__(self) -> str:
+        return repr(self.view(np.recarray))
+
+
+def layout(columns: list[tuple[str, str, list[int]]]) -> tuple[np.dtype[Any], Table]:
+    """The type of a row, from each column's name, type and axes; and a table without rows."""
+    row = np.dtype((np.record, [(name, kind, tuple(axes)) for name, kind, axes in columns]))
+    return row, np.zeros(0, row).view(_Empty)
+
+
+def table(cells: bytearray, row: np.dtype[Any]) -> Table:
+    """The record array that lies in `cells`."""
+    return np.ndarray.__new__(np.recarray, len(cells) // row.itemsize, row, cells)
 
 
 def abridged(*arguments: object) -> str:

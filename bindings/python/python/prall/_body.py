@@ -3,12 +3,11 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypedDict, Unpack
+from typing import Self, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
 from ._enums import Combine, Motion, Preset
-from ._geometry import Pose
 from ._native import Shape
 from ._types import Angular, BodyId, Floats, Handle, Handles, Vector
 
@@ -146,46 +145,6 @@ _SYNONYMS = {
     "angle": "rotated",
     "elasticity": "restitution",
 }
-
-
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
-class BodyState:
-    """A body at the moment when it was read. It is a copy: read `world[body]` again after a step."""
-
-    position: Floats
-    """Of the shape's origin."""
-    rotation: Any
-    """An angle in 2D, an array x, y, z, w in 3D."""
-    velocity: Floats
-    """Of the shape's origin."""
-    spin: Any
-    """A number in 2D, an array in 3D."""
-    centre: Floats
-    """The centre of mass of a dynamic body, and the origin of any other."""
-    mass: float
-    """Infinite unless the body is dynamic."""
-    inertia: Any
-    """About the centre of mass, in the body's axes: a number in 2D, the tensor in 3D."""
-    angular_momentum: Any
-    """About the centre of mass, in world axes."""
-    kinetic_energy: float
-    """Of motion and spin. Zero unless the body is dynamic."""
-    shape: Shape
-    motion: Motion
-    restitution: float
-    friction: float
-    layers: int
-    hits: int
-    user_data: int
-    one_way: Floats | None
-    is_asleep: bool
-    is_sensor: bool
-    is_rotation_locked: bool
-
-    @property
-    def pose(self) -> Pose:
-        """Position and rotation together."""
-        return Pose(self.position, self.rotation)
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ._body import BodyState
+from ._native import BodyState
 from ._types import BodyId, Handle, Handles
 
 

@@ -63,7 +63,8 @@ class Joint:
     """By default the distance between the anchors."""
     max_force: float | None = None
     """Of a spring joint."""
-    ratio: float = 1.0
+    ratio: float | None = None
+    """Of a gear."""
     collide: bool | None = None
     """Whether the two bodies meet. By default only those of a rod, rope or spring do."""
     break_force: float | None = None
@@ -72,21 +73,36 @@ class Joint:
 
     @classmethod
     def hinge(
-        cls, a: Handle, b: Handle | None, anchor: Vector, axis: Vector | None = None, **options: Unpack[JointOptions]
+        cls,
+        a: Handle,
+        b: Handle | None,
+        anchor: Vector,
+        axis: Vector | None = None,
+        **options: Unpack[JointOptions],
     ) -> Self:
         """Leaves the turn about `anchor` free; in 3D about `axis`, by default +z."""
         return cls(kind=JointKind.HINGE, a=a, b=b, anchor=anchor, axis=axis, **options)
 
     @classmethod
     def slider(
-        cls, a: Handle, b: Handle | None, axis: Vector, anchor: Vector | None = None, **options: Unpack[JointOptions]
+        cls,
+        a: Handle,
+        b: Handle | None,
+        axis: Vector,
+        anchor: Vector | None = None,
+        **options: Unpack[JointOptions],
     ) -> Self:
         """Leaves travel along `axis` free."""
         return cls(kind=JointKind.SLIDER, a=a, b=b, anchor=anchor, axis=axis, **options)
 
     @classmethod
     def ball(
-        cls, a: Handle, b: Handle | None, anchor: Vector, axis: Vector | None = None, **options: Unpack[JointOptions]
+        cls,
+        a: Handle,
+        b: Handle | None,
+        anchor: Vector,
+        axis: Vector | None = None,
+        **options: Unpack[JointOptions],
     ) -> Self:
         """Leaves every turn about `anchor` free, within the cone about `axis` and the twist. 3D only."""
         return cls(kind=JointKind.BALL, a=a, b=b, anchor=anchor, axis=axis, **options)
@@ -98,23 +114,35 @@ class Joint:
 
     @classmethod
     def wheel(
-        cls, a: Handle, b: Handle | None, anchor: Vector, axis: Vector, axle: Vector | None = None, **options: Unpack[JointOptions]
+        cls,
+        a: Handle,
+        b: Handle | None,
+        anchor: Vector,
+        axis: Vector,
+        axle: Vector | None = None,
+        **options: Unpack[JointOptions],
     ) -> Self:
         """Lets the wheel `a` travel along `axis` on the spring, and turn by the motor; in 3D about `axle`."""
         return cls(kind=JointKind.WHEEL, a=a, b=b, anchor=anchor, axis=axis, axle=axle, **options)
 
     @classmethod
-    def rod(cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]) -> Self:
+    def rod(
+        cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]
+    ) -> Self:
         """Keeps two points exactly its length apart."""
         return cls(kind=JointKind.ROD, a=a, b=b, anchor=anchor_a, anchor_b=anchor_b, **options)
 
     @classmethod
-    def rope(cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]) -> Self:
+    def rope(
+        cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]
+    ) -> Self:
         """Keeps two points at most its length apart."""
         return cls(kind=JointKind.ROPE, a=a, b=b, anchor=anchor_a, anchor_b=anchor_b, **options)
 
     @classmethod
-    def spring(cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]) -> Self:
+    def spring(
+        cls, a: Handle, b: Handle | None, anchor_a: Vector, anchor_b: Vector, **options: Unpack[JointOptions]
+    ) -> Self:
         """Pulls and pushes two points towards its length."""
         return cls(kind=JointKind.SPRING, a=a, b=b, anchor=anchor_a, anchor_b=anchor_b, **options)
 

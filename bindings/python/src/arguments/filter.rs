@@ -3,13 +3,15 @@
 use std::sync::OnceLock;
 
 use prall::Filter;
+use prall_common::argument::take;
+use prall_common::dimension::Dim;
 use pyo3::prelude::*;
 
-use super::{Fields, bits, body_id, fields};
-use crate::dimension::Dim;
+use super::{Fields, Given, fields};
 use crate::error::{Result, wrong_type};
-use crate::numbers::{Object, handle_number, handles};
-use crate::records::{Record, class};
+use crate::numbers::{Object, handle_number};
+use crate::records::class;
+use crate::state::BodyState;
 
 /// Lends the filter to a query. The predicate's first exception replaces the answer.
 ///
@@ -22,21 +24,14 @@ pub fn with_filter<D: Dim, T>(
     let fields = fields!("filter", value, "prall", "Filter");
     let raised = OnceLock::new();
 
-    let mut filter = Filter::new().sensors(fields.flag("sensors")?);
-    if let Some(layers) = fields.optional("layers")? {
-        filter = filter.layers(bits("layers", &layers)?);
-    }
-    if let Some(like) = fields.optional("like")? {
-        filter = filter.like(body_id("like", &like)?);
-    }
-    if let Some(bodies) = fields.optional("except_")? {
-        filter = handles("except_", &bodies)?.into_iter().fold(filter, Filter::except);
-    }
-    if let Some(predicate) = fields.optional("only")? {
+    let mut rules = fields.all(class!(value.py(), "prall", "Filter"))?;
+    let only = take(&mut rules, "only");
+    let mut filter = prall_common::rules::filter(&rules)?;
+    if let Some(Given(predicate)) = only {
         let (predicate, raised) = (predicate.unbind(), &raised);
         filter = filter.only(move |id, body| {
             let ask = |py: Python| -> Result<bool> {
-                Ok(predicate.bind(py).call1((handle_number(id), body.record(py)?))?.is_truthy()?)
+                Ok(predicate.bind(py).call1((handle_number(id), BodyState::of(body)))?.is_truthy()?)
             };
             raised.get().is_none() && Python::attach(ask).map_err(|error| raised.set(error)).unwrap_or(false)
         });

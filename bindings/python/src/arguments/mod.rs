@@ -2,19 +2,22 @@
 
 mod body;
 mod filter;
-mod joint;
+mod given;
 
-pub use body::{MOTIONS, body, body_with_shape, with_options};
+pub use body::{body, body_with_shape};
 pub use filter::with_filter;
-pub use joint::joint;
+pub use given::{Given, keywords};
 
 use prall::query::{Ray, Sweep};
-use prall::{Aabb, Exclusion, Mover, Pose, Viewer};
+use prall::{Aabb, Exclusion, Joint, Mover, Pose, Viewer};
+use prall_common::argument::{Argument, Entries};
+use prall_common::dimension::Dim;
+use prall_common::numbers::Numbers;
 use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
 
-use crate::dimension::Dim;
 use crate::error::{Result, wrong_type};
-use crate::numbers::{Numbers, Object, dimensions_of, one};
+use crate::numbers::{Object, dimensions_of, one};
 use crate::records::class;
 use crate::shape::Shape;
 
@@ -51,6 +54,23 @@ impl<'py> Fields<'_, 'py> {
 
     fn flag(&self, name: &str) -> Result<bool> {
         Ok(self.get(name)?.is_truthy()?)
+    }
+
+    /// Every field of the package's dataclass `class`.
+    fn all(&self, class: &Object<'py>) -> Result<Entries<Given<'py>>> {
+        let names = class
+            .getattr(pyo3::intern!(class.py(), "__slots__"))?
+            .cast_into::<PyTuple>()
+            .map_err(PyErr::from)?;
+        names
+            .iter()
+            .map(|name| {
+                Ok((
+                    name.extract()?,
+                    Given(self.0.getattr(name.cast_into::<PyString>().map_err(PyErr::from)?)?),
+                ))
+            })
+            .collect()
     }
 
     fn shape<D: Dim>(&self) -> Result<prall::Shape<D>> {
@@ -125,25 +145,19 @@ pub fn with_sweep<D: Dim, T>(
 
 pub fn mover<D: Dim>(value: &Object) -> Result<Mover<D>> {
     let fields = fields!("mover", value, "prall", "Mover");
-    Ok(Mover::new()
-        .up(fields.numbers_or("up", <D::Vector as prall::Vector>::unit(1))?)
-        .skin(fields.numbers("skin")?)
-        .max_slope(fields.numbers("max_slope")?)
-        .step_height(fields.numbers("step_height")?)
-        .snap(fields.numbers("snap")?)
-        .ride(fields.numbers("ride")?)
-        .max_push_mass(fields.numbers("max_push_mass")?)
-        .weight(fields.numbers("weight")?)
-        .strength(fields.numbers("strength")?)
-        .floats(fields.flag("floats")?)
-        .drops(fields.flag("drops")?))
+    prall_common::rules::mover(&fields.all(class!(value.py(), "prall", "Mover"))?)
+}
+
+pub fn joint<D: Dim>(value: &Object) -> Result<Joint<D>> {
+    let fields = fields!("joint", value, "prall", "Joint");
+    prall_common::joint::joint(fields.all(class!(value.py(), "prall", "Joint"))?)
 }
 
 pub fn viewer<D: Dim>(value: &Object) -> Result<Viewer<D>> {
     let fields = fields!("viewer", value, "prall", "Viewer");
     let [position, direction] = [fields.numbers::<D::Vector>("position")?, fields.numbers("direction")?];
     let mut viewer = Viewer::new(position, direction, fields.numbers("field_of_view")?);
-    viewer.body = fields.optional("body")?.map(|body| body_id("body", &body)).transpose()?;
+    viewer.body = fields.optional("body")?.map(|body| Given(body).body("body")).transpose()?;
     Ok(viewer)
 }
 
@@ -159,11 +173,7 @@ pub fn exclusion(value: &Object) -> Result<Exclusion> {
 
 /// The value whose word `value` is. The package's enums are strings, so both are taken.
 pub fn word<T: Copy>(name: &str, value: &Object, choices: &[(&str, T)]) -> Result<T> {
-    let text: String = value.extract().map_err(|_| wrong_type(name, "a string", value))?;
-    choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
-        let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        crate::error::invalid(name, format!("must be one of {}, but is {text:?}", words.join(", ")))
-    })
+    Given(value.clone()).word(name, choices)
 }
 
 /// A mask of layers, or the user's own number.
@@ -171,8 +181,4 @@ pub fn bits(name: &str, value: &Object) -> Result<u64> {
     value.extract().map_err(|_| {
         crate::error::invalid(name, format!("must be an int from 0 to 2**64 - 1, but is {value:?}"))
     })
-}
-
-fn body_id(name: &str, value: &Object) -> Result<prall::BodyId> {
-    value.extract().map(crate::numbers::handle).map_err(|_| wrong_type(name, "a body's handle", value))
 }

@@ -4,28 +4,25 @@ use std::path::PathBuf;
 
 use prall::glam::{DVec2, DVec3};
 use prall::{D2, D3};
+use prall_common::dimension::Dim;
+use prall_common::in_dimensions;
+use prall_common::shape::AnyShape;
 use prall_scene::import::{self, Fit, Options};
 use pyo3::prelude::*;
 
 use super::Shape;
 use crate::arguments::{pose, pose_dimensions, word};
-use crate::dimension::{Dim, in_dimensions};
 use crate::error::{Result, check_exists, guarded, invalid, refusal, wrong_type};
 use crate::interpreter::warn;
 use crate::numbers::{self, Object, dimensions_of, floats, integers, one};
 
 /// Builds without the GIL, since a large mesh takes a while.
 fn built<D: Dim>(py: Python, build: impl FnOnce() -> prall::Shape<D> + Send) -> Result<Shape> {
-    guarded(|| {
-        let shape = py.detach(build);
-        shape.validate()?;
-        Ok(D::wrap(shape))
-    })
+    guarded(|| Ok(Shape(AnyShape::checked(py.detach(build))?)))
 }
 
 fn in_both(planar: prall::Shape<D2>, spatial: prall::Shape<D3>) -> Result<Shape> {
-    planar.validate().and(spatial.validate())?;
-    Ok(Shape { planar: Some(planar), spatial: Some(spatial) })
+    Ok(Shape(AnyShape::in_both(planar, spatial)?))
 }
 
 /// One name or several.
@@ -189,7 +186,7 @@ impl Shape {
             level.warnings.iter().try_for_each(|warning| warn(py, "UserWarning", warning))?;
             in_dimensions!(level.dimensions(), {
                 let shape = py.detach(|| fit.map_or_else(|| level.shape(), |fit| level.fit(fit)));
-                Ok(D::wrap(shape.map_err(refusal)?))
+                Ok(Self(D::erase(shape.map_err(refusal)?)))
             })
         })
     }

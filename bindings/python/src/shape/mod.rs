@@ -3,11 +3,13 @@
 mod constructors;
 mod recipe;
 
-use prall::{D2, D3, Dimension, Pose};
+use prall::Pose;
+use prall_common::dimension::Dim;
+use prall_common::in_dimensions;
+use prall_common::shape::{AnyShape, checked_reach, moved};
 use pyo3::prelude::*;
 
 use crate::arguments::{finite_pose, pose_dimensions};
-use crate::dimension::{Dim, in_dimensions};
 use crate::error::{Result, invalid};
 use crate::numbers::{Object, to_groups, to_python};
 use crate::records::Record;
@@ -16,24 +18,13 @@ use crate::records::Record;
 ///
 /// Balls and capsules serve in 2D and in 3D. Any other shape has the dimensions of its numbers.
 #[pyclass(module = "prall", frozen, eq)]
-pub struct Shape {
-    pub planar: Option<prall::Shape<D2>>,
-    pub spatial: Option<prall::Shape<D3>>,
-}
-
-/// In a dimension that both serve, so that a ball equals the ball that a world gives back.
-impl PartialEq for Shape {
-    fn eq(&self, other: &Self) -> bool {
-        self.planar.is_some() && self.planar == other.planar
-            || self.spatial.is_some() && self.spatial == other.spatial
-    }
-}
+#[derive(PartialEq)]
+pub struct Shape(pub AnyShape);
 
 impl Shape {
     /// The engine's shape, for the argument `name`.
     pub fn in_dimension<D: Dim>(&self, name: &str) -> Result<&prall::Shape<D>> {
-        D::choose(self)
-            .ok_or_else(|| invalid(name, format!("is a {}D shape, but is used in {}D", 5 - D::AXES, D::AXES)))
+        Ok(self.0.in_dimension(name)?)
     }
 
     fn settle_dimensions(&self, stated: Option<usize>, hint: &str) -> Result<usize> {
@@ -53,32 +44,12 @@ impl Shape {
     }
 }
 
-pub fn checked_reach(plane_reach: f64) -> Result<f64> {
-    match plane_reach > 0.0 && plane_reach.is_finite() {
-        true => Ok(plane_reach),
-        false => Err(invalid("plane_reach", format!("must be positive and finite, but is {plane_reach:?}"))),
-    }
-}
-
-/// Segments or triangles, moved by `pose`.
-pub fn moved<D: Dimension, const N: usize>(
-    mut groups: Vec<[D::Vector; N]>,
-    pose: &Pose<D>,
-) -> Vec<[D::Vector; N]> {
-    groups.iter_mut().flatten().for_each(|point| *point = pose.transform_point(*point));
-    groups
-}
-
 #[pymethods]
 impl Shape {
     /// 2 or 3; None if it serves in both.
     #[getter]
     fn dimensions(&self) -> Option<usize> {
-        match (&self.planar, &self.spatial) {
-            (Some(_), Some(_)) => None,
-            (Some(_), None) => Some(2),
-            (None, _) => Some(3),
-        }
+        self.0.dimensions()
     }
 
     /// The volume, or the area in 2D; zero if the shape is not solid. Balls and capsules need `dimensions`.

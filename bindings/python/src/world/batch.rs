@@ -2,6 +2,7 @@
 
 use prall::query::{Ray, Sweep};
 use prall::{BodyId, Error, Pose};
+use prall_common::dimension::Dim;
 use pyo3::prelude::*;
 
 use super::search::ask;
@@ -9,31 +10,25 @@ use super::{World, read};
 use crate::arguments::with_filter;
 use crate::error::{Result, in_row};
 use crate::interpreter::for_each_detached;
-use crate::numbers::{Numbers, Object, Rows, handle_number, row_count};
+use crate::numbers::{Object, Rows, handle_number, row_count};
 use crate::shape::Shape;
-use crate::table::Table;
+use crate::table::{layout, table};
 
 /// The rows between two chances for Ctrl-C. They are enough to keep many threads busy.
 const CHUNK: usize = 1 << 14;
 
-/// What rays and casts have in common.
-struct Hit<V> {
-    body: i64,
-    time: f64,
-    point: V,
-    normal: V,
-    part: i64,
-}
+/// A hit's time, point, normal and part.
+type Parts<V> = (f64, V, V, u32);
 
 type Answers<H> = std::result::Result<Vec<Option<(BodyId, H)>>, Error>;
 
-/// The table of the first hits of `count` questions. `parts` gives a hit's time, point, normal and part.
-fn first_hits<'py, Question, H, V: Numbers + prall::Vector>(
+/// The table of the first hits of `count` questions.
+fn first_hits<'py, Question, H: Send, D: Dim>(
     py: Python<'py>,
     count: usize,
     question: impl Fn(usize) -> Question + Sync,
     ask: impl Fn(&[Question]) -> Answers<H> + Sync,
-    parts: fn(H) -> (f64, V, V, u32),
+    parts: fn(H) -> Parts<D::Vector>,
 ) -> Result<Object<'py>> {
     let mut hits = Vec::with_capacity(count);
     for_each_detached(py, (0..count).step_by(CHUNK), |start| {
@@ -41,25 +36,21 @@ fn first_hits<'py, Question, H, V: Numbers + prall::Vector>(
         let answers = ask(&rows.clone().map(&question).collect::<Vec<_>>()).map_err(|error| {
             in_row(rows.clone().find(|&row| ask(&[question(row)]).is_err()).unwrap_or(start))(error)
         })?;
-        hits.extend(answers.into_iter().map(|answer| match answer {
-            Some((body, hit)) => {
-                let (time, point, normal, part) = parts(hit);
-                Hit { body: handle_number(body), time, point, normal, part: part.into() }
-            }
-            None => {
-                let nowhere = V::splat(f64::NAN);
-                Hit { body: -1, time: f64::INFINITY, point: nowhere, normal: nowhere, part: -1 }
-            }
-        }));
+        hits.extend(answers);
         Ok(())
     })?;
-    Table::new(py, &hits)
-        .integers("body", |hit| hit.body)?
-        .numbers("time", |hit| hit.time)?
-        .numbers("point", |hit| hit.point)?
-        .numbers("normal", |hit| hit.normal)?
-        .integers("part", |hit| hit.part)?
-        .finish()
+    table(py, layout!(), hits, |cells, answer| {
+        let nowhere = prall::Vector::splat(f64::NAN);
+        let (body, time, point, normal, part) = match answer.flatten() {
+            Some((body, hit)) => {
+                let (time, point, normal, part) = parts(hit);
+                (handle_number(body), time, point, normal, part.into())
+            }
+            None => (-1, f64::INFINITY, nowhere, nowhere, -1),
+        };
+        cells.integer("body", body).numbers("time", time).numbers("point", point);
+        cells.numbers("normal", normal).integer("part", part);
+    })
 }
 
 #[pymethods]
@@ -81,7 +72,7 @@ impl World {
         ask!(self, filter, |world| {
             let origins = Rows::<Vector>::read("origins", origins)?;
             let directions = Rows::<Vector>::read("directions", directions)?;
-            first_hits(
+            first_hits::<_, _, D>(
                 py,
                 row_count(&[
                     ("origins", origins.count()),
@@ -112,7 +103,7 @@ impl World {
         ask!(self, filter, |world| {
             let (shape, origins) = (shape.in_dimension("shape")?, Rows::<Vector>::read("origins", origins)?);
             let velocities = Rows::<Vector>::read("velocities", velocities)?;
-            first_hits(
+            first_hits::<_, _, D>(
                 py,
                 row_count(&[("origins", origins.count()), ("velocities", velocities.count())])?,
                 |row| Sweep::new(shape, Pose::at(origins.get(row))).velocity(velocities.get(row)),

@@ -1,16 +1,17 @@
 //! Adding, reading, changing and removing one body.
 
 use prall::{Body, Dimension, Explosion};
+use prall_common::body::{MOTIONS, options_of, with_options};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
 
 use super::{World, change, present, read};
-use crate::arguments::{self, MOTIONS, bits, with_filter, with_options, word};
-use crate::definition::describe;
+use crate::arguments::{self, bits, keywords, with_filter, word};
 use crate::error::Result;
 use crate::numbers::{Object, handle, handle_array, handle_number, handles, one, to_python};
-use crate::records::Record;
+use crate::records::{Record, class, dict};
 use crate::shape::Shape;
+use crate::state::BodyState;
 
 #[pymethods]
 impl World {
@@ -36,7 +37,7 @@ impl World {
             let motion = motion.map_or(Ok(old.motion()), |motion| word("motion", motion, MOTIONS))?;
             let mut new = Body::from_definition(old.definition(), shape.clone()).motion(motion);
             if let Some(options) = options {
-                new = with_options(new, options)?;
+                new = with_options(new, keywords(options)?)?;
             }
             Ok(world.edit(handle(body), |_| new)?)
         })
@@ -48,12 +49,12 @@ impl World {
     }
 
     /// The body's state at this moment; None if it was removed.
-    fn get<'py>(&self, py: Python<'py>, body: i64) -> Result<Option<Object<'py>>> {
-        read!(self, |world| world.get(handle(body)).map(|state| state.record(py)).transpose())
+    fn get(&self, body: i64) -> Result<Option<BodyState>> {
+        read!(self, |world| Ok(world.get(handle(body)).map(BodyState::of)))
     }
 
-    fn __getitem__<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        Ok(self.get(py, body)?.ok_or(prall::Error::StaleHandle)?)
+    fn __getitem__(&self, body: i64) -> Result<BodyState> {
+        Ok(self.get(body)?.ok_or(prall::Error::StaleHandle)?)
     }
 
     fn __contains__(&self, body: &Object) -> Result<bool> {
@@ -71,11 +72,11 @@ impl World {
     }
 
     /// Every body, as a list of (handle, state). For many bodies, `positions` and its kin are much faster.
-    fn bodies<'py>(&self, py: Python<'py>) -> Result<Vec<(i64, Object<'py>)>> {
-        read!(self, |world| world
+    fn bodies(&self) -> Result<Vec<(i64, BodyState)>> {
+        read!(self, |world| Ok(world
             .bodies()
-            .map(|(id, state)| Ok((handle_number(id), state.record(py)?)))
-            .collect())
+            .map(|(id, body)| (handle_number(id), BodyState::of(body)))
+            .collect()))
     }
 
     /// Puts a body somewhere else at once, past whatever is between. It keeps its velocity.
@@ -171,7 +172,11 @@ impl World {
 
     /// Every property of a body as it is now: `world.definition(body).options["damping"]`.
     fn definition<'py>(&self, py: Python<'py>, body: i64) -> Result<Object<'py>> {
-        read!(self, |world| describe(py, &world[present(world, body)?]))
+        read!(self, |world| {
+            let body = &world[present(world, body)?];
+            let arguments = (body.motion().record(py)?, body.shape().record(py)?);
+            Ok(class!(py, "prall", "Body").call(arguments, Some(&dict(py, options_of(body))?))?)
+        })
     }
 
     /// Every point of lasting contact, those of sleeping bodies too.

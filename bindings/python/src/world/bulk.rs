@@ -1,18 +1,23 @@
 //! Many bodies at once, as arrays. A call that is refused at any row changes nothing.
 
 use prall::{Body, BodyId, BodyState, Dimension, Error, Geometry, Motion, Pose};
+use prall_common::dimension::Dim;
+use prall_common::numbers::Numbers;
+use prall_common::shape::{checked_reach, moved};
 use pyo3::prelude::*;
 
 use super::{World, change, read};
 use crate::arguments::body_with_shape;
-use crate::dimension::Dim;
 use crate::error::{Result, in_row, invalid};
-use crate::numbers::{Numbers, Object, Rows, handle_array, handles, row_count, to_groups, to_rows};
-use crate::shape::{checked_reach, moved};
+use crate::numbers::{Object, Rows, handle_array, handles, row_count, to_groups, to_rows};
 
-const ANY: &[Motion] = &[Motion::Dynamic, Motion::Kinematic, Motion::Fixed];
-const MOVING: &[Motion] = &[Motion::Dynamic, Motion::Kinematic];
-const DYNAMIC: &[Motion] = &[Motion::Dynamic];
+fn is_moving<D: Dim>(body: &BodyState<D>) -> bool {
+    body.motion() != Motion::Fixed
+}
+
+fn is_dynamic<D: Dim>(body: &BodyState<D>) -> bool {
+    body.motion() == Motion::Dynamic
+}
 
 /// The chosen bodies, or all.
 fn chosen<'w, D: Dim>(
@@ -31,25 +36,29 @@ macro_rules! column {
     };
 }
 
-/// Applies `edit`, which is meant for bodies of the `motions`, to each body with its row of `values`.
+/// Applies `edit`, which works on the bodies that it `allows`, to each body with its row of `values`.
 ///
 /// The engine has no way to undo an edit. So if any row might be refused, all are first tried on a copy.
-fn edit_each<D: Dim>(
+fn edit_each<D: Dim, T: Numbers>(
     world: &mut prall::World<D>,
     ids: &Object,
     (name, values): (&str, &Object),
-    motions: &[Motion],
-    edit: impl Fn(&mut prall::World<D>, BodyId, D::Vector) -> std::result::Result<(), Error>,
+    allows: fn(&BodyState<D>) -> bool,
+    edit: impl Fn(&mut prall::World<D>, BodyId, T) -> std::result::Result<(), Error>,
 ) -> Result<()> {
-    let (bodies, values) = (chosen(world, Some(ids))?, Rows::<D::Vector>::read(name, values)?);
+    let (bodies, values) = (chosen(world, Some(ids))?, Rows::<T>::read(name, values)?);
     row_count(&[("ids", Some(bodies.len())), (name, values.count())])?;
 
     // No sum of such numbers reaches the engine's limit of 1e30.
-    let is_tame = |vector: D::Vector| vector.numbers().into_iter().all(|number| number.abs() < 1e20);
+    let is_tame = |number: f64| number.abs() < 1e20;
     let is_safe = bodies.iter().enumerate().all(|(row, (_, body))| {
-        let value = values.get(row);
-        motions.contains(&body.motion())
-            && [value, value / body.mass(), body.velocity()].into_iter().all(is_tame)
+        allows(body)
+            && values
+                .get(row)
+                .numbers()
+                .into_iter()
+                .all(|number| is_tame(number) && is_tame(number / body.mass()))
+            && body.velocity().numbers().into_iter().all(is_tame)
     });
 
     let ids: Vec<_> = bodies.into_iter().map(|(id, _)| id).collect();
@@ -198,29 +207,60 @@ impl World {
 
     /// Teleports each body to its row of `positions`. They keep their rotations and velocities.
     fn set_positions(&self, ids: &Object, positions: &Object) -> Result<()> {
-        change!(self, |world| edit_each(world, ids, ("positions", positions), ANY, |world, id, position| {
-            world.teleport(id, Pose::new(position, world[id].rotation()))
-        }))
+        change!(self, |world| edit_each(
+            world,
+            ids,
+            ("positions", positions),
+            |_| true,
+            |world, id, position: Vector| { world.teleport(id, Pose::new(position, world[id].rotation())) }
+        ))
     }
 
     /// `set_velocity` for each body, with a row for each or one vector for all.
     fn set_velocities(&self, ids: &Object, velocities: &Object) -> Result<()> {
         change!(self, |world| {
-            edit_each(world, ids, ("velocities", velocities), MOVING, prall::World::set_velocity)
+            edit_each(world, ids, ("velocities", velocities), is_moving, |world, id, velocity: Vector| {
+                world.set_velocity(id, velocity)
+            })
+        })
+    }
+
+    /// Turns each body at once to its row of `rotations`: an angle in 2D, and x, y, z, w in 3D. They keep their
+    /// positions and velocities.
+    fn set_rotations(&self, ids: &Object, rotations: &Object) -> Result<()> {
+        change!(self, |world| {
+            let turn = |world: &mut prall::World<D>, id, rotation: <D as Dimension>::Rotation| {
+                world.teleport(id, Pose::new(world[id].position(), rotation))
+            };
+            edit_each(world, ids, ("rotations", rotations), |_| true, turn)
+        })
+    }
+
+    /// `set_spin` for each body, with a row for each or one spin for all.
+    fn set_spins(&self, ids: &Object, spins: &Object) -> Result<()> {
+        change!(self, |world| {
+            let may_spin = |body: &BodyState<D>| is_moving(body) && !body.is_rotation_locked();
+            edit_each(world, ids, ("spins", spins), may_spin, |world, id, spin: <D as Dimension>::Spin| {
+                world.set_spin(id, spin)
+            })
         })
     }
 
     /// `apply_impulse` for each body, with a row for each or one vector for all.
     fn apply_impulses(&self, ids: &Object, impulses: &Object) -> Result<()> {
         change!(self, |world| {
-            edit_each(world, ids, ("impulses", impulses), DYNAMIC, prall::World::apply_impulse)
+            edit_each(world, ids, ("impulses", impulses), is_dynamic, |world, id, impulse: Vector| {
+                world.apply_impulse(id, impulse)
+            })
         })
     }
 
     /// `apply_force` for each body, with a row for each or one vector for all. They last for the next step.
     fn apply_forces(&self, ids: &Object, forces: &Object) -> Result<()> {
         change!(self, |world| {
-            edit_each(world, ids, ("forces", forces), DYNAMIC, prall::World::apply_force)
+            edit_each(world, ids, ("forces", forces), is_dynamic, |world, id, force: Vector| {
+                world.apply_force(id, force)
+            })
         })
     }
 }

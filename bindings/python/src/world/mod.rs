@@ -16,11 +16,12 @@ pub use viewers::ViewerId;
 use std::sync::{RwLock, TryLockError, TryLockResult};
 
 use prall::{D2, D3};
+use prall_common::dimension::Either;
+use prall_common::{each, either};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::dimension::{Either, each, either};
 use crate::error::{Result, guarded};
 use crate::interpreter::is_forked;
 use crate::numbers::{Object, handle};
@@ -37,14 +38,14 @@ pub struct World(RwLock<Engine>);
 /// Evaluates `$body` with the engine's world, in the manner of [`each`].
 macro_rules! read {
     ($world:expr, |$engine:pat_param| $body:expr) => {
-        $world.read(|engine| $crate::dimension::each!(engine, |$engine| $body))
+        $world.read(|engine| prall_common::each!(engine, |$engine| $body))
     };
 }
 
 /// As [`read`], with the right to change it.
 macro_rules! change {
     ($world:expr, |$engine:pat_param| $body:expr) => {
-        $world.change(|engine| $crate::dimension::each!(engine, |$engine| $body))
+        $world.change(|engine| prall_common::each!(engine, |$engine| $body))
     };
 }
 

@@ -65,7 +65,7 @@ impl World {
     /// The room that holds a point, or None. Where rooms overlap, the smallest.
     fn room_at(&self, point: &Object) -> Result<Option<usize>> {
         read!(self, |world| {
-            let point = numbers::finite("point", one::<Vector>("point", point)?)?;
+            let point = prall_common::numbers::finite("point", one::<Vector>("point", point)?)?;
             Ok(world.room_at(point).map(RoomId::index))
         })
     }
