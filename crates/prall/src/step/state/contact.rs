@@ -298,7 +298,8 @@ impl<D: Dimension> Contacts<D> {
 
     pub fn remove(&mut self, bodies: &mut Bodies<D>, index: u32) {
         for body in self[index].pair.bodies {
-            if let Some(support) = &mut bodies[body].support {
+            if !bodies[body].is_fixed() {
+                let support = bodies[body].support_mut();
                 support.links.retain(|link| link.contact != index);
                 support.contacts_changed = true;
                 support.passing -= u32::from(!self[index].is_solid());

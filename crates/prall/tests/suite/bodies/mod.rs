@@ -6,5 +6,6 @@ mod locks;
 mod mass;
 mod meshes;
 mod parts;
+mod random_edits;
 mod surfaces;
 mod walls;
