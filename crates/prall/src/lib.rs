@@ -17,7 +17,7 @@
 //! | Simulating | [`World`], [`Body`], [`Shape`], [`Report`], [`Collision`], [`Method`] |
 //! | Mechanisms | [`Joint`], [`World::add_joint`], [`JointState`] |
 //! | Questions to a world | [`World::ray`], [`World::cast`], [`Filter`] |
-//! | Game worlds | [`Sectors`], [`Exclusion`], [`Viewer`], [`Room`], [`Portal`] |
+//! | Game worlds | [`Wrap`], [`Sectors`], [`Exclusion`], [`Viewer`], [`Room`], [`Portal`] |
 //! | Detection without a world | [`query`], [`Aabb`], [`Obb`], [`BoundingSphere`], [`PairFinder`] |
 //! | The formulas of an impact | [`response`] |
 //!
@@ -53,7 +53,7 @@ pub use error::Error;
 pub use glam;
 pub use joint::{Joint, JointId, JointKind, JointSettings, JointState, Motor};
 pub use math::{
-    Aabb, D2, D3, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector,
+    Aabb, D2, D3, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector, Wrap,
 };
 pub use shape::{Geometry, Shape, Site};
 pub use step::{Collision, Event, Impact, Report};

@@ -50,3 +50,13 @@ pub(crate) fn grow_gently<T>(list: &mut Vec<T>) {
         list.reserve_exact(list.len() / 32 + 4);
     }
 }
+
+/// Moves the indices to keep to the front, in order, and gives them.
+pub(crate) fn retain(indices: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> &mut [u32] {
+    let mut count = 0;
+    for place in 0..indices.len() {
+        indices[count] = indices[place];
+        count += usize::from(keep(indices[place]));
+    }
+    &mut indices[..count]
+}

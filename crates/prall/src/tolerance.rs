@@ -608,3 +608,17 @@ pub const PORTAL_FLATNESS: f64 = 2e-4;
 
 /// What a viewer sees of a portal is rounded outward to this share of the portal's radius.
 pub const WINDOW_STEP: f64 = 1.0 / 4096.0;
+
+/// In a world that wraps, a fixed body may be this many periods wide. A floor may overhang the box, and each period of
+/// width is one more copy for everything near it to meet.
+pub const WIDEST_WALL: f64 = 2.0;
+
+/// The copies on either side that one search looks at. That covers the widest wall; a query that is wider still meets
+/// the same bodies again.
+pub const IMAGES_EACH_WAY: f64 = 4.0;
+
+/// The periods for which a ray without an end is followed. One that has met nothing by then runs along an empty lane.
+pub const LAPS_OF_ENDLESS_RAY: u32 = 1 << 10;
+
+/// The same for a ray or cast that has an end, which is refused beyond. They take a fraction of a second.
+pub const MOST_LAPS: u32 = 1 << 20;

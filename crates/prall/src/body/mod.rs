@@ -5,6 +5,7 @@ mod definition;
 mod extras;
 mod flags;
 mod flight;
+mod images;
 mod lock;
 mod mass;
 mod material;

@@ -10,7 +10,7 @@ use super::route::Arrival;
 use super::store::Clock;
 use super::{Body, BodyDefinition, BodyId, BodyOptions, Flags, Link, Lock, Mode, Motion, Support};
 use crate::error::Error;
-use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector};
+use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector, shortest};
 use crate::query::path::Path;
 use crate::shape::Shape;
 
@@ -90,7 +90,7 @@ impl<D: Dimension> BodyState<D> {
     pub fn velocity_at_point(&self, point: impl crate::math::IntoVector<D>) -> D::Vector {
         let pivot =
             self.arrival().map_or_else(|| self.velocity_at(self.clock.now()), |arrival| arrival.velocity);
-        pivot + D::swing(self.spin(), point.into_vector() - self.centre())
+        pivot + D::swing(self.spin(), shortest(point.into_vector() - self.centre(), self.clock.period()))
     }
 
     /// Radians per unit of time, in world axes. For a driven body, see [`velocity`](Self::velocity).

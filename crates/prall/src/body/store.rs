@@ -4,10 +4,11 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::images::Periodic;
 use super::{Body, BodyState, Flags, Mode, Motion};
 use crate::error::Error;
-use crate::math::Dimension;
 use crate::math::simd::prefetch;
+use crate::math::{Dimension, Vector, Wrap};
 use crate::reuse::grow_gently;
 use crate::shape::Shape;
 use crate::tolerance::MOST_BODIES;
@@ -40,12 +41,20 @@ impl BodyId {
 /// The world's time. Its bodies share it, so each knows where it is now though a step touches only those
 /// that have an event.
 #[derive(Debug, Default)]
-pub(super) struct Clock(AtomicU64);
+pub(super) struct Clock {
+    now: AtomicU64,
+    /// That of the world's wrap on each axis, or zero. With it a body finds the nearest image of a point.
+    period: [AtomicU64; 3],
+}
 
 impl Clock {
     #[inline(always)]
     pub fn now(&self) -> f64 {
-        f64::from_bits(self.0.load(Ordering::Relaxed))
+        f64::from_bits(self.now.load(Ordering::Relaxed))
+    }
+
+    pub fn period<V: Vector>(&self) -> V {
+        V::from_fn(|axis| f64::from_bits(self.period[axis].load(Ordering::Relaxed)))
     }
 }
 
@@ -55,6 +64,7 @@ pub(crate) struct Bodies<D: Dimension> {
     /// Empty slots. The last is used first.
     free: Vec<u32>,
     kinematic_count: usize,
+    pub(super) periodic: Option<Periodic<D>>,
     clock: Arc<Clock>,
 }
 
@@ -65,7 +75,15 @@ impl<D: Dimension> Bodies<D> {
     }
 
     pub fn set_time(&mut self, time: f64) {
-        self.clock.0.store(time.to_bits(), Ordering::Relaxed);
+        self.clock.now.store(time.to_bits(), Ordering::Relaxed);
+    }
+
+    /// Every body must then be brought into the box.
+    pub fn set_wrap(&mut self, wrap: Option<Wrap<D>>) {
+        self.periodic = wrap.map(|wrap| Periodic { wrap, extent: wrap.bounds() });
+        for (shared, period) in self.clock.period.iter().zip(self.period().components()) {
+            shared.store(period.to_bits(), Ordering::Relaxed);
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -161,7 +179,9 @@ impl<D: Dimension> Bodies<D> {
     /// The record that a body would have here, if its values are sound.
     pub fn checked(&self, body: Body<D>) -> Result<BodyState<D>, Error> {
         let substance = body.definition.checked(&body.shape)?;
-        Ok(BodyState::new(body, substance, Arc::clone(&self.clock)))
+        let state = BodyState::new(body, substance, Arc::clone(&self.clock));
+        self.wrap().map_or(Ok(()), |wrap| state.check_fit(wrap, &state.pose(), state.spin))?;
+        Ok(state)
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -200,6 +220,8 @@ impl<D: Dimension> Clone for Bodies<D> {
 
     fn clone_from(&mut self, source: &Self) {
         self.set_time(source.time());
+        self.set_wrap(source.wrap().copied());
+        self.periodic = source.periodic;
         self.kinematic_count = source.kinematic_count;
         self.free.clone_from(&source.free);
         self.slots.truncate(source.slots.len());

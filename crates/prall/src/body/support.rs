@@ -10,7 +10,7 @@ use crate::reuse::clone_by_field;
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(crate) struct Support<D: Dimension> {
-    /// Sorted by the other body, and then by parts.
+    /// Sorted by the other body, and then by parts and image.
     pub links: Vec<Link>,
     /// The true velocity while the path is a chord.
     pub velocity: D::Vector,
@@ -48,9 +48,11 @@ pub(crate) struct Support<D: Dimension> {
     pub route: Route<D>,
     /// Sorted by joint.
     pub joints: Vec<Attachment>,
+    /// The whole periods that have been taken off its position. Only changes of it count, so a snapshot need not keep it.
+    pub laps: D::Vector,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, joints, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, joints, laps, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
 
 /// A body's entry for one of its joints.
 #[derive(Clone, Copy, Debug)]

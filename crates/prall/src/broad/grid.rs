@@ -151,7 +151,7 @@ impl<D: Dimension> Grid<D> {
     }
 
     #[inline(always)]
-    pub(super) fn is_published(&self, index: u32) -> bool {
+    pub fn is_published(&self, index: u32) -> bool {
         !self.tracks[index as usize].reach.is_nan()
     }
 

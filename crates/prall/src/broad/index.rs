@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::body::{Bodies, BodyId, BodyState};
-use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
+use crate::math::{Aabb, Dimension, Image, Pose, Rotation, Vector};
 use crate::shape::{Convex, Core, Shape, Tree};
 use crate::tolerance::ROUND_OFF;
 
@@ -98,24 +98,42 @@ impl<D: Dimension> BodyIndex<D> {
         bodies.get(entry.id).filter(|body| body.is_fixed() && self.placing(entry.id.index) == entry.placing)
     }
 
+    /// The same, if the body has this image.
+    #[inline(always)]
+    fn image<'a>(&self, bodies: &'a Bodies<D>, entry: Entry, image: Image) -> Option<&'a BodyState<D>> {
+        self.body(bodies, entry).filter(|_| bodies.has_image(entry.id.index, image))
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.trees.is_empty() && self.loose.is_empty()
     }
 
-    pub fn for_each_in(&self, bodies: &Bodies<D>, region: &Aabb<D>, mut visit: impl FnMut(u32)) {
-        let mut visit = |entry: Entry| self.body(bodies, entry).map_or((), |_| visit(entry.id.index));
-        self.loose.iter().copied().for_each(&mut visit);
-        for planted in &self.trees {
-            planted.tree.for_each_in(region, |leaf| visit(planted.leaves[leaf as usize]));
+    /// Visits each body in each of its images that may reach into `region`.
+    pub fn for_each_in(&self, bodies: &Bodies<D>, region: &Aabb<D>, mut visit: impl FnMut(u32, Image)) {
+        for image in bodies.images_near(region) {
+            let mut visit =
+                |entry: Entry| self.image(bodies, entry, image).map_or((), |_| visit(entry.id.index, image));
+            self.loose.iter().copied().for_each(&mut visit);
+            for planted in &self.trees {
+                planted.tree.for_each_in(&bodies.region_for(region, image), |leaf| {
+                    visit(planted.leaves[leaf as usize])
+                });
+            }
         }
     }
 
     /// Whether it is certain that no body reaches into `region`.
     pub fn is_clear(&self, bodies: &Bodies<D>, region: &Aabb<D>) -> bool {
+        bodies
+            .images_near(region)
+            .all(|image| self.is_clear_of(bodies, &bodies.region_for(region, image), image))
+    }
+
+    fn is_clear_of(&self, bodies: &Bodies<D>, region: &Aabb<D>, image: Image) -> bool {
         let noise = 8.0 * ROUND_OFF * (region.min.abs() + region.max.abs()).max_element();
         let is_clear = |entry: Entry| {
-            self.body(bodies, entry).is_none_or(|body| {
+            self.image(bodies, entry, image).is_none_or(|body| {
                 let noise = noise + 8.0 * ROUND_OFF * body.path.position.length();
                 let Aabb { min, max } = region.grown(noise);
                 let mut local = Aabb { min: min - body.path.position, max: max - body.path.position };

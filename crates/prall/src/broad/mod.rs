@@ -1,6 +1,7 @@
 //! Which bodies are near one another: a grid for those that move, a tree for those that do not.
 
 mod clearance;
+mod copies;
 mod filter;
 mod grid;
 mod index;
@@ -12,6 +13,7 @@ mod table;
 mod track;
 mod tuning;
 
+pub(crate) use copies::Copies;
 pub(crate) use filter::{Relation, are_matched, part_relation, relation};
 pub(crate) use grid::Grid;
 pub(crate) use index::BodyIndex;

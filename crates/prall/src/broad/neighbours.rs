@@ -1,6 +1,6 @@
 //! Finding the bodies in the cells around one.
 
-use super::grid::{Member, floor, scale, shifted};
+use super::grid::{Member, corner, floor, scale, shifted};
 use super::table::{EVERYWHERE, SPARE, Table};
 use super::{Grid, NONE};
 use crate::math::simd::prefetch;
@@ -78,9 +78,16 @@ impl<D: Dimension> Grid<D> {
 
     /// Every body that could reach into `region`, and some more.
     pub fn near<'a>(&mut self, region: &Aabb<D>, found: &'a mut Vec<u32>) -> &'a mut [u32] {
+        let found = self.all_near(region, found);
+        self.count_search(found.len());
+        found
+    }
+
+    /// The same, without counting it as work.
+    pub fn all_near<'a>(&self, region: &Aabb<D>, found: &'a mut Vec<u32>) -> &'a mut [u32] {
         let corners = [region.min, region.max].each(|corner| ((corner - self.origin) / self.size).to_3d());
         let finite = corners.iter().all(|corner| corner.abs().cmplt(Vector::splat(scale(60))).all());
-        let found = self.gather(
+        self.gather(
             None,
             found,
             |_| true,
@@ -93,9 +100,16 @@ impl<D: Dimension> Grid<D> {
                 };
                 table.heads_in(block, D::AXES, found, length)
             },
-        );
-        self.count_search(found.len());
-        found
+        )
+    }
+
+    /// Where the body's pivot stays until it changes its cell. None if that is anywhere.
+    pub fn cell_bounds(&self, index: u32) -> Option<Aabb<D>> {
+        let Member { cell, table, .. } = self.members[index as usize];
+        let size = self.size
+            * scale(self.tables.get(usize::from(table)).filter(|table| table.level < EVERYWHERE)?.level);
+        let min = self.origin + corner::<D>(cell, size);
+        Some(Aabb { min, max: min + size })
     }
 
     #[inline(always)]

@@ -58,6 +58,12 @@ impl<D: Dimension> Course<D> {
         Self::new(&body.path, body.reach, now)
     }
 
+    /// The same, somewhere else.
+    pub fn shifted(&self, by: D::Vector) -> Self {
+        let noise = 4.0 * ROUND_OFF * by.abs().max_element();
+        Self { path: Path { position: self.path.position + by, ..self.path }, reach: self.reach + noise }
+    }
+
     #[inline(always)]
     pub(super) fn new(base: &Path<D>, reach: f32, now: f64) -> Self {
         let path = base.at(now);

@@ -6,7 +6,7 @@ use super::record::{Gear, JointRecord};
 use super::{Frames, JointId, JointKind, JointSettings, Joints, Motor};
 use crate::body::{Bodies, BodyId};
 use crate::error::{self, Error};
-use crate::math::{Dimension, IntoVector, Pose, Rotation, Vector};
+use crate::math::{Dimension, IntoVector, Pose, Rotation, Vector, laps_in};
 
 /// A joint to [add](crate::World::add_joint), between the body `a` and the body `b`. With `None` for `b`, it joins
 /// `a` to the world.
@@ -277,6 +277,12 @@ impl<D: Dimension> Joint<D> {
         for (name, anchor) in names.into_iter().zip(anchors) {
             error::finite_vector(name, anchor)?;
         }
+        // Each anchor is the image nearest to its body, and the joint goes the shortest way from one to the other.
+        let pivots = [Some(a), b]
+            .map(|body| body.filter(|&body| !bodies[body].is_fixed()).map(|body| bodies[body].centre()));
+        let anchors = [0, 1]
+            .map(|side| pivots[side].map_or(anchors[side], |pivot| bodies.beside(anchors[side], pivot)));
+        let laps = laps_in(anchors[0] - anchors[1], bodies.period());
         let axis = self.axis.map(|axis| error::direction("axis", axis)).transpose()?;
         let axle = match self.kind {
             JointKind::Hinge => axis,
@@ -290,7 +296,7 @@ impl<D: Dimension> Joint<D> {
             axle: in_b(axle.unwrap_or(D::Vector::from_3d(DVec3::Z))),
             rest: poses[0].rotation.inverse().after(poses[1].rotation),
         };
-        Ok(JointRecord::new(self.kind, a, b, frames, self.settings))
+        Ok(JointRecord { laps, ..JointRecord::new(self.kind, a, b, frames, self.settings) })
     }
 
     fn gearing(self, geared: [u32; 2], bodies: &Bodies<D>, joints: &Joints<D>) -> JointRecord<D> {

@@ -31,6 +31,13 @@ pub(crate) struct JointRecord<D: Dimension> {
     /// The last force along each row of its two sets of coordinates. The solver starts from them.
     pub row_forces: [D::Vector; 2],
     pub reaction: Reaction<D>,
+    /// In a world that wraps, the whole periods from B to the image of it that A is joined to.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub laps: D::Vector,
+}
+
+fn is_zero<V: Vector>(vector: &V) -> bool {
+    *vector == V::ZERO
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +77,7 @@ impl<D: Dimension> JointRecord<D> {
             is_edited: false,
             row_forces: [D::Vector::ZERO; 2],
             reaction: Reaction::default(),
+            laps: D::Vector::ZERO,
         }
     }
 
@@ -107,7 +115,8 @@ impl<D: Dimension> JointRecord<D> {
     }
 
     pub fn poses(&self, bodies: &Bodies<D>) -> [Pose<D>; 2] {
-        [bodies[self.a].pose(), self.b.map_or(Pose::IDENTITY, |b| bodies[b].pose())]
+        let b = self.b.map_or(Pose::IDENTITY, |b| bodies[b].pose());
+        [bodies[self.a].pose(), Pose { position: b.position + self.laps * bodies.period(), ..b }]
     }
 
     /// Between steps.
@@ -195,7 +204,8 @@ impl<D: Dimension> JointRecord<D> {
         let [first, second] = self.row_forces.map(Vector::length);
         let Reaction { force, torque } = self.reaction;
         let offset = self.gear.map_or(0.0, |gear| gear.offset);
-        let amounts = [self.angle, offset, first, second, force.length(), torque.magnitude()];
+        let amounts =
+            [self.angle, self.laps.length(), offset, first, second, force.length(), torque.magnitude()];
         if squares.iter().all(|square| (square - 1.0).abs() < 1e-9)
             && amounts.iter().all(|amount| amount.is_finite())
             && (self.goal.is_none() || self.b.is_none())

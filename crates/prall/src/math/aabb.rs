@@ -91,6 +91,16 @@ impl<D: Dimension> Aabb<D> {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
+    pub(crate) fn shifted(self, by: D::Vector) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        (self.max - self.min).length().is_finite()
+    }
+
     /// The box around this one after it has moved by `pose`.
     #[inline]
     pub fn placed(&self, pose: &Pose<D>) -> Self {

@@ -15,6 +15,7 @@ mod spatial;
 mod twist;
 mod vector;
 pub(crate) mod wide;
+mod wrap;
 
 pub use aabb::Aabb;
 pub use convert::{IntoInertia, IntoRotation, IntoSpin, IntoVector};
@@ -28,6 +29,8 @@ pub(crate) use precompiled::precompiled;
 pub use spatial::D3;
 pub(crate) use twist::Twist;
 pub use vector::Vector;
+pub use wrap::Wrap;
+pub(crate) use wrap::{Image, Laps, laps_in, shortest, whole};
 
 mod sealed {
     pub trait Sealed {}

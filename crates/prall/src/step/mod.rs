@@ -27,7 +27,7 @@ use std::any::Any;
 use self::culling::Culling;
 use self::discrete::Discrete;
 use self::edit::{Edits, end_drives};
-use self::impact::{Impacts, Sequel, end_path};
+use self::impact::{Impacts, Sequel, cross_edge, end_path};
 use self::mechanism::Mechanisms;
 use self::queue::{Kind, Queue};
 use self::resting::{Resting, consider_mechanism, inner_steps};
@@ -105,6 +105,7 @@ impl<D: Dimension> Engine<D> {
             self.mechanisms.propose_paths(&mut self.state);
             self.discrete.advance(&mut self.state, &mut self.culling, &mut handler);
             self.mechanisms.land(&mut self.state, consider_mechanism);
+            discrete::cross_edges(&mut self.state, &mut self.culling);
         } else {
             let (start, count) = (self.state.now, inner_steps(&self.state));
             for inner in 1..=count {
@@ -160,9 +161,13 @@ impl<D: Dimension> Engine<D> {
             let mut parted = None;
             match due.kind {
                 Kind::PathEnd => end_path(state, mechanisms, index),
+                Kind::Edge => {
+                    cross_edge(state, mechanisms, index, (due.parts[0] as usize, due.parts[1] == 1));
+                    culling.locate(state, index);
+                }
                 Kind::Portal => culling.cross_portal(state, index, due.parts[0]),
                 _ => {
-                    let pair = Pair::new(&state.bodies, [index, due.other], due.parts);
+                    let pair = Pair::new(&state.bodies, [index, due.other], due.parts, due.image);
                     if impacts.serve(state, mechanisms, &due, pair, handler) == Sequel::PartedForGood {
                         parted = Some(pair.bodies);
                     }

@@ -85,14 +85,28 @@ impl<D: Dimension> World<D> {
 
     /// Puts any body somewhere else at once, past whatever is between. It keeps its velocity.
     pub fn teleport(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
-        self.engine.teleport(self.engine.state().bodies.find(id)?, &pose.checked()?);
+        let bodies = &self.engine.state().bodies;
+        let (index, pose) = (bodies.find(id)?, pose.checked()?);
+        bodies.check_fit(&bodies[index], &pose, D::Spin::NONE)?;
+        self.engine.teleport(index, &pose);
         self.search.note(&self.engine.state().bodies, id.index);
         Ok(())
     }
 
-    /// Drives a kinematic body steadily to `pose` during the next step. It stops there.
+    /// Drives a kinematic body steadily to `pose` during the next step. It stops there. In a world that wraps, it takes
+    /// the shortest way.
     pub fn move_to(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        let (bodies, pose) = (&self.engine.state().bodies, pose.checked()?);
+        self.send_to(
+            id,
+            Pose { position: bodies.beside(pose.position, bodies[bodies.find(id)?].position()), ..pose },
+        )
+    }
+
+    /// The same to this very image of the pose, however many periods away.
+    pub(super) fn send_to(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         let (index, pose) = (self.find_as(id, Motion::Kinematic)?, pose.checked()?);
+        self.engine.state().bodies.check_fit(&self[id], &pose, D::Spin::NONE)?;
         self.engine.move_to(index, pose);
         Ok(())
     }
@@ -119,8 +133,13 @@ impl<D: Dimension> World<D> {
 
     #[inline]
     fn set_motion(&mut self, index: u32, velocity: D::Vector, spin: D::Spin) -> Result<(), Error> {
-        self.engine.state().bodies[index].check_motion(velocity, spin)?;
-        if !self.engine.state().bodies[index].is_fixed() {
+        let bodies = &self.engine.state().bodies;
+        let body = &bodies[index];
+        body.check_motion(velocity, spin)?;
+        if !body.is_dynamic() && bodies.wrap().is_some() {
+            bodies.check_fit(body, &body.pose(), spin)?;
+        }
+        if !body.is_fixed() {
             self.engine.set_motion(index, velocity, spin);
         }
         Ok(())
@@ -140,7 +159,11 @@ impl<D: Dimension> World<D> {
     ) -> Result<(), Error> {
         let index = self.find_as(id, Motion::Dynamic)?;
         let body = &self.engine.state().bodies[index];
-        let arm = error::finite_vector("point", point.into_vector())? - body.centre();
+        let arm = self
+            .engine
+            .state()
+            .bodies
+            .offset(body.centre(), error::finite_vector("point", point.into_vector())?);
         let mut mover = body.rigid_at(self.time());
         mover.push(error::finite_vector("impulse", impulse.into_vector())?, arm);
         self.set_motion(index, mover.velocity_at(body.position() - body.centre()), mover.spin)
@@ -159,8 +182,11 @@ impl<D: Dimension> World<D> {
         point: impl IntoVector<D>,
     ) -> Result<(), Error> {
         let (index, force) = (self.find_as(id, Motion::Dynamic)?, force.into_vector());
-        let arm =
-            error::finite_vector("point", point.into_vector())? - self.engine.state().bodies[index].centre();
+        let arm = self
+            .engine
+            .state()
+            .bodies
+            .offset(self[id].centre(), error::finite_vector("point", point.into_vector())?);
         self.add_load(index, force, D::cross(arm, force))
     }
 

@@ -84,7 +84,7 @@ impl<D: Dimension> World<D> {
         touching.map(move |point| LastingContact {
             a,
             b,
-            point: self[a].centre() + point.arm,
+            point: state.bodies.fold(self[a].centre() + point.arm),
             normal: contact.normal,
             force: per_load * point.force,
             part_a: self[a].shape.source_index(contact.pair.parts[0]),

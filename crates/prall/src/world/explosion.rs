@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec3;
 
 use super::{Filter, World};
-use crate::body::{BodyId, BodyState};
+use crate::body::BodyId;
 use crate::error::{self, Error};
 use crate::math::{Angular, Dimension, IntoVector, Pose, Vector};
 use crate::query::Ray;
@@ -94,28 +94,27 @@ impl<D: Dimension> World<D> {
         id: BodyId,
         filter: &Filter<D>,
     ) -> Result<Option<Blow<D>>, Error> {
-        let (body, mut sum) = (&self[id], None);
-        for (direction, angle) in rays_towards(explosion.centre, body) {
+        let (bodies, body, mut sum) = (&self.engine.state().bodies, &self[id], None);
+        for (direction, angle) in
+            rays_towards::<D>(bodies.offset(explosion.centre, body.centre()), f64::from(body.reach))
+        {
             let first = self.ray(&Ray::new(explosion.centre, direction).until(explosion.radius), filter)?;
             if let Some((_, hit)) = first.filter(|&(struck, _)| struck == id) {
                 let area = angle * if D::AXES == 2 { hit.time } else { hit.time * hit.time };
                 let push = direction * (explosion.strength * area * (1.0 - hit.time / explosion.radius));
                 let (impulse, twist) = sum.get_or_insert((D::Vector::ZERO, D::Spin::NONE));
                 *impulse += push;
-                *twist += D::cross(hit.point - body.centre(), push);
+                *twist += D::cross(bodies.offset(body.centre(), hit.point), push);
             }
         }
         Ok(sum)
     }
 }
 
-/// Unit directions that fill the cone around the body's bounding sphere, each with the angle or solid angle that it
+/// Unit directions that fill the cone around a bounding sphere at `offset`, each with the angle or solid angle that it
 /// stands for.
-fn rays_towards<D: Dimension>(
-    from: D::Vector,
-    body: &BodyState<D>,
-) -> impl Iterator<Item = (D::Vector, f64)> {
-    let (offset, reach) = ((body.centre() - from).to_3d(), f64::from(body.reach));
+fn rays_towards<D: Dimension>(offset: D::Vector, reach: f64) -> impl Iterator<Item = (D::Vector, f64)> {
+    let offset = offset.to_3d();
     let widest = if offset.length() > reach { libm::asin(reach / offset.length()) } else { PI };
     let axis = offset.normalize_or(DVec3::X);
     let [u, v] = if D::AXES == 2 { [DVec3::Z.cross(axis), DVec3::ZERO] } else { collision_plane(axis) };

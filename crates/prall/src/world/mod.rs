@@ -12,6 +12,7 @@ mod search;
 mod sectors;
 mod snapshot;
 mod viewers;
+mod wrap;
 
 use std::any::Any;
 use std::fmt;
@@ -148,13 +149,13 @@ impl<D: Dimension> World<D> {
     }
 
     /// The kinetic, rotational and potential energy of the dynamic bodies, and that of the joints' springs. The
-    /// potential energy is zero at the origin.
+    /// potential energy is zero at the origin, and does not jump when a body falls through the edge of a wrap.
     pub fn energy(&self) -> f64 {
         let dynamic =
             self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
         let state = self.engine.state();
         let springs = state.joints.iter().fold(0.0, |sum, (_, joint)| sum + joint.energy(&state.bodies));
-        dynamic.fold(springs, |sum, body| {
+        dynamic.fold(springs + state.edge_energy, |sum, body| {
             let weight = self.gravity() * (body.mass * body.options().gravity_scale);
             sum + body.kinetic_energy() - weight.dot(body.centre())
         })

@@ -50,7 +50,8 @@ impl<D: Dimension> World<D> {
 
     /// Sets the rules that skip pairs of moving bodies, from the next step on. Default: none.
     pub fn set_exclusion(&mut self, rules: Exclusion) -> Result<(), Error> {
-        self.engine.culling_mut().set_rules(rules.checked()?);
+        super::wrap::check_rules(self.wrap(), rules.checked()?)?;
+        self.engine.culling_mut().set_rules(rules);
         Ok(())
     }
 

@@ -18,3 +18,4 @@ mod rigid;
 mod search;
 mod snapshots;
 mod worlds;
+mod wrap;

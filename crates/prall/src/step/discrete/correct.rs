@@ -39,16 +39,16 @@ pub(super) fn step_and_correct<D: Dimension>(
     land_all(state, culling);
 
     // The order in which the sectors gave these must not reach the result.
-    found.passing.sort_unstable_by_key(|pair| (pair.bodies, pair.parts));
+    found.passing.sort_unstable();
     found.sensed.sort_unstable();
     for pair in found.passing.drain(..) {
         if are_present(state, pair.bodies) {
             state.let_pass(pair);
         }
     }
-    for indices in found.sensed.drain(..) {
+    for (indices, image) in found.sensed.drain(..) {
         if are_present(state, indices) {
-            look_at_sensor(state, culling, indices);
+            look_at_sensor(state, culling, indices, image);
         }
     }
 }
@@ -72,7 +72,7 @@ fn outruns_its_size<D: Dimension>(state: &State<D>, index: u32) -> bool {
 /// order. Coming to rest at the step's end changes no path, so it is left to all that have no other hit.
 fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut Found<D>) {
     let is_free = |hit: &Hit<D>| hit.rests && hit.time_back == 0.0;
-    let name = |hit: &Hit<D>| (hit.pair.bodies, hit.pair.parts);
+    let name = |hit: &Hit<D>| hit.pair;
     hits.sort_unstable_by(|a, b| {
         is_free(a).cmp(&is_free(b)).then(b.depth.total_cmp(&a.depth)).then(name(a).cmp(&name(b)))
     });

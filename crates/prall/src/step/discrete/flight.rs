@@ -90,6 +90,19 @@ pub(super) fn land_all<D: Dimension>(state: &mut State<D>, culling: &mut Culling
     }
 }
 
+/// In a world that wraps, brings every body back into the box once the step is over.
+pub fn cross_edges<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>) {
+    if state.bodies.wrap().is_none() {
+        return;
+    }
+    for index in slot_numbers(state) {
+        let body = &state.bodies[index];
+        if body.flags.has(Flags::PRESENT) && !body.is_fixed() && state.carry_over_edges(index, None) {
+            culling.locate(state, index);
+        }
+    }
+}
+
 /// A body that tumbles too fast for one segment turns steadily instead. The wandering of its spin within it
 /// comes whole at the step's start, which keeps its energy.
 fn wander<D: Dimension>(body: &mut BodyState<D>, step: f64) {

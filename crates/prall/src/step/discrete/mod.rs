@@ -18,6 +18,8 @@ mod passing;
 mod search;
 mod spring;
 
+pub(super) use self::flight::cross_edges;
+
 use self::correct::step_and_correct;
 use super::culling::Culling;
 use super::state::{Event, Method, PairManifold, State};

@@ -6,7 +6,7 @@ use super::passing::may_sense;
 use super::search::{find_close_pairs, for_each_wall_near};
 use crate::body::Link;
 use crate::broad::Relation;
-use crate::math::{Dimension, Pose, Vector};
+use crate::math::{Dimension, Image, Pose, Vector};
 use crate::query::convex::{for_each_axis, gap_along, separation};
 use crate::response::Touch;
 use crate::shape::{Convex, Core};
@@ -33,7 +33,7 @@ pub(super) struct Found<D: Dimension> {
     /// Pairs that a one-way surface lets through.
     pub passing: Vec<Pair>,
     /// Close pairs with a sensor.
-    pub sensed: Vec<[u32; 2]>,
+    pub sensed: Vec<([u32; 2], Image)>,
     /// For each slot, whether the body has its one impact of the step.
     pub taken: Vec<bool>,
 }
@@ -47,13 +47,13 @@ pub(super) fn find_overlaps<D: Dimension>(
 ) {
     let StepWorkspace { search, manifolds, touches, found, .. } = work;
     find_close_pairs(state, culling, 0.0, search);
-    for &(indices, relation) in &search.pairs {
+    for &(indices, image, relation) in &search.pairs {
         if may_sense(state, indices, relation) {
-            found.sensed.push(indices);
+            found.sensed.push((indices, image));
         }
-        if relation == Relation::Collide && !is_carried(state, indices) {
+        if relation == Relation::Collide && !is_carried(state, indices, image) {
             manifolds.clear();
-            state.manifolds_between(indices, 0.0, manifolds);
+            state.manifolds_between(indices, image, 0.0, manifolds);
             judge(state, manifolds, start, touches, found);
         }
     }
@@ -62,16 +62,16 @@ pub(super) fn find_overlaps<D: Dimension>(
     for index in slot_numbers(state).filter(|&index| !state.fixed.is_empty() && is_astir(state, index)) {
         manifolds.clear();
         let mut last = None;
-        for_each_wall_near(state, index, 0.0, |wall, relation, _| {
+        for_each_wall_near(state, index, 0.0, |(wall, image), relation, _| {
             tests += 1;
-            if last.replace(wall) == Some(wall) {
+            if last.replace((wall, image)) == Some((wall, image)) {
                 return;
             }
             if may_sense(state, [index, wall], relation) {
-                found.sensed.push([index, wall]);
+                found.sensed.push(([index, wall], image));
             }
             if relation == Relation::Collide {
-                state.manifolds_between([index, wall], 0.0, manifolds);
+                state.manifolds_between([index, wall], image, 0.0, manifolds);
             }
         });
         judge(state, manifolds, start, touches, found);
@@ -80,8 +80,11 @@ pub(super) fn find_overlaps<D: Dimension>(
 }
 
 /// Whether the solver already keeps all of these two apart.
-fn is_carried<D: Dimension>(state: &State<D>, [a, b]: [u32; 2]) -> bool {
-    state.contacts.between(&state.bodies[a], b).any(|(_, contact)| contact.is_guarded())
+fn is_carried<D: Dimension>(state: &State<D>, [a, b]: [u32; 2], image: Image) -> bool {
+    state
+        .contacts
+        .between(&state.bodies[a], b)
+        .any(|(_, contact)| contact.is_guarded() && contact.pair.image_from(a) == image)
         && [a, b].iter().all(|&index| state.bodies[index].shape.part_count() == 1)
 }
 
@@ -182,7 +185,7 @@ pub(super) fn touch_along<D: Dimension>(
     touches.extend(manifold.points().iter().map(|point| {
         let arm = |side: usize| match bodies[side].shape.as_ball() {
             Some(radius) => normal * [radius, -radius][side],
-            None => [point.point_a - shift, point.point_b][side] - bodies[side].centre_at(time),
+            None => [point.point_a - shift, point.point_b][side] - pair.pivots(&state.bodies, time)[side],
         };
         Touch { belt: state.belt(pair, normal), ..Touch::new([0, 1].map(arm), normal) }
     }));

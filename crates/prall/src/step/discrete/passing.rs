@@ -2,7 +2,7 @@
 
 use super::flight::{fly_to, is_astir, relaunch};
 use crate::broad::Relation;
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Image, Vector};
 use crate::step::culling::Culling;
 use crate::step::state::{Method, Pair, State, gap_between};
 use crate::tolerance::{CONTACT_GAP, ROUND_OFF, TOUCH};
@@ -17,10 +17,11 @@ pub(super) fn look_at_sensor<D: Dimension>(
     state: &mut State<D>,
     culling: &mut Culling<D>,
     indices: [u32; 2],
+    image: Image,
 ) {
-    let pair = Pair::new(&state.bodies, indices, [0; 2]).whole();
+    let pair = Pair::new(&state.bodies, indices, [0; 2], image).whole();
     if state.has_part_filters(indices) {
-        for entry in state.entries_of_parts(indices) {
+        for entry in state.entries_of_parts(indices, image) {
             fly_to(state, culling, pair.bodies[0], state.now);
             state.enter(entry);
             resume_flight(state, pair.bodies[0]);

@@ -3,7 +3,7 @@
 use super::flight::slot_numbers;
 use crate::body::{BodyState, Flags};
 use crate::broad::{Relation, relation};
-use crate::math::{Aabb, Dimension, Pose, Vector};
+use crate::math::{Aabb, Dimension, Image, Pose, Vector};
 use crate::query::convex::separation;
 use crate::shape::Convex;
 use crate::step::culling::Culling;
@@ -12,7 +12,7 @@ use crate::step::state::{Method, State};
 #[derive(Debug, Default)]
 pub(super) struct Search<D: Dimension> {
     /// The answer: moving bodies whose bounding spheres are close, in no particular order.
-    pub pairs: Vec<([u32; 2], Relation)>,
+    pub pairs: Vec<([u32; 2], Image, Relation)>,
     /// One for each slot.
     spots: Vec<Spot<D>>,
     candidates: Vec<u32>,
@@ -44,28 +44,32 @@ pub(super) fn find_close_pairs<D: Dimension>(
     for (index, spot) in (0..).zip(spots.iter()).filter(|(_, spot)| spot.looks) {
         let reach = f64::from(spot.reach) + 2.0 * skin;
         let waits = spot.slow && !has_turn(state, culling, index);
-        let neighbours = if skin == 0.0 {
-            state.grid.neighbours(index, candidates)
-        } else {
-            state.grid.near(&Aabb::around(spot.centre, reach), candidates)
-        };
-        for &other in &*neighbours {
-            let neighbour = &spots[other as usize];
-            if (other <= index && neighbour.looks)
-                || ((spot.excluded || neighbour.excluded) && culling.skips(state, index, other))
-            {
-                continue;
-            }
-            if waits && neighbour.slow {
-                deferred += 1;
-                continue;
-            }
-            tests += 1;
-            let reach = reach + f64::from(neighbour.reach);
-            if (neighbour.centre - spot.centre).length_squared() <= reach * reach {
-                match relation(&state.bodies, index, other) {
-                    Relation::Ignore => {}
-                    relation => pairs.push(([index, other], relation)),
+        let region = Aabb::around(spot.centre, reach);
+        for image in state.bodies.images_near(&region) {
+            let neighbours = match image {
+                Image::HOME if skin == 0.0 => state.grid.neighbours(index, candidates),
+                Image::HOME => state.grid.near(&region, candidates),
+                _ => state.others_in(index, &region, image, candidates),
+            };
+            let centre = spot.centre - state.bodies.shift(image);
+            for &other in &*neighbours {
+                let neighbour = &spots[other as usize];
+                if (other <= index && neighbour.looks)
+                    || ((spot.excluded || neighbour.excluded) && culling.skips(state, index, other))
+                {
+                    continue;
+                }
+                if waits && neighbour.slow {
+                    deferred += 1;
+                    continue;
+                }
+                tests += 1;
+                let reach = reach + f64::from(neighbour.reach);
+                if (neighbour.centre - centre).length_squared() <= reach * reach {
+                    match relation(&state.bodies, index, other) {
+                        Relation::Ignore => {}
+                        relation => pairs.push(([index, other], image, relation)),
+                    }
                 }
             }
         }
@@ -90,6 +94,7 @@ fn list_in_sectors<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>,
             excluded: body.flags.has(Flags::EXCLUDED),
             slow: may_wait(state, culling, body),
         });
+        state.bodies.extend_to(index, state.now);
     }
 }
 
@@ -112,28 +117,28 @@ fn has_turn<D: Dimension>(state: &State<D>, culling: &Culling<D>, index: u32) ->
     turns_until(count + 1.0) > turns_until(count)
 }
 
-/// Visits the fixed parts whose boxes are within `skin` of the body's bounding sphere: their body, how the
+/// Visits the fixed parts whose boxes are within `skin` of the body's bounding sphere: their body and its image, how the
 /// two relate, and a way to measure their distance from that sphere.
 #[inline]
 pub(super) fn for_each_wall_near<D: Dimension>(
     state: &State<D>,
     index: u32,
     skin: f64,
-    mut visit: impl FnMut(u32, Relation, &dyn Fn() -> f64),
+    mut visit: impl FnMut((u32, Image), Relation, &dyn Fn() -> f64),
 ) {
     let body = &state.bodies[index];
     let (centre, reach) = (body.centre_at(state.now), f64::from(body.reach));
-    state.fixed.for_each_in(&state.bodies, &Aabb::around(centre, reach + skin), |wall| {
+    state.fixed.for_each_in(&state.bodies, &Aabb::around(centre, reach + skin), |wall, image| {
         let relation = relation(&state.bodies, index, wall);
         if relation == Relation::Ignore {
             return;
         }
         let BodyState { shape, path, rotation, .. } = &state.bodies[wall];
-        let centre =
-            Pose::<D> { position: path.position, rotation: *rotation }.inverse_transform_point(centre);
+        let centre = Pose::<D> { position: path.position, rotation: *rotation }
+            .inverse_transform_point(centre - state.bodies.shift(image));
         shape.for_each_part_in(&Aabb::around(centre, reach + skin), |part| {
             let point = Convex::ball(centre, 0.0);
-            visit(wall, relation, &|| separation(&point, &shape.part(part)).distance - reach);
+            visit((wall, image), relation, &|| separation(&point, &shape.part(part)).distance - reach);
         });
     });
 }

@@ -48,6 +48,7 @@ impl<D: Dimension> Engine<D> {
         let index = self.state.bodies.add(body)?;
         self.state.grid.admit(index);
         self.queue.admit(index);
+        self.state.fold(index);
         self.state.note_awake(index);
         self.culling.admit(&mut self.state, index);
         self.state.mark_placed(index);
@@ -68,6 +69,7 @@ impl<D: Dimension> Engine<D> {
         state.interrupt(index);
         state.bodies[index].place(pose);
         state.bodies[index].set_motion(velocity, spin);
+        state.fold(index);
         self.culling.locate(state, index);
         state.mark_placed(index);
     }

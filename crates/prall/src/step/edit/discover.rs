@@ -3,7 +3,7 @@
 use super::Edits;
 use crate::body::Flags;
 use crate::broad::{Relation, relation};
-use crate::math::{Dimension, Each, Vector};
+use crate::math::{Aabb, Dimension, Each, Image, Vector};
 use crate::step::culling::Culling;
 use crate::step::state::{Pair, PairManifold, Role, State};
 use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
@@ -11,7 +11,7 @@ use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
 impl<D: Dimension> Edits<D> {
     pub(super) fn discover_placed(&mut self, state: &mut State<D>, culling: &mut Culling<D>) {
         let mut found = std::mem::take(&mut self.nearby);
-        let mut others = std::mem::take(&mut self.others);
+        let mut others = std::mem::take(&mut self.candidates);
         state.changed.sort_unstable();
         for place in 0..state.changed.len() {
             let index = state.changed[place];
@@ -21,27 +21,35 @@ impl<D: Dimension> Edits<D> {
             }
             let (bounds, fixed) =
                 (state.bounds(index).grown(1e-6 * f64::from(body.reach).min(f64::MAX)), body.is_fixed());
-            let near = if fixed {
-                state.grid.near(&bounds, &mut found)
-            } else {
-                state.grid.neighbours(index, &mut found)
-            };
-            let touches = |other: u32| {
-                let other = &state.bodies[other];
-                bounds.overlaps(&crate::math::Aabb::around(other.centre(), f64::from(other.reach)))
-            };
             others.clear();
-            others.extend(near.iter().filter(|&&other| other != index && touches(other)));
+            for image in state.bodies.images_near(&bounds) {
+                let region = state.bodies.region_for(&bounds, image);
+                let near = if fixed || image != Image::HOME {
+                    state.grid.near(&region, &mut found)
+                } else {
+                    state.grid.neighbours(index, &mut found)
+                };
+                let touches = |other: u32| {
+                    let body = &state.bodies[other];
+                    state.bodies.has_image(other, image)
+                        && region.overlaps(&Aabb::around(body.centre(), f64::from(body.reach)))
+                };
+                others.extend(
+                    near.iter()
+                        .filter(|&&other| other != index && touches(other))
+                        .map(|&other| (other, image)),
+                );
+            }
             if !fixed {
-                state.fixed.for_each_in(&state.bodies, &bounds, |other| others.push(other));
+                state.fixed.for_each_in(&state.bodies, &bounds, |other, image| others.push((other, image)));
             }
             // Of two placed bodies, the later looks.
-            others.retain(|&other| !state.bodies[other].flags.has(Flags::PLACED));
+            others.retain(|&(other, _)| !state.bodies[other].flags.has(Flags::PLACED));
             others.sort_unstable();
             state.bodies[index].flags.set(Flags::PLACED, false);
             self.discover(state, culling, index, &others);
         }
-        (self.nearby, self.others) = (found, others);
+        (self.nearby, self.candidates) = (found, others);
     }
 
     /// Finds what a body that the user has put somewhere touches or overlaps. `others` are its candidates.
@@ -50,10 +58,10 @@ impl<D: Dimension> Edits<D> {
         state: &mut State<D>,
         culling: &mut Culling<D>,
         index: u32,
-        others: &[u32],
+        others: &[(u32, Image)],
     ) {
         let mut manifolds = std::mem::take(&mut self.found);
-        for &other in others {
+        for &(other, image) in others {
             let [body, neighbour] = [index, other].each(|index| &state.bodies[index]);
             let relation = relation(&state.bodies, index, other);
             let flagged = (body.flags | neighbour.flags).has(Flags::EXCLUDED)
@@ -67,13 +75,16 @@ impl<D: Dimension> Edits<D> {
                 continue;
             }
             if state.has_part_filters([index, other]) {
-                state.entries_of_parts([index, other]).into_iter().for_each(|entry| state.enter(entry));
+                state
+                    .entries_of_parts([index, other], image)
+                    .into_iter()
+                    .for_each(|entry| state.enter(entry));
             }
             let body = &state.bodies[index];
-            let whole = Pair::new(&state.bodies, [index, other], [0; 2]).whole();
+            let whole = Pair::new(&state.bodies, [index, other], [0; 2], image).whole();
             let touch = TOUCH * whole.size(&state.bodies) + 4.0 * ROUND_OFF * body.path.position.length();
             manifolds.clear();
-            state.manifolds_between([index, other], touch, &mut manifolds);
+            state.manifolds_between([index, other], image, touch, &mut manifolds);
             manifolds.sort_unstable_by_key(|manifold| manifold.pair.parts);
             if relation == Relation::Sense {
                 if manifolds.iter().any(|manifold| manifold.gap < 0.0) {

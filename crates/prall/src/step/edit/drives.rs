@@ -57,8 +57,12 @@ pub fn end_drives<D: Dimension>(state: &mut State<D>) {
         (support.force, support.torque) = (D::Vector::ZERO, D::Spin::NONE);
         support.route.clear();
         if let Some(goal) = support.goal.take() {
-            body.place(&goal);
+            // The body may have gone over an edge on its way.
+            let position = state.bodies.beside(goal.position, state.bodies[index].path.position);
+            let body = &mut state.bodies[index];
+            body.place(&Pose { position, ..goal });
             body.set_motion(D::Vector::ZERO, D::Spin::NONE);
+            state.fold(index);
         }
     }
     state.driven.clear();

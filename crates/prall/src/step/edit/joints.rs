@@ -47,6 +47,7 @@ impl<D: Dimension> Engine<D> {
 
     /// Sends the world's end of a joint straight to `goal` in the coming step.
     pub fn move_anchor(&mut self, index: u32, goal: D::Vector) {
+        let goal = self.state.bodies.beside(goal, self.state.joints[index].frames.anchors[1]);
         let joint = &mut self.state.joints[index];
         joint.goal = Some(goal).filter(|&goal| goal != joint.frames.anchors[1]);
         if joint.goal.is_some() {

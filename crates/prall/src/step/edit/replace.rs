@@ -27,9 +27,10 @@ impl<D: Dimension> Engine<D> {
             support.route = Default::default();
         }
         state.note_awake(index);
-        self.culling.admit(state, index);
         state.mark_placed(index);
         restore_contacts(state, contacts, keeps_points);
+        state.fold(index);
+        self.culling.admit(state, index);
         reattach_joints(state, index);
         Ok(())
     }
@@ -64,7 +65,7 @@ fn take_contacts<D: Dimension>(state: &mut State<D>, index: u32, list: &mut Vec<
 fn restore_contacts<D: Dimension>(state: &mut State<D>, mut contacts: Vec<Taken<D>>, keeps_points: bool) {
     contacts.retain_mut(|(contact, sensed)| {
         (contact.pair, contact.drift) =
-            (Pair::new(&state.bodies, contact.pair.bodies, contact.pair.parts), None);
+            (Pair::new(&state.bodies, contact.pair.bodies, contact.pair.parts, contact.pair.image), None);
         let is_kept = (keeps_points || !contact.is_solid())
             && state.fits(contact)
             && sensed.is_none_or(|sensed| sensed == state.sensed(contact.pair));

@@ -7,17 +7,17 @@ use glam::DVec3;
 use super::walls::index_walls;
 use crate::body::{Arrival, Body, BodyState, Flags, Mode};
 use crate::error::Error;
-use crate::math::{Angular, Dimension, Rotation, Vector};
+use crate::math::{Angular, Dimension, Image, Rotation, Vector};
 use crate::query::path::Path;
 use crate::shape::Shape;
 use crate::step::Engine;
 use crate::step::culling::{RoomId, Whereabouts};
 use crate::step::state::{Contact, ContactPoint, Event, Pair, Role, SPENT, WHOLE};
-use crate::tolerance::{LARGEST, TUMBLE_ANGLE};
+use crate::tolerance::{LARGEST, SMALLEST, TUMBLE_ANGLE};
 use crate::wire::{damaged, records, require};
 
 /// Names the records below and their meaning. The last number goes up whenever either changes.
-pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
+pub(crate) const EDITION: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
 
 const MODES: [Mode; 5] = [Mode::Flying, Mode::PROPOSED, Mode::STEERED, Mode::Held, Mode::Asleep];
 const ROLES: [Role; 5] = [Role::Resting, Role::Ghost, Role::Loose, Role::Passing, Role::Sensing];
@@ -61,6 +61,7 @@ records! {
     struct InnerContact {
         bodies: [u32; 2],
         parts: [u32; 2],
+        image: [u8; 3],
         role: u8,
         persistent: bool,
         struck_in: Option<u32>,
@@ -95,9 +96,14 @@ impl<D: Dimension> Engine<D> {
         self.state.bodies.set_time(time);
     }
 
+    /// See [`State::edge_energy`](crate::step::State::edge_energy).
+    pub fn restore_edge_energy(&mut self, energy: f64) {
+        self.state.edge_energy = energy;
+    }
+
     /// Adds a slot that holds no body, and that is not listed as free yet.
     pub fn add_empty_slot(&mut self, generation: u32) -> Result<(), Error> {
-        let index = self.add(Body::fixed(Shape::ball(1.0)))?;
+        let index = self.add(Body::fixed(Shape::ball(SMALLEST)))?;
         self.remove(index);
         self.state.bodies[index].generation = generation;
         self.state.bodies.set_free(Vec::new());
@@ -125,26 +131,34 @@ impl<D: Dimension> Engine<D> {
 
     /// The whole bodies that are going through each other, and whether one is a sensor. A body that is within
     /// a one-way surface is found there again.
-    pub fn overlaps(&self) -> impl Iterator<Item = ([u32; 2], bool)> {
+    pub fn overlaps(&self) -> impl Iterator<Item = ([u32; 2], Image, bool)> {
         let contacts = self.state.contacts.iter(&self.state.bodies).map(|(_, contact)| contact);
         contacts
             .filter(|contact| contact.pair.parts[0] == WHOLE)
-            .map(|contact| (contact.pair.bodies, contact.role == Role::Sensing))
+            .map(|contact| (contact.pair.bodies, contact.pair.image, contact.role == Role::Sensing))
     }
 
-    pub fn restore_overlap(&mut self, bodies: [u32; 2], sensed: bool) -> Result<(), Error> {
+    pub fn restore_overlap(&mut self, bodies: [u32; 2], image: Image, sensed: bool) -> Result<(), Error> {
         let role = if sensed { Role::Sensing } else { Role::Passing };
-        self.restore_contact(Contact { pair: Pair { bodies, parts: [WHOLE; 2] }, role, ..Contact::default() })
+        self.restore_contact(Contact {
+            pair: Pair { bodies, parts: [WHOLE; 2], image },
+            role,
+            ..Contact::default()
+        })
     }
 
     fn restore_contact(&mut self, contact: Contact<D>) -> Result<(), Error> {
-        let Pair { bodies: [a, b], parts } = contact.pair;
+        let Pair { bodies: [a, b], parts, image } = contact.pair;
         let present = |index: u32| {
             self.state.bodies.slots().get(index as usize).is_some_and(|body| body.flags.has(Flags::PRESENT))
         };
         require(a != b && present(a) && present(b), "a contact names a body that is not there")?;
-        let pair = Pair::new(&self.state.bodies, [a, b], parts);
-        let sound = self.state.fits(&Contact { pair, ..contact })
+        let pair = Pair::new(&self.state.bodies, [a, b], parts, image);
+        let has_image = (0..3).all(|axis| {
+            image.0[axis] == 0 || (image.0[axis] > i8::MIN && self.state.bodies.period().to_3d()[axis] > 0.0)
+        });
+        let sound = has_image
+            && self.state.fits(&Contact { pair, ..contact })
             && self.state.contacts.find(&self.state.bodies, pair).is_none();
         require(sound, "a contact does not fit its bodies")?;
         self.state.contacts.insert(&mut self.state.bodies, Contact { pair, ..contact });
@@ -274,6 +288,7 @@ impl<D: Dimension> Engine<D> {
         if !body.is_fixed() && !body.flags.has(Flags::SIDELINED) {
             self.state.grid.place(index, body, self.state.now);
         }
+
         let rooms = self.culling.rooms().layout.rooms.len();
         require(inner.room.is_none_or(|room| (room as usize) < rooms), "a room is missing")?;
         let current = inner.crossing.as_ref().is_some_and(|crossing| crossing.on_this_path);
@@ -282,6 +297,7 @@ impl<D: Dimension> Engine<D> {
             served: inner.crossing.as_ref().map(|crossing| (crossing.time, crossing.way)),
             stamp: body.stamp.wrapping_sub(u32::from(!current)),
         };
+        self.state.bodies.extend_to(index, self.state.now);
         self.culling.resume_body(index, inner.excluded, inner.grace, track);
         Ok(())
     }
@@ -308,7 +324,10 @@ impl<D: Dimension> Engine<D> {
         }
         let ([normal, friction, _, lead], torque) =
             (vectors.map(D::Vector::from_3d), D::Spin::from_axis(vectors[2]));
-        let (pair, point_count) = (Pair { bodies, parts }, inner.points.len() as u8);
+        let (pair, point_count) = (
+            Pair { bodies, parts, image: Image(inner.image.map(u8::cast_signed)) },
+            inner.points.len() as u8,
+        );
         self.restore_contact(Contact {
             pair,
             role,
@@ -393,6 +412,7 @@ fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {
     InnerContact {
         bodies: pair.bodies,
         parts: pair.parts,
+        image: pair.image.0.map(i8::cast_unsigned),
         role: ROLES.iter().position(|&other| other == role).unwrap_or_default() as u8,
         persistent,
         struck_in,

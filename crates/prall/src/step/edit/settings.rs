@@ -1,7 +1,8 @@
 //! Changing what holds for the whole world.
 
 use crate::broad::Sectors;
-use crate::math::Dimension;
+use crate::error::Error;
+use crate::math::{Dimension, Image, Wrap};
 use crate::step::Engine;
 use crate::step::culling::Culling;
 use crate::step::state::Method;
@@ -30,6 +31,31 @@ impl<D: Dimension> Engine<D> {
             self.state.grid.state(sectors.as_ref().map(Sectors::cells), &self.state.bodies);
             self.state.queue_lost = true;
         }
+    }
+
+    /// Contacts across an edge end. All others go on, and so do joints.
+    pub fn set_wrap(&mut self, wrap: Option<Wrap<D>>) -> Result<(), Error> {
+        let state = &mut self.state;
+        if state.bodies.wrap() == wrap.as_ref() {
+            return Ok(());
+        }
+        for (_, body) in state.bodies.iter() {
+            wrap.map_or(Ok(()), |wrap| body.check_fit(&wrap, &body.pose(), body.spin))?;
+        }
+        state.interrupt_all();
+        for index in state.moving_bodies() {
+            state.drop_contacts_if(index, |_, contact| contact.pair.image != Image::HOME);
+        }
+        state.bodies.set_wrap(wrap);
+        let indices: Vec<u32> = state.bodies.iter().map(|(index, _)| index).collect();
+        for index in indices {
+            state.fold(index);
+            self.culling.locate(state, index);
+            state.mark_placed(index);
+        }
+        state.grid.forget_walls();
+        (state.queue_lost, state.edge_energy) = (true, 0.0);
+        Ok(())
     }
 
     /// For changes that need nothing of the other modules.

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Edits;
 use crate::body::BodyState;
 use crate::broad::BodyIndex;
@@ -43,12 +45,15 @@ pub fn index_walls<D: Dimension>(state: &mut State<D>) {
 /// A sleeper forgets what it knows of walls when it wakes.
 fn alert<D: Dimension>(state: &mut State<D>, wall: u32, awake: &[u32]) {
     state.note_wall(wall);
-    let region = state.bounds(wall);
+    let bounds = state.bounds(wall);
+
+    let regions: SmallVec<[_; 4]> =
+        state.bodies.images_near(&bounds).map(|image| state.bodies.region_for(&bounds, image)).collect();
     for &index in awake {
-        if state.grid.clear_region(index).is_some_and(|clear| clear.overlaps(&region)) {
+        if state.grid.clear_region(index).is_some_and(|clear| state.bodies.overlap(&clear, &bounds)) {
             state.grid.forget_walls_of(index);
         }
-        if may_reach(&state.bodies[index], &region, state.now) {
+        if regions.iter().any(|region| may_reach(&state.bodies[index], region, state.now)) {
             state.mark(index);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Sequel;
 use crate::body::{BodyState, Flags, Lock, Material, Mode};
-use crate::math::{Dimension, Each, Inertia, Vector};
+use crate::math::{Dimension, Each, Image, Inertia, Vector};
 use crate::response::{Rigid, Touch, resolve};
 use crate::shape::Site;
 use crate::step::state::{Event, Handler, Impact, Pair, PairManifold, State};
@@ -39,7 +39,10 @@ pub(super) fn bounce_balls<D: Dimension>(
     if !(is_plain(a) && is_plain(b)) || material.friction > 0.0 || material.restitution > 1.0 {
         return None;
     }
-    let paths = [a.path.at(state.now), b.path.at(state.now)];
+    let mut paths = [a.path.at(state.now), b.path.at(state.now)];
+    if pair.image != Image::HOME {
+        paths[1].position += state.bodies.shift(pair.image);
+    }
     let normal = (paths[1].position - paths[0].position).try_normalize()?;
     let closing = (paths[0].velocity - paths[1].velocity).dot(normal);
     let (size, restitution) = (radii[0].min(radii[1]), material.restitution);
@@ -60,7 +63,7 @@ pub(super) fn bounce_balls<D: Dimension>(
         paths[1].velocity + normal * (impulse * inverse_masses[1]),
     ];
     let [a, b] = pair.bodies.each(|index| state.bodies.id(index));
-    let point = paths[1].position - normal * radii[1];
+    let point = state.bodies.fold(paths[1].position - normal * radii[1]);
     let impact =
         Impact { time: state.now, a, b, point, normal, impulse, site: Site::Convex, part_a: 0, part_b: 0 };
     pair.bodies.into_iter().for_each(|index| state.bodies[index].rebase(state.now));
@@ -172,7 +175,7 @@ fn parts_for_good<D: Dimension>(state: &State<D>, pair: Pair, rate: f64) -> Sequ
     let steady = |body: &BodyState<D>| !body.is_fixed() && !body.turns() && body.shape.part_count() == 1;
     let parts =
         rate * state.step > SLOW && steady(a) && steady(b) && a.path.acceleration == b.path.acceleration;
-    if parts { Sequel::PartedForGood } else { Sequel::MayMeetAgain }
+    if parts && pair.image == Image::HOME { Sequel::PartedForGood } else { Sequel::MayMeetAgain }
 }
 
 /// Rebases a dynamic body in flight. Leaving a chord can cost it speed.

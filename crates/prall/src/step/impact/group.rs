@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::body::{Bodies, Flags, Material};
 use crate::broad::{Relation, relation};
-use crate::math::{Aabb, Dimension, Each, Vector};
+use crate::math::{Aabb, Dimension, Each, Image, Vector};
 use crate::response::{Constraint, Rigid, Simultaneous, Touch, noise};
 use crate::step::state::{Pair, PairManifold, Ruling, State, find_seams, placed_parts};
 use crate::tolerance::{
@@ -69,8 +69,7 @@ impl<D: Dimension> Group<D> {
 
     fn add(&mut self, state: &State<D>, manifold: &PairManifold<D>) {
         let places = manifold.pair.bodies.map(|index| self.place_of(index));
-        let [a, b] = manifold.pair.bodies.each(|index| &state.bodies[index]);
-        let (pivots, first) = ([a.centre_at(state.now), b.centre_at(state.now)], self.constraints.len());
+        let (pivots, first) = (manifold.pair.pivots(&state.bodies, state.now), self.constraints.len());
         let belt = state.belt(manifold.pair, manifold.normal);
         for point in manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
@@ -124,6 +123,8 @@ impl<D: Dimension> Group<D> {
             let is_known = |touching: &Touching<D>| {
                 touching.manifold.normal.dot(manifold.normal) >= LYING_FLAT
                     && touching.manifold.pair.surface(&state.bodies) == manifold.pair.surface(&state.bodies)
+                    && (touching.manifold.pair.image == manifold.pair.image
+                        || state.bodies[manifold.pair.bodies[1]].is_fixed())
                     && touching.manifold.points().len() >= manifold.points().len()
             };
             let is_one_way =
@@ -197,9 +198,9 @@ impl<D: Dimension> Group<D> {
             let margin =
                 FLAT_LANDING * body.shape.least_thickness() + 4.0 * ROUND_OFF * centre.abs().max_element();
             found.clear();
-            let mut look_at = |other: u32| {
+            let mut look_at = |other: u32, image: Image| {
                 let neighbour = &state.bodies[other];
-                let is_near = (neighbour.centre_at(state.now) - centre).length()
+                let is_near = (neighbour.centre_at(state.now) + state.bodies.shift(image) - centre).length()
                     <= reach + f64::from(neighbour.reach) + margin;
                 let is_screened =
                     !neighbour.is_fixed() && (body.flags | neighbour.flags).has(Flags::EXCLUDED);
@@ -209,10 +210,12 @@ impl<D: Dimension> Group<D> {
                     && !bodies[..done].contains(&other)
                     && relation(&state.bodies, index, other) == Relation::Collide
                 {
-                    state.manifolds_between([index, other], margin, found);
+                    state.manifolds_between([index, other], image, margin, found);
                 }
             };
-            state.grid.all_neighbours(index, nearby).iter().copied().for_each(&mut look_at);
+            for image in state.bodies.images_near(&state.vicinity(index)) {
+                state.neighbours_in(index, image, nearby).iter().for_each(|&other| look_at(other, image));
+            }
             state.fixed.for_each_in(&state.bodies, &Aabb::around(centre, reach + margin), look_at);
             found.sort_unstable_by_key(|manifold| manifold.pair);
             for manifold in found.iter().filter(|manifold| manifold.pair != pair) {

@@ -47,6 +47,24 @@ pub fn end_path<D: Dimension>(state: &mut State<D>, mechanisms: &mut Mechanisms<
     }
 }
 
+/// Takes a body that is `leaving` the box of a wrap to the opposite edge. It counts as work, since the speed has no cap.
+pub fn cross_edge<D: Dimension>(
+    state: &mut State<D>,
+    mechanisms: &mut Mechanisms<D>,
+    index: u32,
+    leaving: (usize, bool),
+) {
+    let (was_spent, is_spent) = (state.tally(index) == SPENT, state.charge(index));
+    state.renew(index);
+    state.carry_over_edges(index, Some(leaving));
+    let body = &state.bodies[index];
+    if is_spent && body.is_dynamic() && body.mode != Mode::Held {
+        end_path(state, mechanisms, index);
+    } else {
+        state.log.stalls += u64::from(is_spent && !was_spent);
+    }
+}
+
 /// Holds the pair, and with a link its whole mechanism.
 #[cold]
 pub(super) fn hold_linked<D: Dimension>(state: &mut State<D>, mechanisms: &mut Mechanisms<D>, pair: Pair) {
@@ -67,13 +85,13 @@ pub(super) fn hold_linked<D: Dimension>(state: &mut State<D>, mechanisms: &mut M
 #[cold]
 pub(super) fn hold_pair<D: Dimension>(state: &mut State<D>, pair: Pair) {
     let [a, b] = pair.bodies.each(|index| &state.bodies[index]);
-    let centre = a.centre_at(state.now);
+    let pivots = pair.pivots(&state.bodies, state.now);
     let holds = pair.bodies.map(|index| {
         let body = &state.bodies[index];
         match (&body.support, body.motion) {
             (_, Motion::Fixed) => Some((Holder::Fixed, D::Vector::ZERO)),
             (_, Motion::Kinematic) => {
-                let carried = body.rigid_at(state.now).velocity_at(centre - body.centre_at(state.now));
+                let carried = body.rigid_at(state.now).velocity_at(pivots[0] - pivots[1]);
                 Some((Holder::Kinematic(index), carried))
             }
             (Some(support), _) if body.mode == Mode::Held => Some((support.holder, body.path.velocity)),
@@ -123,8 +141,8 @@ fn shove<D: Dimension>(state: &mut State<D>, pair: Pair, carried: D::Vector) {
     }
     *shoves += 1;
     let (b, point) = (&state.bodies[pair.bodies[1]], manifold.points()[0].point_b);
-    let lag =
-        (carried - b.rigid_at(state.now).velocity_at(point - b.centre_at(state.now))).dot(manifold.normal);
+    let lag = (carried - b.rigid_at(state.now).velocity_at(point - pair.pivots(&state.bodies, state.now)[1]))
+        .dot(manifold.normal);
     let velocity = carried - manifold.normal * (lag.max(0.0) + SHOVE * manifold.size / state.step);
     hold(state, pair.bodies[0], Holder::Kinematic(pair.bodies[1]), velocity);
 }

@@ -20,7 +20,7 @@ mod pass;
 mod strike;
 
 pub(super) use bounce::collide;
-pub(super) use hold::end_path;
+pub(super) use hold::{cross_edge, end_path};
 
 use self::group::Group;
 use self::hold::{hold_linked, out_of_work};

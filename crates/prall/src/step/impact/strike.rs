@@ -32,7 +32,7 @@ impl<'a, D: Dimension> Strike<'a, D> {
         manifold: &'a PairManifold<D>,
     ) -> Self {
         let pair = manifold.pair;
-        let [a, b] = pair.bodies.each(|index| state.bodies[index].centre_at(state.now));
+        let [a, b] = pair.pivots(&state.bodies, state.now);
         let (seats, slots) =
             (pair.bodies.each(|index| mechanisms.seat(index)), mechanisms.slots_of(pair.bodies));
         Self { state, mechanisms, manifold, pair, seats, slots, offset: b - a }

@@ -113,6 +113,7 @@ impl<D: Dimension> Mechanism<D> {
             places,
             coordinates,
             frames,
+            shift: D::Vector::ZERO,
             offset: 0.0,
             factor: None,
             cone: None,
@@ -138,6 +139,7 @@ impl<D: Dimension> Mechanism<D> {
         }
         self.system.set_freedoms(self.axes.iter().map(|axis| (axis.block, axis.row)));
         self.segment = Segment::before(state);
+        self.unfold(state);
         self.read_poses(state);
         self.ledger = Ledger::open(self, state);
     }
@@ -183,7 +185,10 @@ impl<D: Dimension> Mechanism<D> {
     pub(super) fn read_poses(&mut self, state: &State<D>) {
         for (link, &index) in self.links.iter_mut().zip(&self.bodies) {
             let body = &state.bodies[index];
-            link.pose = Pose { position: body.centre_at(state.now), rotation: body.turn_at(state.now).0 };
+            link.pose = Pose {
+                position: link.pivot_of(state, index, state.now),
+                rotation: body.turn_at(state.now).0,
+            };
         }
         self.read_anchors(state);
     }
@@ -195,7 +200,7 @@ impl<D: Dimension> Mechanism<D> {
                 Owner::Body(index) => {
                     let body = &state.bodies[index];
                     let (rotation, spin) = body.turn_at(state.now);
-                    link.pose = Pose { position: body.centre_at(state.now), rotation };
+                    link.pose = Pose { position: link.pivot_of(state, index, state.now), rotation };
                     link.velocity = Twist { linear: body.velocity_at(state.now), angular: spin };
                 }
                 Owner::World(joint) => {

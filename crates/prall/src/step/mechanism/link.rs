@@ -54,6 +54,8 @@ pub(super) struct Link<D: Dimension> {
     pub drift: Twist<D>,
     pub nudge: Twist<D>,
     pub closing: Twist<D>,
+    /// In a world that wraps, its pose lies so many periods from its body's, on top of the body's own laps.
+    pub laps: D::Vector,
 }
 
 impl<D: Dimension> Link<D> {
@@ -79,6 +81,7 @@ impl<D: Dimension> Link<D> {
             drift: Twist::default(),
             nudge: Twist::default(),
             closing: Twist::default(),
+            laps: D::Vector::ZERO,
         }
     }
 
@@ -207,6 +210,8 @@ pub(super) struct Tie<D: Dimension> {
     pub coordinates: Coordinates,
     /// The anchors count from the pivots.
     pub frames: Frames<D>,
+    /// From link B to the image of it that link A is tied to.
+    pub shift: D::Vector,
     /// Row 0 counts from here, and for a gear is first multiplied by the factor.
     pub offset: f64,
     pub factor: Option<f64>,
@@ -238,7 +243,8 @@ impl<D: Dimension> Tie<D> {
             let axle = D::Spin::from_axis(if D::AXES == 2 { DVec3::Z } else { self.frames.axle.to_3d() });
             self.angle += spin.inner(b.pose.rotation.rotate_spin(axle)) * elapsed;
         }
-        self.rows = self.frames.rows(self.coordinates, [&a.pose, &b.pose], self.angle, self.across);
+        let pose_b = Pose { position: b.pose.position + self.shift, ..b.pose };
+        self.rows = self.frames.rows(self.coordinates, [&a.pose, &pose_b], self.angle, self.across);
         if is_turn {
             self.angle = self.rows.values[0];
         }

@@ -18,6 +18,7 @@
 //! | `paths` | The bodies' paths along a segment |
 //! | `substeps`, `blow` | A mechanism's part in lasting contact, and in an impact |
 //! | `whole_step` | The methods that move first and look afterwards |
+//! | `edges` | A mechanism that lies across the edges of a wrap |
 //! | `grouping` | Which bodies make a mechanism |
 //!
 //! All of this is a cache between steps: what decides a result is in the bodies and in the joints' records.
@@ -26,6 +27,7 @@ mod assembly;
 mod axis;
 mod blow;
 mod closing;
+mod edges;
 mod energy;
 mod grouping;
 mod law;

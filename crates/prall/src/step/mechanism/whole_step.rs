@@ -28,7 +28,7 @@ impl<D: Dimension> Mechanism<D> {
         for (link, &index) in self.links.iter_mut().zip(&self.bodies) {
             let body = &state.bodies[index];
             let (rotation, spin) = body.turn_at(start);
-            link.start_pose = Pose { position: body.centre_at(start), rotation };
+            link.start_pose = Pose { position: link.pivot_of(state, index, start), rotation };
             link.start_velocity = Twist { linear: body.velocity_at(start), angular: spin };
             let turn = link.pose.rotation.after(rotation.inverse()).to_turn();
             link.mean = Twist { linear: link.pose.position - link.start_pose.position, angular: turn }

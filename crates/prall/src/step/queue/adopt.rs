@@ -42,6 +42,7 @@ impl Queue {
             let mut forecast = Forecast::new(state, index, Due::alone(state.step_end, Kind::Recheck, index));
             pairs.for_each(|&(_, pair)| forecast.pair(pair));
             forecast.portals(culling);
+            forecast.edges();
             let Forecast { due, tests, .. } = forecast;
 
             let body = &mut state.bodies[index];

@@ -6,9 +6,10 @@
 use fearless_simd::Simd;
 
 use super::due::{Due, Kind};
+use super::edges::next_edge;
 use crate::body::{BodyState, Flags};
 use crate::broad::{Course, NONE, Relation, part_relation, relation};
-use crate::math::{Dimension, Each, Vector, larger, smaller};
+use crate::math::{Aabb, Dimension, Each, Image, Vector, larger, smaller};
 use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
 use crate::query::path::Path;
 use crate::step::culling::Culling;
@@ -24,6 +25,8 @@ pub(super) struct Forecast<'a, D: Dimension> {
     /// A little later, so that a tie with it is noticed.
     horizon: f64,
     pub parted: u32,
+    /// That of the bodies that are being asked.
+    pub image: Image,
     pub tests: u64,
     pub repeats: u64,
 }
@@ -32,7 +35,17 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     #[inline(always)]
     pub fn new(state: &'a State<D>, index: u32, due: Due) -> Self {
         let horizon = due.time + TIE * state.step;
-        Self { state, index, body: &state.bodies[index], due, horizon, parted: NONE, tests: 0, repeats: 0 }
+        Self {
+            state,
+            index,
+            body: &state.bodies[index],
+            due,
+            horizon,
+            parted: NONE,
+            image: Image::HOME,
+            tests: 0,
+            repeats: 0,
+        }
     }
 
     #[inline(always)]
@@ -56,6 +69,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             other,
             stamp: self.state.bodies[other].stamp,
             parts,
+            image: pair.image_from(self.index),
             ..Due::alone(time, kind, self.index)
         });
     }
@@ -77,6 +91,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     pub fn pair(&mut self, pair: Pair) {
         let index = pair.bodies[usize::from(pair.bodies[0] == self.index)];
         let other = &self.state.bodies[index];
+        self.image = pair.image_from(self.index);
         if !other.is_fixed() {
             self.tests += 1;
             if pair.parts[0] == WHOLE || [self.body, other].iter().all(|body| body.flags.has(Flags::ROUND)) {
@@ -119,7 +134,11 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         };
         let mut radius = own + others;
         if body.support.is_some() || other.support.is_some() {
-            let contact = self.state.contacts.between(body, index).next();
+            let contact = self
+                .state
+                .contacts
+                .between(body, index)
+                .find(|(_, contact)| contact.pair.image_from(self.index) == self.image);
             let sunk = || {
                 let size = own.min(others);
                 Some(if self.state.may_sink([self.index, index]) { CORE * size } else { 0.0 })
@@ -133,6 +152,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             self.offer(Due {
                 other: index,
                 stamp: other.stamp,
+                image: self.image,
                 ..Due::alone(time, Kind::Impact, self.index)
             });
         }
@@ -141,7 +161,17 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     /// As seen from this body, from the later base time on.
     #[inline(always)]
     fn path_of(&self, other: &BodyState<D>) -> Path<D> {
-        other.path.relative_to(&self.body.path, larger(self.body.path.time, other.path.time))
+        let mut path = other.path.relative_to(&self.body.path, larger(self.body.path.time, other.path.time));
+        if self.image != Image::HOME {
+            path.position += self.state.bodies.shift(self.image);
+        }
+        path
+    }
+
+    /// From one of the two bodies to the image of it that the other meets.
+    #[inline(always)]
+    fn shift_of(&self, index: u32) -> D::Vector {
+        self.state.bodies.shift(if index == self.index { -self.image } else { self.image })
     }
 
     /// Nothing of this pair matters later.
@@ -179,22 +209,40 @@ impl<'a, D: Dimension> Forecast<'a, D> {
         let sides = [(self.index, body), (index, other)];
         let [(few, guest), (many, host)] =
             if body.shape.part_count() <= other.shape.part_count() { sides } else { [sides[1], sides[0]] };
+        let path = Path { position: guest.path.position + self.shift_of(few), ..guest.path };
         let sweep =
-            self.sweep(&guest.path, f64::from(guest.reach), Some(host), [start.max(self.state.now), horizon]);
+            self.sweep(&path, f64::from(guest.reach), Some(host), [start.max(self.state.now), horizon]);
         self.parts_along(&sweep, [few, many], start);
     }
 
     #[inline(never)]
     pub fn fixed_bodies(&mut self) {
-        let (bodies, fixed) = (&self.state.bodies, &self.state.fixed);
+        let bodies = &self.state.bodies;
         let (now, speed) =
             (self.state.now, self.body.path.velocity_after(self.state.now - self.body.path.time).length());
         let ahead = (now + (self.state.grid.lookahead() / speed).max(self.state.step)).next_up();
         self.offer(Due::alone(ahead, Kind::Recheck, self.index));
         let sweep = self.sweep(&self.body.path, f64::from(self.body.reach), None, [now, self.horizon]);
+        let Some(wrap) = bodies.wrap() else { return self.walls_along(&sweep) };
+        // On an axis that wraps, the path either ends at an edge or does not move.
+        let mut region = Aabb::<D>::around(sweep.origin, 0.0);
+        for axis in wrap.axes().filter(|&axis| sweep.velocity[axis] != 0.0) {
+            let end = sweep.origin[axis] + sweep.velocity[axis] * sweep.span_until(self.horizon);
+            let end = end.clamp(wrap.bounds().min[axis], wrap.bounds().max[axis]);
+            (region.min[axis], region.max[axis]) = (end.min(sweep.origin[axis]), end.max(sweep.origin[axis]));
+        }
+        for image in bodies.images_near(&region.grown(sweep.radius)) {
+            self.image = image;
+            self.walls_along(&sweep.shifted(-bodies.shift(image)));
+        }
+    }
+
+    #[inline]
+    fn walls_along(&mut self, sweep: &SweptSphere<D>) {
+        let (bodies, fixed) = (&self.state.bodies, &self.state.fixed);
         let span = sweep.span_until(self.horizon);
         fixed.sweep(bodies, [sweep.origin, sweep.velocity], sweep.radius, span, |index| {
-            if self.meets(index) {
+            if self.meets(index) && bodies.has_image(index, self.image) {
                 let host = &bodies[index];
                 let pose = crate::math::Pose { position: host.path.position, rotation: host.rotation };
                 self.parts_along(
@@ -240,6 +288,7 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             if radius.is_finite() {
                 path.position = host.flight().pose_at(span[0]).transform_point(bounds.centre());
             }
+            path.position += self.shift_of(pair[1]);
             let sway = if host.turns() { host.swing() * (span[1] - span[0]) } else { 0.0 };
             self.sweep(&path, radius + sway, Some(guest), span).for_each_part(
                 &guest.shape,
@@ -255,7 +304,12 @@ impl<'a, D: Dimension> Forecast<'a, D> {
 
     fn parts(&mut self, indices: [u32; 2], parts: [u32; 2], start: f64) {
         let State { bodies, contacts, .. } = self.state;
-        let pair = Pair::new(bodies, indices, parts);
+        let pair = Pair::new(
+            bodies,
+            indices,
+            parts,
+            if indices[0] == self.index { self.image } else { -self.image },
+        );
         let [a, b] = pair.bodies.each(|index| &bodies[index]);
         self.tests += u64::from(b.is_fixed());
         match part_relation(bodies, pair.bodies, pair.parts) {
@@ -290,8 +344,10 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             search.end = search.end.min(self.state.step_end);
         }
 
-        let (flights, parts) =
-            ([a.flight(), b.flight()], [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])]);
+        let (flights, parts) = (
+            [a.flight(), pair.flight(bodies, 1)],
+            [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])],
+        );
         let [a, b] = [0, 1].each(|side| Moving { flight: &flights[side], part: &parts[side] });
         match first_impact(a, b, &search) {
             Some(Finding::At(time)) => self.offer_pair(time, Kind::Impact, pair),
@@ -315,6 +371,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
     }
 
     #[inline(always)]
+    pub fn edges(&mut self) {
+        if let Some(due) = self.state.bodies.wrap().and_then(|wrap| next_edge(self.state, wrap, self.index)) {
+            self.offer(due);
+        }
+    }
+
+    #[inline(always)]
     pub fn portals(&mut self, culling: &Culling<D>) {
         if let Some((time, portal)) = culling.next_portal(self.state, self.index, self.horizon) {
             self.offer(Due { parts: [portal; 2], ..Due::alone(time, Kind::Portal, self.index) });
@@ -334,7 +397,10 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             }
             let pair = contact.pair;
             let [a, b] = pair.bodies.each(|index| &bodies[index]);
-            let path = b.path.relative_to(&a.path, a.path.time.max(b.path.time).max(contact.measured));
+            let path = pair
+                .flight(bodies, 1)
+                .path
+                .relative_to(&a.path, a.path.time.max(b.path.time).max(contact.measured));
             let size = pair.size(bodies);
             let search = Search {
                 start: path.time,

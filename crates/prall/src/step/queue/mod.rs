@@ -3,6 +3,7 @@
 mod adopt;
 mod calendar;
 mod due;
+mod edges;
 mod fetch;
 mod forecast;
 mod predict;

@@ -9,6 +9,7 @@ use crate::body::Flags;
 use crate::broad::Course;
 use crate::math::simd::dispatch;
 use crate::math::{Dimension, Vector, larger};
+use crate::reuse::retain;
 use crate::step::culling::Culling;
 use crate::step::state::{State, is_plain};
 
@@ -94,6 +95,7 @@ impl Queue {
         if let Some([a, b]) = parted.filter(|pair| pair.contains(&index)) {
             forecast.parted = a + b - index;
         }
+        forecast.edges();
         forecast.moving_bodies(simd, &course, neighbours);
         if nears_walls {
             forecast.fixed_bodies();
@@ -104,6 +106,12 @@ impl Queue {
         forecast.portals(culling);
         let Forecast { due, tests, repeats, .. } = forecast;
         state.log.skipped.repeated_pairs += repeats;
+        let due = if state.bodies.wrap().is_some() {
+            self.look_over_edges(state, culling, index, due)
+        } else {
+            due
+        };
+        let body = &state.bodies[index];
         state.grid.publish(index, body, state.gravity);
         if !is_plain(body) {
             state.unsettle(index);
@@ -114,7 +122,7 @@ impl Queue {
     /// The body leaves its cell. Its event stands unless a new neighbour has an earlier one.
     pub fn cross<D: Dimension>(&mut self, state: &mut State<D>, culling: &mut Culling<D>, index: u32) {
         let mut candidates = std::mem::take(&mut *self.candidates);
-        dispatch!(simd => {
+        let (due, exit_time, tests) = dispatch!(simd => {
             let body = &state.bodies[index];
             let course = state.grid.course(index, body, state.now);
             let (exit_time, neighbours) = state.grid.cross(index, body, &course, state.tick, &mut candidates);
@@ -128,9 +136,15 @@ impl Queue {
             if nears_walls {
                 forecast.fixed_bodies();
             }
-            self.queue(state, index, forecast.due, exit_time, forecast.tests);
+            (forecast.due, exit_time, forecast.tests)
         });
         *self.candidates = candidates;
+        let due = if state.bodies.wrap().is_some() {
+            self.look_over_edges(state, culling, index, due)
+        } else {
+            due
+        };
+        self.queue(state, index, due, exit_time, tests);
     }
 
     #[inline(always)]
@@ -169,13 +183,4 @@ fn hand_over<'a, D: Dimension>(state: &mut State<D>, index: u32, neighbours: &'a
         }
         !searches
     })
-}
-
-fn retain(indices: &mut [u32], mut keep: impl FnMut(u32) -> bool) -> &mut [u32] {
-    let mut count = 0;
-    for place in 0..indices.len() {
-        indices[count] = indices[place];
-        count += usize::from(keep(indices[place]));
-    }
-    &mut indices[..count]
 }

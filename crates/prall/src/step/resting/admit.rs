@@ -32,7 +32,7 @@ impl<D: Dimension> Neighbourhood<D> {
                 continue;
             }
             let strides = near.proxies.each(|place| &self.strides[place as usize]);
-            let approach = strides[0].approach(strides[1]);
+            let approach = strides[0].approach_shifted(strides[1], state.bodies.shift(near.pair.image));
             if near.distance - approach.travel > least
                 || near.bond(state) != Bond::None
                 || is_excluded(state, near.pair, excludes)
@@ -44,11 +44,7 @@ impl<D: Dimension> Neighbourhood<D> {
                 admitted.extend(foresee(state, near.pair, near.size, None));
                 continue;
             }
-            let sides = near
-                .pair
-                .bodies
-                .each(|index| (&state.bodies[index].shape, state.bodies[index].flight().pose_at(state.now)));
-            for_each_near(sides, least + approach.travel, |parts, _| {
+            for_each_near(near.pair.shapes(&state.bodies, state.now), least + approach.travel, |parts, _| {
                 let pair = Pair { parts, ..near.pair };
                 if state.contacts.find(&state.bodies, pair).is_none() {
                     admitted.extend(foresee(state, pair, pair.size(&state.bodies), None));
@@ -73,7 +69,7 @@ pub(super) fn foresee<D: Dimension>(
     axis: Option<D::Vector>,
 ) -> Option<PairManifold<D>> {
     let bodies = pair.bodies.each(|index| &state.bodies[index]);
-    let strides = bodies.each(|body| Stride::free(state, body));
+    let strides = Stride::of_pair(state, pair);
     let travel = strides[0].approach(&strides[1]).travel;
     let closing = |point: &ManifoldPoint<D>, normal: D::Vector, done: f64| {
         (strides[0].rate_at(point.point_a, done) - strides[1].rate_at(point.point_b, done)).dot(normal)
@@ -151,17 +147,20 @@ pub(super) fn gather_clusters<D: Dimension>(state: &mut State<D>, mut from: usiz
         if body.flags.has(Flags::EXCLUDED) {
             continue;
         }
-        for &place in &*state.grid.all_neighbours(index, nearby) {
-            let other = &state.bodies[place];
-            let is_flying = other.is_dynamic() && !other.is_supported() && !other.flags.has(Flags::EXCLUDED);
-            if is_flying
-                && (other.centre_at(state.now) - stride.centre).length()
-                    < stride.reach + f64::from(other.reach)
-                && stride.approach(&Stride::free(state, other)).travel < GLIDE * size
-                && state.is_dull([index, place])
-                && relation(&state.bodies, index, place) == Relation::Collide
-            {
-                state.list_touching(place);
+        for image in state.bodies.images_near(&state.vicinity(index)) {
+            for &place in &*state.neighbours_in(index, image, nearby) {
+                let (other, shift) = (&state.bodies[place], state.bodies.shift(image));
+                let is_flying =
+                    other.is_dynamic() && !other.is_supported() && !other.flags.has(Flags::EXCLUDED);
+                if is_flying
+                    && (other.centre_at(state.now) + shift - stride.centre).length()
+                        < stride.reach + f64::from(other.reach)
+                    && stride.approach_shifted(&Stride::free(state, other), shift).travel < GLIDE * size
+                    && state.is_dull([index, place])
+                    && relation(&state.bodies, index, place) == Relation::Collide
+                {
+                    state.list_touching(place);
+                }
             }
         }
         for place in first..state.touching.len() {

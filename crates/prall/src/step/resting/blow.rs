@@ -70,12 +70,12 @@ impl<D: Dimension> Blows<D> {
             });
             let impact = state.impact(&manifold, impulse);
             let ruling = state.ask(handler, impact, pair, [before, after]);
-            let pivots = pair.bodies.map(|index| state.bodies[index].centre_at(state.now));
+            let pivots = manifold.pair.pivots(&state.bodies, state.now);
             let touches = manifold.points().iter().map(|point| {
                 Touch::new([point.point_a - pivots[0], point.point_b - pivots[1]], manifold.normal)
             });
             if state.lets_through(&ruling, touches, manifold.size) {
-                state.let_pass_later(pair);
+                state.let_pass_later(manifold.pair);
                 state.log.events.extend(impact.filter(|_| !ruling.is_void()).map(Event::Impact));
                 stands = false;
             }

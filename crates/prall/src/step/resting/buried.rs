@@ -52,7 +52,7 @@ fn way_out<D: Dimension>(
     let (axis, gap) = if b.is_fixed() {
         common_axis(state, &sunk)
     } else {
-        let [pose_a, pose_b] = [a, b].each(|body| body.flight().pose_at(state.now));
+        let [pose_a, pose_b] = deepest.pair.shapes(&state.bodies, state.now).map(|(_, pose)| pose);
         let found = crate::query::distance(&a.shape, &pose_a, &b.shape, &pose_b).ok()?;
         (found.normal, found.distance)
     };

@@ -19,10 +19,13 @@ impl<D: Dimension> Contact<D> {
                 // A fixed ball may be a seam.
                 (Some(own), Some(other)) if !b.is_fixed() => {
                     (self.persistent || is_piled(a))
-                        && self.measure_balls(b.centre_at(now) - a.centre_at(now), [own, other])
+                        && self.measure_balls(
+                            b.centre_at(now) - a.centre_at(now) + bodies.shift(self.pair.image),
+                            [own, other],
+                        )
                 }
                 (Some(radius), None) if b.is_fixed() && self.role == Role::Resting => {
-                    self.follow_face(a.centre_at(now), radius, b)
+                    self.follow_face(a.centre_at(now) - bodies.shift(self.pair.image), radius, b)
                 }
                 _ => self.keep_points(a, b, now),
             }

@@ -29,7 +29,7 @@ impl<D: Dimension> Neighbourhood<D> {
                 continue;
             }
             let strides = near.proxies.each(|place| &self.strides[place as usize]);
-            let approach = strides[0].approach(strides[1]);
+            let approach = strides[0].approach_shifted(strides[1], state.bodies.shift(near.pair.image));
             let is_certain = near.distance - approach.travel > least
                 || a.is_marked
                 || b.is_marked

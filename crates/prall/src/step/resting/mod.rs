@@ -116,9 +116,9 @@ pub(super) fn inner_steps<D: Dimension>(state: &State<D>) -> u32 {
     let urgency = bodies.fold(0.0, |urgency: f64, body| {
         let links = if state.bodies.any_kinematic() { body.links() } else { &[] };
         let supports = links.iter().map(|link| &state.bodies[link.other]);
-        let whirl = supports
-            .filter(|other| other.motion == Motion::Kinematic)
-            .map(|other| other.flight().turn_bounds().1 * (body.centre() - other.centre()).length());
+        let whirl = supports.filter(|other| other.motion == Motion::Kinematic).map(|other| {
+            other.flight().turn_bounds().1 * state.bodies.offset(other.centre(), body.centre()).length()
+        });
         let acceleration = body.free_acceleration(state.gravity).length() + whirl.fold(0.0, f64::max);
         urgency.max(acceleration / body.shape.least_thickness())
     });

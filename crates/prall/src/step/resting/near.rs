@@ -4,7 +4,7 @@ use super::envelope::{Envelope, Pace};
 use super::neighbourhood::FIXED;
 use super::stride::{Approach, Stride};
 use crate::broad::{Relation, relation};
-use crate::math::{Dimension, Each, Pose, Vector, larger};
+use crate::math::{Dimension, Each, Image, Pose, Vector, larger};
 use crate::query::convex::{face_normal, gap_along, separating_gap};
 use crate::shape::Core;
 use crate::step::state::{Pair, State, WHOLE, placed_parts};
@@ -64,7 +64,7 @@ impl<D: Dimension> Near<D> {
         approach: &Approach<D>,
         least: f64,
     ) -> bool {
-        let offset = strides[1].centre - strides[0].centre;
+        let offset = strides[1].centre + state.bodies.shift(self.pair.image) - strides[0].centre;
         self.distance = larger(offset.length() - strides[0].reach - strides[1].reach, self.distance);
         if self.distance - approach.travel > least || self.pair.parts[0] == WHOLE {
             return self.distance - approach.travel > least;
@@ -115,12 +115,17 @@ fn near<D: Dimension>(state: &State<D>, pair: Pair, proxies: [u32; 2]) -> Near<D
     }
 }
 
-/// Lists two moving bodies, each given with the place of its proxy.
-pub(super) fn list_parts<D: Dimension>(state: &State<D>, [a, b]: [(u32, u32); 2], pairs: &mut Vec<Near<D>>) {
+/// Lists two moving bodies, each given with the place of its proxy. The image is that of the second.
+pub(super) fn list_parts<D: Dimension>(
+    state: &State<D>,
+    [a, b]: [(u32, u32); 2],
+    image: Image,
+    pairs: &mut Vec<Near<D>>,
+) {
     if relation(&state.bodies, a.1, b.1) == Relation::Ignore {
         return;
     }
-    let whole = Pair::new(&state.bodies, [a.1, b.1], [WHOLE; 2]);
+    let whole = Pair::new(&state.bodies, [a.1, b.1], [WHOLE; 2], image);
     let proxies = if whole.bodies[0] == a.1 { [a.0, b.0] } else { [b.0, a.0] };
     let [count_a, count_b] = whole.bodies.each(|index| state.bodies[index].shape.part_count());
     if count_a.saturating_mul(count_b) > LISTED_PARTS {
@@ -141,12 +146,12 @@ pub(super) fn list_walls<D: Dimension>(
     pairs: &mut Vec<Near<D>>,
 ) {
     let own_parts = state.bodies[envelope.body].shape.part_count();
-    state.fixed.for_each_in(&state.bodies, &envelope.bounds, |index| {
+    state.fixed.for_each_in(&state.bodies, &envelope.bounds, |index, image| {
         if relation(&state.bodies, envelope.body, index) == Relation::Ignore {
             return;
         }
         let (wall, first) = (&state.bodies[index], pairs.len());
-        let whole = Pair { bodies: [envelope.body, index], parts: [WHOLE; 2] };
+        let whole = Pair { bodies: [envelope.body, index], parts: [WHOLE; 2], image };
         let mut count = 0;
         let mut list = |part: u32| {
             count += own_parts as usize;
@@ -160,7 +165,10 @@ pub(super) fn list_walls<D: Dimension>(
             list(0);
         } else {
             let pose = Pose { position: wall.path.position, rotation: wall.rotation };
-            wall.shape.for_each_part_in(&envelope.bounds.placed(&pose.inverse()), list);
+            wall.shape.for_each_part_in(
+                &state.bodies.region_for(&envelope.bounds, image).placed(&pose.inverse()),
+                list,
+            );
         }
         if count > LISTED_WALLS {
             pairs.truncate(first);

@@ -8,8 +8,8 @@ use super::envelope::{Envelope, Pace, wander};
 use super::near::{Near, list_parts, list_walls};
 use super::stride::Stride;
 use crate::body::Flags;
-use crate::broad::{NONE, PairFinder};
-use crate::math::{Aabb, Dimension, Each, Vector, smaller};
+use crate::broad::{Copies, NONE, PairFinder};
+use crate::math::{Aabb, Dimension, Each, Image, Vector, smaller};
 use crate::step::state::{Pair, State};
 use crate::tolerance::{CONTACT_GAP, ENVELOPE_SKIN, FAST, MOST_OVERLAPS};
 
@@ -32,6 +32,7 @@ pub(super) struct Neighbourhood<D: Dimension> {
     /// The fixed parts that renewed members had listed, sorted.
     walls: Vec<Near<D>>,
     finder: PairFinder,
+    copies: Copies,
     boxes: Vec<Aabb<D>>,
     indices: Vec<u32>,
     nearby: Vec<u32>,
@@ -66,7 +67,7 @@ impl<D: Dimension> Neighbourhood<D> {
         }
         for region in state.changed_walls.drain(..) {
             for (pace, envelope) in self.paces.iter_mut().zip(&self.envelopes) {
-                pace.is_reset |= envelope.body != NONE && envelope.bounds.overlaps(&region);
+                pace.is_reset |= envelope.body != NONE && state.bodies.overlap(&envelope.bounds, &region);
             }
         }
         self.envelopes.iter_mut().for_each(|envelope| envelope.is_wanted = false);
@@ -112,13 +113,19 @@ impl<D: Dimension> Neighbourhood<D> {
         let (mut guests, mut awake) = (std::mem::take(&mut self.indices), 0);
         guests.clear();
         let (now, step, step_end) = (state.now, state.step, state.step_end);
+        let wrap = state.bodies.wrap().copied();
         state.for_each_awake(|index, body| {
             let is_in_grid = !body.flags.has(Flags::SIDELINED);
             awake += usize::from(is_in_grid);
             if is_in_grid && !body.flags.has(Flags::TOUCHING) {
                 let path = body.path.at(now);
                 let radius = (1.0 + ENVELOPE_SKIN) * f64::from(body.reach) + path.top_speed(step) * step;
-                if !body.is_dynamic() || region.overlaps(&Aabb::around(path.position, radius)) {
+                let bounds = Aabb::around(path.position, radius);
+                let is_near = match wrap {
+                    None => region.overlaps(&bounds),
+                    Some(wrap) => wrap.overlap(&region, &bounds),
+                };
+                if !body.is_dynamic() || is_near {
                     guests.push(index);
                 }
             }
@@ -149,26 +156,32 @@ impl<D: Dimension> Neighbourhood<D> {
         for place in 0..self.paces.len() {
             let (pace, Envelope { body, bounds, is_wanted, .. }) =
                 (&self.paces[place], self.envelopes[place]);
-            let found = if is_wanted && pace.is_member && pace.is_renewed {
+            if is_wanted && pace.is_member && pace.is_renewed {
                 // The members' skin covers the contact gap.
-                &*state.grid.near(&bounds, &mut nearby)
-            } else if body != NONE && !is_wanted && self.envelopes[place].listed.is_some() {
-                &[body]
-            } else {
-                continue;
-            };
-            for &index in found {
-                let (body, place) = (&state.bodies[index], self.places[index as usize]);
-                let is_wanted = place != NONE && self.envelopes[place as usize].is_wanted;
-                if body.is_asleep()
-                    && !is_wanted
-                    && bounds.overlaps(&Aabb::around(body.path.position, f64::from(body.reach)))
-                {
-                    self.enlist(state, index, Stride::free(state, body), false);
+                for image in state.bodies.images_near(&bounds) {
+                    let region = state.bodies.region_for(&bounds, image);
+                    for &index in &*state.grid.near(&region, &mut nearby) {
+                        self.enlist_sleeper(state, index, &region);
+                    }
                 }
+            } else if body != NONE && !is_wanted && self.envelopes[place].listed.is_some() {
+                self.enlist_sleeper(state, body, &bounds);
             }
         }
         self.nearby = nearby;
+    }
+
+    /// If the body is asleep, and reaches into the region.
+    #[inline]
+    fn enlist_sleeper(&mut self, state: &mut State<D>, index: u32, region: &Aabb<D>) {
+        let (body, place) = (&state.bodies[index], self.places[index as usize]);
+        let is_wanted = place != NONE && self.envelopes[place as usize].is_wanted;
+        if body.is_asleep()
+            && !is_wanted
+            && region.overlaps(&Aabb::around(body.path.position, f64::from(body.reach)))
+        {
+            self.enlist(state, index, Stride::free(state, body), false);
+        }
     }
 
     /// Gives the envelope's bounds.
@@ -208,7 +221,7 @@ impl<D: Dimension> Neighbourhood<D> {
     }
 
     fn list_pairs(&mut self, state: &State<D>) {
-        let Self { paces, envelopes, pairs, walls, boxes, indices, finder, .. } = self;
+        let Self { paces, envelopes, pairs, walls, boxes, indices, finder, copies, .. } = self;
         walls.clear();
         pairs.retain(|near| {
             let [a, b] = near.proxies.each(|place| &paces[place as usize]);
@@ -217,7 +230,7 @@ impl<D: Dimension> Neighbourhood<D> {
             }
             walls.extend((near.proxies[1] == FIXED).then_some(*near));
             let [a, b] = near.proxies.each(|place| &envelopes[place as usize].bounds);
-            near.proxies[1] != FIXED && a.overlaps(b)
+            near.proxies[1] != FIXED && meet(state, [a, b], near.pair.image)
         });
         walls.sort_unstable_by_key(|near| near.pair);
 
@@ -233,15 +246,18 @@ impl<D: Dimension> Neighbourhood<D> {
                 list_walls(state, (place, envelope), walls, pairs);
             }
         }
-        for found in finder.find(boxes).expect("an envelope is a sound box") {
+        copies.add_to(boxes, &state.bodies);
+        for &found in finder.find(boxes).expect("an envelope is a sound box") {
+            let Some((found, image)) = copies.originals(found, boxes) else { continue };
             let places = found.each(|found| indices[found as usize]);
             let [a, b] = places.each(|place| &paces[place as usize]);
             if !((a.is_renewed | b.is_renewed) & (a.is_member | b.is_member)) {
                 continue;
             }
             let [a, b] = places.each(|place| &envelopes[place as usize]);
-            if !a.listed.zip(b.listed).is_some_and(|(a, b)| a.overlaps(&b)) {
-                list_parts(state, [(places[0], a.body), (places[1], b.body)], pairs);
+            let is_listed = a.listed.zip(b.listed).is_some_and(|(a, b)| meet(state, [&a, &b], image));
+            if !is_listed && meet(state, [&a.bounds, &b.bounds], image) {
+                list_parts(state, [(places[0], a.body), (places[1], b.body)], image, pairs);
             }
         }
 
@@ -255,6 +271,16 @@ impl<D: Dimension> Neighbourhood<D> {
             envelope.listed = Some(envelope.bounds);
         }
     }
+}
+
+/// Whether the first box overlaps this image of the second. The answer has the same round-off from either side.
+#[inline(always)]
+fn meet<D: Dimension>(state: &State<D>, [a, b]: [&Aabb<D>; 2], image: Image) -> bool {
+    if image == Image::HOME {
+        return a.overlaps(b);
+    }
+    let (a, b, image) = if image > Image::HOME { (a, b, image) } else { (b, a, -image) };
+    a.overlaps(&b.shifted(state.bodies.shift(image)))
 }
 
 fn is_fast<D: Dimension>(stride: &Stride<D>) -> bool {

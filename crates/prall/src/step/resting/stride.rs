@@ -2,7 +2,7 @@
 
 use crate::body::{BodyState, Flags, Motion};
 use crate::math::{Angular, Dimension, Vector, larger};
-use crate::step::state::State;
+use crate::step::state::{Pair, State};
 
 /// A steady shift and turn, from the step's start to its end.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,6 +79,13 @@ impl<D: Dimension> Stride<D> {
         }
     }
 
+    /// The free strides of a pair's two bodies.
+    #[inline]
+    pub fn of_pair(state: &State<D>, pair: Pair) -> [Self; 2] {
+        let [a, b] = [0, 1].map(|side| Self::free(state, &state.bodies[pair.bodies[side]]));
+        [a, Self { centre: b.centre + state.bodies.shift(pair.image), ..b }]
+    }
+
     /// The most that turning moves a point.
     #[inline]
     pub fn sway(&self) -> f64 {
@@ -97,9 +104,15 @@ impl<D: Dimension> Stride<D> {
     /// s = d - w × r at first. Over the step that rate changes by at most |w|·|d|, and turns by |w|.
     #[inline(always)]
     pub fn approach(&self, other: &Self) -> Approach<D> {
+        self.approach_shifted(other, D::Vector::ZERO)
+    }
+
+    /// The same for an image of the other, which lies `beyond` it.
+    #[inline(always)]
+    pub fn approach_shifted(&self, other: &Self, beyond: D::Vector) -> Approach<D> {
         let (small, large) = if self.reach <= other.reach { (self, other) } else { (other, self) };
         let drift = self.shift - other.shift;
-        let shift = drift - D::swing(large.turn, self.centre - other.centre);
+        let shift = drift - D::swing(large.turn, self.centre - other.centre - beyond);
         let length = shift.length();
         let bend = if large.angle > 0.0 { 0.5 * large.angle * (length + drift.length()) } else { 0.0 };
         let spread = bend + (self.turn - other.turn).magnitude() * small.reach;

@@ -151,7 +151,7 @@ impl<D: Dimension> State<D> {
         if impulse <= 0.0 {
             return None;
         }
-        let Pair { bodies: indices, parts } = manifold.pair;
+        let Pair { bodies: indices, parts, .. } = manifold.pair;
         let bodies = indices.each(|index| &self.bodies[index]);
         let points = manifold.points();
         let mean = |side: usize| {
@@ -166,7 +166,7 @@ impl<D: Dimension> State<D> {
         let site = if bodies[described].flags.has(Flags::ROUND) {
             Site::Convex
         } else {
-            let pose = bodies[described].flight().pose_at(self.now);
+            let pose = manifold.pair.flight(&self.bodies, described).pose_at(self.now);
             let point = pose.inverse_transform_point(mean(described));
             bodies[described].shape.site(parts[described], point, pose.rotation.unrotate(outward[described]))
         };
@@ -174,7 +174,7 @@ impl<D: Dimension> State<D> {
             time: self.now,
             a: self.bodies.id(indices[a]),
             b: self.bodies.id(indices[b]),
-            point: mean(1),
+            point: self.bodies.fold(mean(1)),
             normal: outward[a],
             impulse,
             site,

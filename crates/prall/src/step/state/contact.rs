@@ -6,8 +6,10 @@ use super::chains::Chains;
 use crate::body::{Bodies, BodyState, Link, Lock, Material, Motion};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
-use crate::math::{Dimension, Each, Vector};
+use crate::math::{Dimension, Each, Image, Pose, Vector};
+use crate::query::path::Flight;
 use crate::reuse::clone_by_field;
+use crate::shape::Shape;
 use crate::tolerance::LIVELY;
 
 /// In place of a part: the whole body.
@@ -21,20 +23,27 @@ const SCANNED_LINKS: usize = 16;
 pub(crate) struct Pair {
     pub bodies: [u32; 2],
     pub parts: [u32; 2],
+    /// That of body B. All points of the pair are in the coordinates of body A.
+    pub image: Image,
 }
 
 impl Pair {
-    /// The order does not depend on that of the arguments.
+    /// The order does not depend on that of the arguments. The image is that of `b`, as `a` sees it.
     #[inline]
-    pub fn new<D: Dimension>(bodies: &Bodies<D>, [a, b]: [u32; 2], [part_a, part_b]: [u32; 2]) -> Self {
+    pub fn new<D: Dimension>(
+        bodies: &Bodies<D>,
+        [a, b]: [u32; 2],
+        [part_a, part_b]: [u32; 2],
+        image: Image,
+    ) -> Self {
         let order = |index: u32| {
             let body = &bodies[index];
             (body.motion != Motion::Dynamic, body.is_fixed(), body.shape.part_count() > 1, index)
         };
         if order(a) < order(b) {
-            Self { bodies: [a, b], parts: [part_a, part_b] }
+            Self { bodies: [a, b], parts: [part_a, part_b], image }
         } else {
-            Self { bodies: [b, a], parts: [part_b, part_a] }
+            Self { bodies: [b, a], parts: [part_b, part_a], image: -image }
         }
     }
 
@@ -42,6 +51,42 @@ impl Pair {
     #[inline]
     pub fn surface<D: Dimension>(&self, bodies: &Bodies<D>) -> [u32; 2] {
         [self.bodies[0], if bodies[self.bodies[1]].is_fixed() { NONE } else { self.bodies[1] }]
+    }
+
+    /// The image of the other body, as this one sees it.
+    #[inline(always)]
+    pub fn image_from(&self, index: u32) -> Image {
+        if self.bodies[0] == index { self.image } else { -self.image }
+    }
+
+    /// Where the two pivots are at `time`.
+    #[inline(always)]
+    pub fn pivots<D: Dimension>(&self, bodies: &Bodies<D>, time: f64) -> [D::Vector; 2] {
+        [
+            bodies[self.bodies[0]].centre_at(time),
+            bodies[self.bodies[1]].centre_at(time) + bodies.shift(self.image),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn flight<'a, D: Dimension>(&self, bodies: &'a Bodies<D>, side: usize) -> Flight<'a, D> {
+        let mut flight = bodies[self.bodies[side]].flight();
+        if side == 1 && self.image != Image::HOME {
+            flight.path.position += bodies.shift(self.image);
+        }
+        flight
+    }
+
+    /// The two shapes, and where they are at `time`.
+    #[inline]
+    pub fn shapes<'a, D: Dimension>(&self, bodies: &'a Bodies<D>, time: f64) -> [(&'a Shape<D>, Pose<D>); 2] {
+        [0, 1].each(|side| (&bodies[self.bodies[side]].shape, self.flight(bodies, side).pose_at(time)))
+    }
+
+    /// Orders the links that one body has with another.
+    #[inline(always)]
+    fn key(&self) -> ([u32; 2], Image) {
+        (self.parts, self.image)
     }
 
     pub fn whole(self) -> Self {
@@ -199,14 +244,14 @@ impl<D: Dimension> Contacts<D> {
 
     #[inline]
     pub fn find(&self, bodies: &Bodies<D>, pair: Pair) -> Option<u32> {
-        let (links, key) = (bodies[pair.bodies[0]].links(), (pair.bodies[1], pair.parts));
+        let (links, key) = (bodies[pair.bodies[0]].links(), (pair.bodies[1], pair.key()));
         if links.len() > SCANNED_LINKS {
-            let place = links.binary_search_by_key(&key, |link| (link.other, self[link.contact].pair.parts));
+            let place = links.binary_search_by_key(&key, |link| (link.other, self[link.contact].pair.key()));
             return place.ok().map(|place| links[place].contact);
         }
         links
             .iter()
-            .find(|link| link.other == key.0 && self[link.contact].pair.parts == key.1)
+            .find(|link| link.other == key.0 && self[link.contact].pair.key() == key.1)
             .map(|link| link.contact)
     }
 
@@ -288,7 +333,7 @@ impl<D: Dimension> Contacts<D> {
                 support.passing += u32::from(!contact.is_solid());
                 let links = &mut support.links;
                 let place = links.partition_point(|link| {
-                    (link.other, self[link.contact].pair.parts) < (other, contact.pair.parts)
+                    (link.other, self[link.contact].pair.key()) < (other, contact.pair.key())
                 });
                 links.insert(place, Link { other, contact: index });
             }

@@ -5,7 +5,7 @@ use super::contact::{Pair, WHOLE};
 use super::seams::Standing;
 use crate::body::Bodies;
 use crate::broad::{Relation, part_relation, relation};
-use crate::math::{Aabb, Dimension, Each, Pose, Rotation, Vector, smaller};
+use crate::math::{Aabb, Dimension, Each, Image, Pose, Rotation, Vector, smaller};
 use crate::query::convex::{Keep, Manifold, Rough, rough_manifold, separation};
 use crate::response::{Rigid, Touch};
 use crate::shape::{Convex, Shape};
@@ -69,8 +69,8 @@ pub(crate) fn placed_parts<D: Dimension>(bodies: &Bodies<D>, pair: Pair, time: f
     [0, 1].each(|side| {
         let body = &bodies[pair.bodies[side]];
         match body.shape.as_ball() {
-            Some(radius) => Convex::ball(body.centre_at(time), radius),
-            None => body.shape.part(pair.parts[side]).placed(&body.flight().pose_at(time)),
+            Some(radius) => Convex::ball(pair.pivots(bodies, time)[side], radius),
+            None => body.shape.part(pair.parts[side]).placed(&pair.flight(bodies, side).pose_at(time)),
         }
     })
 }
@@ -104,11 +104,11 @@ pub(crate) fn gap_between<D: Dimension>(
     [start, delay]: [f64; 2],
     limit: f64,
 ) -> f64 {
-    let sides = pair.bodies.each(|index| {
-        let flight = bodies[index].flight();
+    let sides = [0, 1].each(|side| {
+        let flight = pair.flight(bodies, side);
         let delay = start - flight.path.time + delay;
         (
-            &bodies[index].shape,
+            &bodies[pair.bodies[side]].shape,
             flight.pose_with(flight.path.position_after(delay), flight.turn_after(delay).0.normalized()),
         )
     });
@@ -135,7 +135,7 @@ impl<D: Dimension> State<D> {
     /// With arms from the pivots of `pair`.
     #[inline]
     pub fn add_touches(&self, manifold: &PairManifold<D>, pair: Pair, touches: &mut Vec<Touch<D>>) {
-        let pivots = pair.bodies.each(|index| self.bodies[index].centre_at(self.now));
+        let pivots = pair.pivots(&self.bodies, self.now);
         let belt = self.belt(manifold.pair, manifold.normal);
         for point in manifold.points() {
             let middle = (point.point_a + point.point_b) * 0.5;
@@ -143,12 +143,15 @@ impl<D: Dimension> State<D> {
         }
     }
     /// Adds the manifolds within `margin` between two bodies, but not those that they are passing through.
-    pub fn manifolds_between(&self, indices: [u32; 2], margin: f64, manifolds: &mut Vec<PairManifold<D>>) {
-        let pair = Pair::new(&self.bodies, indices, [WHOLE; 2]);
-        let sides = pair
-            .bodies
-            .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
-        for_each_near(sides, margin, |parts, placed| {
+    pub fn manifolds_between(
+        &self,
+        indices: [u32; 2],
+        image: Image,
+        margin: f64,
+        manifolds: &mut Vec<PairManifold<D>>,
+    ) {
+        let pair = Pair::new(&self.bodies, indices, [WHOLE; 2], image);
+        for_each_near(pair.shapes(&self.bodies, self.now), margin, |parts, placed| {
             if part_relation(&self.bodies, pair.bodies, parts)
                 .is_some_and(|relation| relation != Relation::Collide)
             {
@@ -167,16 +170,16 @@ impl<D: Dimension> State<D> {
         let body_a = pair.bodies[0];
         if self.bodies[pair.bodies[1]].is_fixed() {
             let region = self.bounds(body_a).grown(margin);
-            self.fixed.for_each_in(&self.bodies, &region, |body_b| {
+            self.fixed.for_each_in(&self.bodies, &region, |body_b, image| {
                 if relation(&self.bodies, body_a, body_b) == Relation::Collide {
-                    self.manifolds_between([body_a, body_b], margin, manifolds);
+                    self.manifolds_between([body_a, body_b], image, margin, manifolds);
                 }
             });
         } else {
-            self.manifolds_between(pair.bodies, margin, manifolds);
+            self.manifolds_between(pair.bodies, pair.image, margin, manifolds);
         }
         // The order of a tree's leaves must not reach the result.
-        manifolds.sort_unstable_by_key(|manifold| (manifold.pair.bodies[1], manifold.pair.parts));
+        manifolds.sort_unstable_by_key(|manifold| manifold.pair);
     }
 
     pub fn bounds(&self, index: u32) -> Aabb<D> {

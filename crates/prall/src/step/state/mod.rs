@@ -4,6 +4,7 @@ mod budget;
 mod chains;
 mod collision;
 mod contact;
+mod edges;
 mod findings;
 #[cfg(debug_assertions)]
 mod invariants;
@@ -56,6 +57,8 @@ pub(crate) struct State<D: Dimension> {
     pub never_sleep: bool,
     pub method: Method,
     pub work_limit: WorkLimit,
+    /// What must be added to the potential energy, since bodies have fallen or risen through the edges of a wrap.
+    pub edge_energy: f64,
     /// Counts steps, and wraps.
     pub tick: u32,
     /// The bodies with the flags of these names.
@@ -90,12 +93,12 @@ pub(crate) struct State<D: Dimension> {
     pub(super) budget: Budget,
     /// What has happened since the last step ended.
     pub log: Report<D>,
-    /// The contacts that are about to be dropped.
+    /// The contacts of one body that are about to be dropped or changed.
     doomed: Scratch<Vec<u32>>,
 }
 
 clone_by_field!(State<D> {
-    bodies, contacts, joints, gravity, never_sleep, method, work_limit, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, changed_walls, awake, now, step_start, whole_step, step, step_end, budget, log, doomed,
+    bodies, contacts, joints, gravity, never_sleep, method, work_limit, edge_energy, tick, changed, touching, driven, grid, fixed, verdicts, queue_lost, neighbours_lost, replaced, changed_walls, awake, now, step_start, whole_step, step, step_end, budget, log, doomed,
 });
 
 impl<D: Dimension> State<D> {

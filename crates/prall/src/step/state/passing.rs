@@ -13,7 +13,7 @@ impl<D: Dimension> State<D> {
     pub fn let_pass(&mut self, pair: Pair) {
         loop {
             let mut between = self.contacts.between(&self.bodies[pair.bodies[0]], pair.bodies[1]);
-            let replaced = between.find(|(_, contact)| pair.parts[0] == WHOLE || contact.pair == pair);
+            let replaced = between.find(|(_, contact)| contact.pair.whole() == pair || contact.pair == pair);
             let Some(contact) = replaced.map(|(index, _)| index) else { break };
             drop(between);
             self.drop_contact(contact);
@@ -53,9 +53,11 @@ impl<D: Dimension> State<D> {
     fn is_inside_at(&self, manifold: &PairManifold<D>, side: usize) -> bool {
         let guest = manifold.pair.bodies[side];
         let point = manifold.points()[0];
-        let point = Convex::ball([point.point_b, point.point_a][side], 0.0);
+        // In the guest's own coordinates.
+        let point = [point.point_b, point.point_a - self.bodies.shift(manifold.pair.image)][side];
         self.bodies[guest].links().iter().map(|link| &self.contacts[link.contact]).any(|contact| {
             let host = usize::from(contact.pair.bodies[0] == guest);
+            let point = Convex::ball([point + self.bodies.shift(contact.pair.image), point][host], 0.0);
             contact.role == Role::Passing
                 && contact.pair.parts[0] != WHOLE
                 && separation(&point, &placed_parts(&self.bodies, contact.pair, self.now)[host]).distance

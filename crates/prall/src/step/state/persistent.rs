@@ -172,8 +172,10 @@ impl<D: Dimension> State<D> {
     /// The greatest closing speed of the manifold's points, in sizes per step.
     pub fn approach(&self, manifold: &PairManifold<D>) -> f64 {
         let bodies = manifold.pair.bodies.each(|index| &self.bodies[index]);
-        let motions = bodies
-            .each(|body| (body.velocity_at(self.now), body.turn_at(self.now).1, body.centre_at(self.now)));
+        let pivots = manifold.pair.pivots(&self.bodies, self.now);
+        let motions = [0, 1].each(|side| {
+            (bodies[side].velocity_at(self.now), bodies[side].turn_at(self.now).1, pivots[side])
+        });
         let near = manifold.points().iter().filter(|point| point.distance <= CONTACT_GAP * manifold.size);
         near.fold(f64::NEG_INFINITY, |most, point| {
             let [a, b] =

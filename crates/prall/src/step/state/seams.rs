@@ -53,7 +53,9 @@ impl<D: Dimension> PairManifold<D> {
 
     /// The same, where of two that hide each other only the nearer does.
     fn prevails_over(&self, other: &Self) -> bool {
-        let order = |manifold: &Self| (manifold.gap, manifold.pair.bodies[1], manifold.pair.parts[1]);
+        let order = |manifold: &Self| {
+            (manifold.gap, manifold.pair.bodies[1], manifold.pair.parts[1], manifold.pair.image)
+        };
         self.pair.parts[0] == other.pair.parts[0]
             && self.hides(other)
             && (!other.hides(self) || order(self) < order(other))
@@ -92,7 +94,8 @@ pub(crate) fn find_seams<D: Dimension>(
         let own = owner(&manifolds[first].pair);
         if manifolds[first].is_own() && manifolds[first].gap.is_finite() {
             let count = manifolds[first..].iter().take_while(|other| owner(&other.pair) == own).count();
-            join(&mut manifolds[first..first + count], is_round);
+            let is_anchored = !bodies[manifolds[first].pair.bodies[1]].is_dynamic();
+            join(&mut manifolds[first..first + count], is_round, is_anchored);
         }
     }
 }
@@ -128,10 +131,15 @@ fn hide<D: Dimension>(manifolds: &mut [PairManifold<D>]) {
 }
 
 /// Makes one manifold of the first and all that have its normal.
-fn join<D: Dimension>(manifolds: &mut [PairManifold<D>], is_round: bool) {
-    let normal = manifolds[0].normal;
+///
+/// Two images of a dynamic body turn about different points, so unless body B `is_anchored` they stay apart.
+fn join<D: Dimension>(manifolds: &mut [PairManifold<D>], is_round: bool, is_anchored: bool) {
+    let (normal, image) = (manifolds[0].normal, manifolds[0].pair.image);
     let joins = |manifold: &PairManifold<D>| {
-        manifold.is_own() && manifold.gap.is_finite() && manifold.normal.dot(normal) >= LYING_FLAT
+        manifold.is_own()
+            && manifold.gap.is_finite()
+            && manifold.normal.dot(normal) >= LYING_FLAT
+            && (is_anchored || manifold.pair.image == image)
     };
     if !manifolds[1..].iter().any(joins) {
         return;
@@ -141,7 +149,8 @@ fn join<D: Dimension>(manifolds: &mut [PairManifold<D>], is_round: bool) {
     for (place, manifold) in manifolds.iter_mut().enumerate().filter(|(_, manifold)| joins(manifold)) {
         let [a, b] = manifold.pair.parts;
         // Ids are unique only within a pair of parts.
-        let salt = a.wrapping_mul(0x9e37_79b1) ^ b.wrapping_mul(0x85eb_ca6b);
+        let salt =
+            a.wrapping_mul(0x9e37_79b1) ^ b.wrapping_mul(0x85eb_ca6b) ^ manifold.pair.image.code() << 23;
         points.extend(manifold.points().iter().map(|point| ManifoldPoint { id: point.id ^ salt, ..*point }));
         leader = if manifold.standing == Standing::Leading { place } else { leader };
         nearest = if manifold.gap < nearest.gap { *manifold } else { nearest };

@@ -7,7 +7,7 @@ use super::manifold::for_each_near;
 use super::report::Event;
 use crate::body::BodyId;
 use crate::broad::{Relation, part_relation, relation};
-use crate::math::{Dimension, Each};
+use crate::math::{Dimension, Each, Image};
 use crate::query::convex::separation;
 
 /// A body within a sensor, as events name it.
@@ -62,7 +62,7 @@ impl<D: Dimension> State<D> {
 
     fn is_sensed(&self, sensed: Sensed) -> bool {
         let Pair { bodies: [a, b], .. } =
-            Pair::new(&self.bodies, [sensed.sensor.index, sensed.body.index], [WHOLE; 2]);
+            Pair::new(&self.bodies, [sensed.sensor.index, sensed.body.index], [WHOLE; 2], Image::HOME);
         let mut between = self.contacts.between(&self.bodies[a], b);
         between.any(|(_, contact)| contact.role == Role::Sensing && self.sensed(contact.pair) == sensed)
     }
@@ -89,12 +89,9 @@ impl<D: Dimension> State<D> {
     }
 
     /// The parts of two bodies that overlap now, of which one senses the other but has not yet said so.
-    pub fn entries_of_parts(&self, indices: [u32; 2]) -> Vec<Pair> {
-        let (whole, mut entries) = (Pair::new(&self.bodies, indices, [WHOLE; 2]), Vec::new());
-        let sides = whole
-            .bodies
-            .each(|index| (&self.bodies[index].shape, self.bodies[index].flight().pose_at(self.now)));
-        for_each_near(sides, 0.0, |parts, [a, b]| {
+    pub fn entries_of_parts(&self, indices: [u32; 2], image: Image) -> Vec<Pair> {
+        let (whole, mut entries) = (Pair::new(&self.bodies, indices, [WHOLE; 2], image), Vec::new());
+        for_each_near(whole.shapes(&self.bodies, self.now), 0.0, |parts, [a, b]| {
             let pair = Pair { parts, ..whole };
             if self.relation_of(pair) == Relation::Sense
                 && !self.contacts.is_passing(&self.bodies, pair)

@@ -58,6 +58,15 @@ impl<D: Dimension> SweptSphere<D> {
         }
     }
 
+    /// The same somewhere else.
+    pub fn shifted(&self, by: D::Vector) -> Self {
+        Self {
+            origin: self.origin + by,
+            radius: self.radius + 4.0 * ROUND_OFF * by.abs().max_element(),
+            ..*self
+        }
+    }
+
     /// The same swept sphere in the frame of a shape that stands at `pose`.
     #[inline]
     pub fn inside(&self, pose: &Pose<D>) -> Self {

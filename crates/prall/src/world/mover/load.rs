@@ -47,7 +47,7 @@ impl<D: Dimension> Mover<D> {
             Some(&world[hit.body]).filter(|body| body.is_dynamic() && body.mass <= self.max_push_mass)?;
         let direction = slide.compass.level(-hit.normal).try_normalize()?;
         // At the height of the centre of mass, a push swings a door but tips no crate.
-        let arm = slide.compass.level(hit.point - body.centre());
+        let arm = slide.compass.level(world.engine.state().bodies.offset(body.centre(), hit.point));
         let (rigid, wished) = (body.rigid_at(world.time()), velocity.dot(direction));
         let lag = wished - rigid.velocity_at(arm).dot(direction);
         // A light body gets no more than brings it to the character's speed within the step.

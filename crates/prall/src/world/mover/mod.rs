@@ -193,7 +193,7 @@ impl<D: Dimension> Mover<D> {
         );
         let slide = rules.run(world, shape, &pose, by, &filter.clone().like(id))?;
         self.press_and_push(world, &slide, by)?;
-        world.move_to(id, Pose { position: slide.position(), ..pose })?;
+        world.send_to(id, Pose { position: slide.position(), ..pose })?;
         if let [_, bends @ .., _] = slide.path() {
             world.engine.bend_route(index, bends.iter().copied());
         }

@@ -45,9 +45,9 @@ impl<'a, D: Dimension> Terrain<'a, D> {
         let sweep = Sweep::new(&body.shape, pose).velocity(direction);
         let probe = Probe::Along(body.shape.bounds(&sweep.pose), direction);
         let mut room = most;
-        self.world.search(&probe, most, &Filter::new().like(id), |other_id, other, _| {
+        _ = self.world.search(&probe, most, &Filter::new().like(id), |other_id, other, pose, _| {
             if relation(bodies, id.index, other_id.index) == Relation::Collide
-                && let Ok(Some(hit)) = cast_within(&sweep, &Sweep::new(&other.shape, other.pose()), most, 0.0)
+                && let Ok(Some(hit)) = cast_within(&sweep, &Sweep::new(&other.shape, *pose), most, 0.0)
                 && hit.normal.dot(direction) > PUSH_OPPOSITION
             {
                 let gives_way = row > 0 && self.can_push(other);

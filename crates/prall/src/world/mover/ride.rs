@@ -61,7 +61,8 @@ impl<'a, D: Dimension> Walk<'a, D> {
     fn give_way(&mut self, platform: (BodyId, Pose<D>), start: D::Vector) {
         let (terrain, id) = (self.terrain, platform.0);
         let motion = self.position - start - terrain.shift(platform, start);
-        let (mut first, pose) = (None, terrain.world[id].pose());
+        let (mut first, mut pose) = (None, terrain.world[id].pose());
+        pose.position += terrain.shift_to_image(id);
         terrain.for_each_part(
             id,
             &pose,
@@ -106,7 +107,7 @@ impl<D: Dimension> Terrain<'_, D> {
     /// How far the platform's point that is now at `point` will move.
     fn shift(&self, (id, arrival): (BodyId, Pose<D>), point: D::Vector) -> D::Vector {
         let pose = self.world[id].pose();
-        let arm = point - (pose.position - self.origin);
+        let arm = point - (pose.position + self.shift_to_image(id) - self.origin);
         let swing = if arrival.rotation == pose.rotation {
             D::Vector::ZERO
         } else {
@@ -126,7 +127,8 @@ impl<D: Dimension> Terrain<'_, D> {
         let near = self.world.search.members(bodies, Motion::Kinematic).filter_map(|index| {
             let (body, arrival) = (&bodies[index], self.arrival(&bodies[index])?);
             let range = f64::from(body.reach) + (arrival.position - body.position()).length() + margin;
-            let is_near = (body.position() - self.origin - position).length() <= range + 2.0 * self.reach;
+            let is_near =
+                bodies.offset(self.origin + position, body.position()).length() <= range + 2.0 * self.reach;
             (is_near && self.filter.admits(bodies, index)).then(|| (bodies.id(index), arrival))
         });
         let mut platforms: SmallVec<[_; 4]> = near.chain(carrier).collect();

@@ -10,8 +10,8 @@ use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 use crate::query::Placed;
 use crate::query::convex::{Separation, gap_along, separation};
 use crate::shape::{Convex, Shape};
-use crate::tolerance::{MOVER_TOUCH, ROUND_OFF, SEAM, STRAIGHT};
-use crate::world::search::Probe;
+use crate::tolerance::{MOST_LAPS, MOVER_TOUCH, ROUND_OFF, SEAM, STRAIGHT};
+use crate::world::search::{Probe, TooFar};
 use crate::world::{Filter, World};
 
 #[derive(Clone, Copy)]
@@ -86,6 +86,11 @@ impl<'a, D: Dimension> Terrain<'a, D> {
             let name = if by.length() > pose.position.length() { "by" } else { "position" };
             return Err(Error::invalid(name, "is so large that the shape is lost in its round-off"));
         }
+        if world.wrap().is_some_and(|wrap| {
+            wrap.axes().any(|axis| by[axis].abs() > 0.5 * f64::from(MOST_LAPS) * wrap.period()[axis])
+        }) {
+            return Err(TooFar.blame("by"));
+        }
         Ok(Self {
             rules,
             compass: Compass { up: if rules.floats { D::Vector::ZERO } else { rules.up } },
@@ -145,11 +150,16 @@ impl<'a, D: Dimension> Terrain<'a, D> {
         let mut visit_body = |id: BodyId, pose: Pose<D>, until: f64| {
             self.for_each_part(id, &pose, probe, margin, motion, until, visit)
         };
-        self.world.search(&coarse.0, coarse.1, self.filter, |id, body, until| {
-            if self.absent.contains(&id) { until } else { visit_body(id, body.pose(), until) }
+        // `new` has refused a move that is too far.
+        _ = self.world.search(&coarse.0, coarse.1, self.filter, |id, _, pose, until| {
+            if self.absent.contains(&id) { until } else { visit_body(id, *pose, until) }
         });
-        for &(id, pose) in self.arrived {
-            visit_body(id, pose, coarse.1);
+        for &(id, arrival) in self.arrived {
+            visit_body(
+                id,
+                Pose { position: arrival.position + self.shift_to_image(id), ..arrival },
+                coarse.1,
+            );
         }
     }
 
@@ -192,6 +202,12 @@ impl<'a, D: Dimension> Terrain<'a, D> {
             });
         }
         until
+    }
+
+    /// From a moving body to its image that is nearest to the character's start.
+    pub fn shift_to_image(&self, id: BodyId) -> D::Vector {
+        let position = self.world[id].centre();
+        self.world.engine.state().bodies.beside(position, self.origin) - position
     }
 
     pub fn can_push(&self, body: &BodyState<D>) -> bool {

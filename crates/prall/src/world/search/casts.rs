@@ -3,8 +3,8 @@
 use super::{Filter, Least, Probe, keep_firsts};
 use crate::body::{BodyId, BodyState, Motion};
 use crate::error::{self, Error};
-use crate::math::{Aabb, Angular, Dimension, Vector, precompiled};
-use crate::query::{CastHit, Sweep, cast_within};
+use crate::math::{Aabb, Angular, Dimension, Pose, Vector, precompiled};
+use crate::query::{CastHit, Placed, Sweep, cast_within};
 use crate::tolerance::NEAR_TOUCH;
 use crate::world::World;
 
@@ -54,24 +54,10 @@ impl<D: Dimension> World<D> {
                       filter: &Filter<D>|
          -> Result<Option<(BodyId, CastHit<D>)>, Error> {
             let mut first = world.first_cast_hit(&sweep, time, filter, BodyState::is_fixed)?;
-            let (bodies, start) = (&world.engine.state().bodies, swept_bounds(&sweep));
-            let moving =
-                [Motion::Kinematic, Motion::Dynamic].map(|motion| world.search.members(bodies, motion));
-            for index in moving.into_iter().flatten() {
-                let body = &bodies[index];
-                let velocity = body.velocity_at(world.time());
-                let bounds = Aabb::around(body.centre(), f64::from(body.reach));
-                if Probe::Along(start, sweep.velocity - velocity)
-                    .may_reach(&bounds, time.min(first.measure()))
-                    && filter.admits(bodies, index)
-                {
-                    for shape in filter.shapes_of(bodies, body) {
-                        let other = Sweep::new(shape, body.pose()).velocity(velocity).spin(body.own_spin());
-                        if let Some(hit) = cast_within(&sweep, &other.pivot(body.flight().pivot), time, 0.0)?
-                        {
-                            first.offer(hit.time, bodies.id(index), hit);
-                        }
-                    }
+            let bodies = &world.engine.state().bodies;
+            for motion in [Motion::Kinematic, Motion::Dynamic] {
+                for index in world.search.members(bodies, motion) {
+                    world.cast_at_moving(&sweep, time, filter, index, &mut first)?;
                 }
             }
             Ok(first.take())
@@ -131,6 +117,51 @@ impl<D: Dimension> World<D> {
         })
     }
 
+    /// Offers the first hit of a body that keeps its motion.
+    fn cast_at_moving(
+        &self,
+        sweep: &Sweep<D>,
+        time: f64,
+        filter: &Filter<D>,
+        index: u32,
+        first: &mut Least<CastHit<D>>,
+    ) -> Result<(), Error> {
+        let (bodies, mut outcome) = (&self.engine.state().bodies, Ok(()));
+        let body = &bodies[index];
+        let (velocity, spin, limit) =
+            (body.velocity_at(self.time()), body.own_spin(), time.min(first.measure()));
+        let bounds = Aabb::around(body.centre(), f64::from(body.reach));
+        let probe = if sweep.spin == D::Spin::NONE && !body.turns() { Probe::Along } else { Probe::Turning };
+        let probe = probe(swept_bounds(sweep), sweep.velocity - velocity);
+        let mut cast = |shift: D::Vector, limit: f64| {
+            if probe.against(shift).may_reach(&bounds, limit) && filter.admits(bodies, index) {
+                let pose = Pose { position: body.position() + shift, ..body.pose() };
+                for shape in filter.shapes_of(bodies, body) {
+                    let other =
+                        Sweep::new(shape, pose).velocity(velocity).spin(spin).pivot(body.flight().pivot);
+                    match cast_within(sweep, &other, time, 0.0) {
+                        Ok(Some(hit)) => first.offer(hit.time, bodies.id(index), self.folded(hit)),
+                        Ok(None) => {}
+                        Err(error) => outcome = Err(error),
+                    }
+                }
+            }
+            limit.min(first.measure())
+        };
+        match bodies.wrap().filter(|_| !body.is_endless()) {
+            Some(wrap) => probe
+                .for_each_shift((wrap, &bounds), || bounds, limit, cast)
+                .map_err(|far| far.blame("time"))?,
+            None => _ = cast(D::Vector::ZERO, limit),
+        }
+        outcome
+    }
+
+    /// With its point within the box of the wrap.
+    fn folded(&self, hit: CastHit<D>) -> CastHit<D> {
+        CastHit { point: self.engine.state().bodies.fold(hit.point), ..hit }
+    }
+
     fn first_cast_hit(
         &self,
         sweep: &Sweep<D>,
@@ -157,24 +188,26 @@ impl<D: Dimension> World<D> {
     ) -> Result<(), Error> {
         let (sweep, time) = (sweep.checked()?, error::not_negative("time", time)?);
         let mut outcome = Ok(());
+        let probe = if sweep.spin == D::Spin::NONE { Probe::Along } else { Probe::Turning };
         self.search_shapes(
-            &Probe::Along(swept_bounds(&sweep), sweep.velocity),
+            &probe(swept_bounds(&sweep), sweep.velocity),
             time,
             filter,
-            |id, body, shape, until| {
+            |id, body, Placed { shape, pose }, until| {
                 if !counts(body) {
                     return until;
                 }
                 // Always over the whole time: the last bits of a hit depend on it, and must not on the order of visits.
-                match cast_within(&sweep, &Sweep::new(shape, body.pose()), time, 0.0) {
-                    Ok(hit) => hit.map_or(until, |hit| until.min(found(id, hit))),
+                match cast_within(&sweep, &Sweep::new(shape, *pose), time, 0.0) {
+                    Ok(hit) => hit.map_or(until, |hit| until.min(found(id, self.folded(hit)))),
                     Err(error) => {
                         outcome = Err(error);
                         f64::NEG_INFINITY
                     }
                 }
             },
-        );
+        )
+        .map_err(|far| far.blame("time"))?;
         outcome
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Probe;
 use crate::body::{Bodies, BodyState, Flags, Motion};
-use crate::math::{Aabb, Dimension};
+use crate::math::{Aabb, Dimension, Vector};
 use crate::reuse::{Scratch, clone_by_field};
 use crate::shape::Tree;
 use crate::tolerance::{RECENT_BODIES, SCANS_BEFORE_TREE};
@@ -14,15 +14,17 @@ use crate::tolerance::{RECENT_BODIES, SCANS_BEFORE_TREE};
 pub(in crate::world) struct SearchIndex<D: Dimension> {
     /// One for each of `MOTIONS`.
     groups: [Group<D>; 3],
+    occupied: OnceLock<Aabb<D>>,
 }
 
-clone_by_field!(SearchIndex<D> { groups });
+clone_by_field!(SearchIndex<D> { groups, occupied });
 
 const MOTIONS: [Motion; 3] = [Motion::Fixed, Motion::Kinematic, Motion::Dynamic];
 
 impl<D: Dimension> SearchIndex<D> {
     /// Any moving body may have moved.
     pub fn invalidate(&mut self) {
+        self.occupied.take();
         self.groups[Motion::Kinematic as usize].drop_tree();
         self.groups[Motion::Dynamic as usize].drop_tree();
     }
@@ -30,7 +32,16 @@ impl<D: Dimension> SearchIndex<D> {
     /// This body was added or teleported. A removal needs no note.
     #[inline]
     pub fn note(&mut self, bodies: &Bodies<D>, index: u32) {
+        self.occupied.take();
         self.groups[bodies[index].motion as usize].note(&bodies[index], index);
+    }
+
+    /// A box around all bodies but the endless ones.
+    pub(super) fn occupied(&self, bodies: &Bodies<D>) -> Aabb<D> {
+        let nothing = Aabb { min: D::Vector::INFINITY, max: D::Vector::NEG_INFINITY };
+        *self.occupied.get_or_init(|| {
+            bodies.iter().map(|(_, body)| bounds(body)).filter(Aabb::is_finite).fold(nothing, Aabb::union)
+        })
     }
 
     /// Gives each body once to `visit`, with the limit, which it returns anew.
@@ -40,7 +51,7 @@ impl<D: Dimension> SearchIndex<D> {
         probe: &Probe<D>,
         mut limit: f64,
         visit: &mut dyn FnMut(u32, f64) -> f64,
-    ) {
+    ) -> f64 {
         for motion in MOTIONS {
             let group = &self.groups[motion as usize];
             let mut visit = |index: u32, limit: &mut f64| {
@@ -70,6 +81,7 @@ impl<D: Dimension> SearchIndex<D> {
                 }
             }
         }
+        limit
     }
 
     /// The bodies with this motion, in no stated order.

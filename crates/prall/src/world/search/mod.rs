@@ -6,6 +6,7 @@ mod batch;
 mod casts;
 mod filter;
 mod index;
+mod laps;
 mod nearest;
 mod overlaps;
 mod probe;
@@ -15,27 +16,48 @@ use std::collections::BTreeSet;
 
 pub use filter::Filter;
 pub(super) use index::SearchIndex;
+pub(super) use laps::TooFar;
 pub(super) use probe::Probe;
 
 use super::World;
 use crate::body::{BodyId, BodyState};
-use crate::math::Dimension;
-use crate::shape::Shape;
+use crate::math::{Aabb, Dimension, Pose, Vector};
+use crate::query::Placed;
 
 impl<D: Dimension> World<D> {
-    /// Visits each body that passes the filter and that the probe may reach within `limit`. `visit` returns the
-    /// new limit; minus infinity ends the search.
+    /// Visits each body that passes the filter and that the probe may reach within `limit`, with its pose. In a world that
+    /// wraps, it comes once for each such image. `visit` returns the new limit; minus infinity ends the search.
     pub(super) fn search(
         &self,
         probe: &Probe<D>,
         limit: f64,
         filter: &Filter<D>,
-        mut visit: impl FnMut(BodyId, &BodyState<D>, f64) -> f64,
-    ) {
+        mut visit: impl FnMut(BodyId, &BodyState<D>, &Pose<D>, f64) -> f64,
+    ) -> Result<(), TooFar> {
         let bodies = &self.engine.state().bodies;
-        self.search.visit(bodies, probe, limit, &mut |index, limit| {
-            if filter.admits(bodies, index) { visit(bodies.id(index), &bodies[index], limit) } else { limit }
-        });
+        let mut search = |probe: &Probe<D>, shift: Option<D::Vector>, limit: f64| {
+            self.search.visit(bodies, probe, limit, &mut |index, limit| {
+                let body = &bodies[index];
+                if (shift.is_some() && body.is_endless()) || !filter.admits(bodies, index) {
+                    return limit;
+                }
+                let mut pose = body.pose();
+                pose.position = shift.map_or(pose.position, |shift| pose.position + shift);
+                visit(bodies.id(index), body, &pose, limit)
+            })
+        };
+        let Some(wrap) = bodies.wrap() else {
+            search(probe, None, limit);
+            return Ok(());
+        };
+        probe.for_each_shift(
+            (wrap, &bodies.extent()),
+            || self.search.occupied(bodies),
+            limit,
+            |shift, limit| {
+                search(&probe.against(shift), Some(shift).filter(|&shift| shift != D::Vector::ZERO), limit)
+            },
+        )
     }
 
     /// As [`search`](Self::search), with the shape that the filter sees. A body whose parts have filters of their own
@@ -46,14 +68,27 @@ impl<D: Dimension> World<D> {
         probe: &Probe<D>,
         limit: f64,
         filter: &Filter<D>,
-        mut visit: impl FnMut(BodyId, &BodyState<D>, &Shape<D>, f64) -> f64,
-    ) {
-        self.search(probe, limit, filter, |id, body, limit| {
+        mut visit: impl FnMut(BodyId, &BodyState<D>, Placed<D>, f64) -> f64,
+    ) -> Result<(), TooFar> {
+        self.search(probe, limit, filter, |id, body, pose, limit| {
             let shapes = filter.shapes_of(&self.engine.state().bodies, body);
-            shapes.fold(
-                limit,
-                |limit, shape| if limit > f64::NEG_INFINITY { visit(id, body, shape, limit) } else { limit },
-            )
+            shapes.fold(limit, |limit, shape| {
+                if limit > f64::NEG_INFINITY { visit(id, body, Placed { shape, pose }, limit) } else { limit }
+            })
+        })
+    }
+
+    /// The same within a distance of a box, which never leads far.
+    #[inline]
+    fn search_around(
+        &self,
+        region: Aabb<D>,
+        limit: f64,
+        filter: &Filter<D>,
+        mut visit: impl FnMut(BodyId, Placed<D>, f64) -> f64,
+    ) {
+        _ = self.search_shapes(&Probe::Around(region), limit, filter, |id, _, placed, limit| {
+            visit(id, placed, limit)
         });
     }
 }

@@ -1,6 +1,6 @@
 //! The nearest body.
 
-use super::{Filter, Least, Probe};
+use super::{Filter, Least};
 use crate::body::BodyId;
 use crate::error::{self, Error};
 use crate::math::{Dimension, IntoVector, Pose, precompiled};
@@ -30,17 +30,12 @@ impl<D: Dimension> World<D> {
                 error::not_negative("within", within)?;
             }
             let mut nearest = Least(None);
-            world.search_shapes(
-                &Probe::Around(shape.bounds(pose)),
-                within,
-                filter,
-                |id, body, shape, limit| {
-                    if let Some(found) = distance_within(own, Placed { shape, pose: &body.pose() }, limit) {
-                        nearest.offer(found.distance, id, found);
-                    }
-                    nearest.measure().clamp(0.0, limit)
-                },
-            );
+            world.search_around(shape.bounds(pose), within, filter, |id, other, limit| {
+                if let Some(found) = distance_within(own, other, limit) {
+                    nearest.offer(found.distance, id, found);
+                }
+                nearest.measure().clamp(0.0, limit)
+            });
             Ok(nearest.take())
         })
     }

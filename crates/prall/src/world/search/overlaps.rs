@@ -1,8 +1,8 @@
 //! What is at a point, in a region, or in something else. Touching counts, and the shapes decide, not their boxes.
 
-use super::{Filter, Probe, index};
+use super::{Filter, index};
 use crate::body::BodyId;
-use crate::broad::{PairFinder, are_matched};
+use crate::broad::{Copies, PairFinder, are_matched};
 use crate::error::{self, Error};
 use crate::math::{Aabb, Dimension, IntoVector, Pose, Vector, precompiled};
 use crate::query::{Placed, are_within, holds};
@@ -48,8 +48,8 @@ impl<D: Dimension> World<D> {
          -> Result<bool, Error> {
             let own = Placed::checked(shape, pose)?;
             let mut found = false;
-            world.search_shapes(&Probe::Around(shape.bounds(pose)), 0.0, filter, |_, body, shape, _| {
-                found = are_within(own, Placed { shape, pose: &body.pose() }, 0.0);
+            world.search_around(shape.bounds(pose), 0.0, filter, |_, other, _| {
+                found = are_within(own, other, 0.0);
                 if found { f64::NEG_INFINITY } else { 0.0 }
             });
             Ok(found)
@@ -87,39 +87,45 @@ impl<D: Dimension> World<D> {
         precompiled!(|world: &World<D>, filter: &Filter<D>| -> Result<Vec<[BodyId; 2]>, Error> {
             let bodies = &world.engine.state().bodies;
             let admitted = bodies.iter().filter(|&(index, _)| filter.admits(bodies, index));
-            let (members, boxes): (Vec<_>, Vec<_>) =
+            let (members, mut boxes): (Vec<_>, Vec<_>) =
                 admitted.map(|(index, body)| (index, index::bounds(body))).unzip();
-            let mut finder = PairFinder::new();
-            let near = finder.find(&boxes)?.iter().map(|pair| pair.map(|place| members[place as usize]));
+            let (mut finder, mut copies) = (PairFinder::new(), Copies::default());
+            copies.add_to(&mut boxes, bodies);
+            let near = finder.find(&boxes)?.iter().filter_map(|&pair| copies.originals(pair, &boxes));
             let near: Vec<_> = near
-                .filter(|&[a, b]| {
+                .map(|(pair, image)| (pair.map(|place| members[place as usize]), image))
+                .filter(|&([a, b], _)| {
                     !(bodies[a].is_fixed() && bodies[b].is_fixed()) && are_matched(bodies, a, b)
                 })
                 .collect();
-            let touching = world.threads.map(&near, 4 * BATCH_GRAIN, |pair| {
+            let touching = world.threads.map(&near, 4 * BATCH_GRAIN, |&(pair, image)| {
                 let [a, b] = pair.map(|index| &bodies[index]);
+                let [pose_a, mut pose_b] = [a.pose(), b.pose()];
+                pose_b.position += bodies.shift(image);
                 let mut shapes = filter
                     .shapes_of(bodies, a)
                     .flat_map(|own| filter.shapes_of(bodies, b).map(move |other| (own, other)));
                 shapes.any(|(own, other)| {
                     are_within(
-                        Placed { shape: own, pose: &a.pose() },
-                        Placed { shape: other, pose: &b.pose() },
+                        Placed { shape: own, pose: &pose_a },
+                        Placed { shape: other, pose: &pose_b },
                         0.0,
                     )
                 })
             });
             let kept = near.iter().zip(touching).filter(|(_, touching)| *touching);
-            let mut pairs: Vec<_> = kept.map(|(pair, _)| pair.map(|index| bodies.id(index))).collect();
+            let mut pairs: Vec<_> =
+                kept.map(|(&([a, b], _), _)| [a.min(b), a.max(b)].map(|index| bodies.id(index))).collect();
             pairs.sort_unstable();
+            pairs.dedup();
             Ok(pairs)
         })
     }
 
     fn gather(&self, region: Aabb<D>, filter: &Filter<D>, test: impl Fn(Placed<D>) -> bool) -> Vec<BodyId> {
         let mut found = Vec::new();
-        self.search_shapes(&Probe::Around(region), 0.0, filter, |id, body, shape, _| {
-            if test(Placed { shape, pose: &body.pose() }) {
+        self.search_around(region, 0.0, filter, |id, other, _| {
+            if test(other) {
                 found.push(id);
             }
             0.0

@@ -4,7 +4,7 @@ use super::{Filter, Least, Probe, keep_firsts};
 use crate::body::BodyId;
 use crate::error::Error;
 use crate::math::{Aabb, Dimension, precompiled};
-use crate::query::{Ray, RayHit, ranked_ray_hit};
+use crate::query::{Placed, Ray, RayHit, ranked_ray_hit};
 use crate::world::World;
 
 impl<D: Dimension> World<D> {
@@ -65,10 +65,16 @@ impl<D: Dimension> World<D> {
     ) -> Result<(), Error> {
         ray.validate()?;
         let probe = Probe::Along(Aabb::around(ray.origin, 0.0), ray.direction);
-        self.search_shapes(&probe, ray.until, filter, |id, body, shape, until| {
-            let hit = ranked_ray_hit(&ray.until(until), shape, &body.pose());
-            hit.map_or(until, |(rank, hit)| until.min(found(rank, id, hit)))
-        });
-        Ok(())
+        self.search_shapes(&probe, ray.until, filter, |id, _, Placed { shape, pose }, until| {
+            let hit = ranked_ray_hit(&ray.until(until), shape, pose);
+            hit.map_or(until, |(rank, hit)| {
+                until.min(found(
+                    rank,
+                    id,
+                    RayHit { point: self.engine.state().bodies.fold(hit.point), ..hit },
+                ))
+            })
+        })
+        .map_err(|far| far.blame("until"))
     }
 }

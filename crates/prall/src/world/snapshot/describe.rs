@@ -4,7 +4,7 @@ use super::format;
 use super::shapes::ShapeList;
 use crate::body::{BodyState, Flags};
 use crate::broad::Sectors;
-use crate::math::Dimension;
+use crate::math::{Dimension, Image};
 use crate::step::{Event, Exclusion};
 use crate::tolerance::EVENT_POOL;
 use crate::world::World;
@@ -44,10 +44,23 @@ impl<D: Dimension> World<D> {
             method: self.method().name().to_owned(),
             stiffness: engine.stiffness(),
             work_limit: Some(self.work_limit()).filter(|&limit| limit != EVENT_POOL),
+            wrap: self.wrap().map(|wrap| format::Wrap {
+                min: wrap.bounds().min,
+                max: wrap.bounds().max,
+                axes: wrap.axes().collect(),
+                energy: engine.state().edge_energy,
+            }),
             shapes: shapes.records,
             slots,
             free: engine.state().bodies.free().to_vec(),
-            overlaps: engine.overlaps().map(|(bodies, sensed)| format::Overlap { bodies, sensed }).collect(),
+            overlaps: engine
+                .overlaps()
+                .map(|(bodies, image, sensed)| format::Overlap {
+                    bodies,
+                    sensed,
+                    image: (image != Image::HOME).then_some(image.0),
+                })
+                .collect(),
             endings: endings.collect(),
             sectors: self.stated_sectors().as_ref().map(describe_sectors),
             exclusion: format::Exclusion { outside_view, beyond, unseen_rooms, share, slower_than },

@@ -32,6 +32,8 @@ stored! {
         pub shapes: Vec<Shape<D>>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub work_limit: Option<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub wrap: Option<Wrap<D>>,
         /// By the index of the handle.
         pub slots: Vec<Slot<D>>,
         /// The empty slots. The last is used first.
@@ -99,6 +101,17 @@ stored! {
         pub bodies: [u32; 2],
         /// Whether one is a sensor that has reported the other's entry.
         pub sensed: bool,
+        /// In a world that wraps, the whole periods from the second body to the image of it that the first is in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub image: Option<[i8; 3]>,
+    }
+
+    pub(super) struct Wrap<D: Dimension> {
+        pub min: D::Vector,
+        pub max: D::Vector,
+        pub axes: Vec<usize>,
+        /// What is added to the potential energy, for the bodies that have fallen through its edges.
+        pub energy: f64,
     }
 
     pub(super) enum Ending {

@@ -5,7 +5,7 @@ use super::shapes::{Shapes, checked_pose};
 use crate::body::{Body, Motion, check_motion};
 use crate::broad::Sectors;
 use crate::error::{self, Error};
-use crate::math::{Angular, Dimension, Vector};
+use crate::math::{Angular, Dimension, Image, Vector, Wrap};
 use crate::step::{Event, Exclusion, RoomId, Viewer, ViewerId};
 use crate::tolerance::LARGEST;
 use crate::wire::require;
@@ -23,13 +23,22 @@ impl<D: Dimension> World<D> {
         world.set_method(description.method.parse()?);
         world.set_stiffness(description.stiffness)?;
 
+        if let Some(format::Wrap { min, max, axes, energy }) = &description.wrap {
+            require(energy.is_finite(), "an energy is out of range")?;
+            world.set_wrap(Some(Wrap::on_axes(*min, *max, axes)?))?;
+            world.engine.restore_edge_energy(*energy);
+        }
         let shapes = Shapes::rebuild(std::mem::take(&mut description.shapes), length)?;
         world.rebuild_bodies(&description, &shapes)?;
         let (joints, free) =
             (std::mem::take(&mut description.joints), std::mem::take(&mut description.free_joints));
         world.engine.restore_joints(joints, free)?;
         for overlap in &description.overlaps {
-            world.engine.restore_overlap(overlap.bodies, overlap.sensed)?;
+            world.engine.restore_overlap(
+                overlap.bodies,
+                Image(overlap.image.unwrap_or_default()),
+                overlap.sensed,
+            )?;
         }
         world.engine.restore_events(description.endings.iter().map(|ending| match *ending {
             format::Ending::Exit { sensor, body, part } => Event::Exit { time, sensor, body, part },
@@ -64,7 +73,7 @@ impl<D: Dimension> World<D> {
             }
             match &body.drive {
                 Some(format::Drive::Move { goal, bends }) => {
-                    self.move_to(id, checked_pose(*goal)?)?;
+                    self.send_to(id, checked_pose(*goal)?)?;
                     let bends = bends.iter().map(|&bend| error::finite_vector("bend", bend));
                     self.engine.bend_route(index, bends.collect::<Result<Vec<_>, _>>()?);
                 }

@@ -11,7 +11,7 @@ use super::touch::contact_of;
 use super::tuning::lightness;
 use crate::body::{Flags, Material};
 use crate::broad::{NONE, Relation};
-use crate::math::{Angular, Dimension, Inertia, Vector};
+use crate::math::{Angular, Dimension, Image, Inertia, Vector};
 use crate::response::{Rigid, Touch, split};
 use crate::step::culling::Culling;
 use crate::step::discrete::flight::{fly_to, relaunch};
@@ -26,7 +26,7 @@ impl<D: Dimension> Discrete<D> {
         &mut self,
         state: &mut State<D>,
         culling: &mut Culling<D>,
-        [index, other]: [u32; 2],
+        ([index, other], image): ([u32; 2], Image),
         substep: &mut Substep,
         work: &mut StepWorkspace<D>,
         handler: &mut Option<Handler>,
@@ -47,15 +47,15 @@ impl<D: Dimension> Discrete<D> {
             let mut last = None;
             for_each_wall_near(state, index, margin, |wall, relation, _| {
                 if relation == Relation::Collide && last.replace(wall) != Some(wall) {
-                    state.manifolds_between([index, wall], margin, manifolds);
+                    state.manifolds_between([index, wall.0], wall.1, margin, manifolds);
                 }
             });
         } else {
-            state.manifolds_between([index, other], margin, manifolds);
+            state.manifolds_between([index, other], image, margin, manifolds);
         }
         real.clear();
         real.extend(manifolds.iter().filter(|manifold| !manifold.is_ghost(manifolds, &state.bodies)));
-        real.sort_unstable_by_key(|manifold| (manifold.pair.bodies[1], manifold.pair.parts));
+        real.sort_unstable_by_key(|manifold| manifold.pair);
 
         kept.clear();
         while let Some(normal) = real.first().map(|manifold| manifold.normal) {
@@ -87,8 +87,11 @@ impl<D: Dimension> Discrete<D> {
 
         for place in (0..state.bodies[index].links().len()).rev() {
             let link = state.bodies[index].links()[place];
-            let is_own =
-                if other == NONE { state.bodies[link.other].is_fixed() } else { link.other == other };
+            let is_own = if other == NONE {
+                state.bodies[link.other].is_fixed()
+            } else {
+                link.other == other && state.contacts[link.contact].pair.image_from(index) == image
+            };
             if is_own && state.contacts[link.contact].is_solid() && !kept.contains(&link.contact) {
                 state.drop_contact(link.contact);
             }

@@ -16,7 +16,7 @@ use super::passing::{look_at_sensor, may_sense};
 use super::search::{Search, find_close_pairs, for_each_wall_near};
 use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Image, Vector};
 use crate::step::culling::Culling;
 use crate::step::state::{Handler, PairManifold, State};
 use crate::tolerance::CONTACT_GAP;
@@ -37,6 +37,8 @@ pub(super) struct Workspace<D: Dimension> {
 struct Watch {
     /// In place of the second, `NONE` stands for all solid fixed bodies, which make one surface.
     bodies: [u32; 2],
+    /// That of the second. `NONE` has all of them.
+    image: Image,
     senses: bool,
     /// The two cannot touch before the fastest body has travelled this far.
     due: f64,
@@ -85,9 +87,9 @@ impl<D: Dimension> Discrete<D> {
                 if gap > 2.0 * stride && !has_contact(state, watch) {
                     watch.due = travelled + 0.5 * gap;
                 } else if watch.senses {
-                    look_at_sensor(state, culling, watch.bodies);
+                    look_at_sensor(state, culling, watch.bodies, watch.image);
                 } else {
-                    self.push_apart(state, culling, watch.bodies, &mut substep, work, handler);
+                    self.push_apart(state, culling, (watch.bodies, watch.image), &mut substep, work, handler);
                 }
             }
             substep.is_first = false;
@@ -106,16 +108,17 @@ fn list_watches<D: Dimension>(
 ) {
     find_close_pairs(state, culling, skin, search);
     watches.clear();
-    let watch = |watches: &mut Vec<Watch>, bodies: [u32; 2], relation| {
+    let watch = |watches: &mut Vec<Watch>, bodies: [u32; 2], image, relation| {
         if may_sense(state, bodies, relation) {
-            watches.push(Watch { bodies, senses: true, due: 0.0 });
+            watches.push(Watch { bodies, image, senses: true, due: 0.0 });
         }
         if relation == Relation::Collide {
-            let other = if state.bodies[bodies[1]].is_fixed() { NONE } else { bodies[1] };
-            watches.push(Watch { bodies: [bodies[0], other], senses: false, due: 0.0 });
+            let (other, image) =
+                if state.bodies[bodies[1]].is_fixed() { (NONE, Image::HOME) } else { (bodies[1], image) };
+            watches.push(Watch { bodies: [bodies[0], other], image, senses: false, due: 0.0 });
         }
     };
-    search.pairs.iter().for_each(|&(bodies, relation)| watch(watches, bodies, relation));
+    search.pairs.iter().for_each(|&(bodies, image, relation)| watch(watches, bodies, image, relation));
     let mut tests = 0;
     for index in slot_numbers(state).filter(|&index| !state.fixed.is_empty() && is_astir(state, index)) {
         let mut last = None;
@@ -123,14 +126,14 @@ fn list_watches<D: Dimension>(
             tests += 1;
             if last != Some(wall) && distance() <= skin {
                 last = Some(wall);
-                watch(watches, [index, wall], relation);
+                watch(watches, [index, wall.0], wall.1, relation);
             }
         });
     }
     state.log.pair_tests += tests;
     // The order in which the sectors gave them must not reach the result.
-    watches.sort_unstable_by_key(|watch| (watch.bodies, watch.senses));
-    watches.dedup_by_key(|watch| (watch.bodies, watch.senses));
+    watches.sort_unstable_by_key(|watch| (watch.bodies, watch.image, watch.senses));
+    watches.dedup_by_key(|watch| (watch.bodies, watch.image, watch.senses));
 }
 
 /// A lower bound on the gap, from bounding spheres. Infinite if the handler has removed one of the two.
@@ -141,7 +144,8 @@ fn room_between<D: Dimension>(state: &State<D>, watch: &Watch, skin: f64) -> f64
     }
     if other != NONE {
         let [a, b] = watch.bodies.map(|index| &state.bodies[index]);
-        let distance = (a.centre_at(state.now) - b.centre_at(state.now)).length();
+        let distance =
+            (a.centre_at(state.now) - b.centre_at(state.now) - state.bodies.shift(watch.image)).length();
         return distance - f64::from(a.reach) - f64::from(b.reach);
     }
     if !state.bodies[index].links().is_empty() {

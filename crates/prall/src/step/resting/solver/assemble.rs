@@ -140,7 +140,10 @@ impl<D: Dimension> Rows<D> {
             tensors: tensors.last().filter(|_| head.has_tensors),
             rarities: rarities.last().filter(|_| head.has_rarities),
         };
-        let offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot + contacts[lane].lead);
+        let mut offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot + contacts[lane].lead);
+        if state.bodies.wrap().is_some() {
+            offset = offset - vectors!(simd, lane => state.bodies.shift(contacts[lane].pair.image));
+        }
         let lanes = Lanes { response, contacts, traits: [a, b], offset };
 
         let (first_point, first_lever) = (points.len(), levers.len());

@@ -45,6 +45,8 @@ pub(super) struct Solver<D: Dimension> {
     /// Those of all the step's islands. The present one has the `span`.
     bodies: Vec<SolverBody<D>>,
     span: Range<usize>,
+    /// See [`Bodies::period`](crate::body::Bodies::period).
+    period: D::Vector,
     /// An island uses only the first few of these. The others keep their memory for a larger one.
     traits: Vec<Traits<D>>,
     regions: Vec<Region<D>>,
@@ -100,7 +102,7 @@ impl<D: Dimension> Solver<D> {
         self.bodies.resize(self.bodies.len().max(span.end), SolverBody::default());
         self.traits.resize(self.traits.len().max(span.len()), Traits::IMMOVABLE);
         self.regions.resize_with(self.regions.len().max(region::count_for(span.len())), Region::default);
-        self.span = span;
+        (self.span, self.period) = (span, state.bodies.period());
         let load = |mut part: RegionView<D>, visit| {
             let mut weight = 0.0;
             match visit {

@@ -6,7 +6,7 @@ use glam::{DMat3, DVec2, DVec3};
 use super::Solver;
 use super::assemble::tangents;
 use super::region::Edge;
-use crate::math::{Dimension, Each, Vector, larger};
+use crate::math::{Dimension, Each, Vector, larger, shortest};
 use crate::tolerance::{
     BRACING_SUBSTEPS, CONTACT_PHASE, CORE, HEAPED_OVERLAP, LOADED_OVERLAP, PILE_BODIES, SUBSTEPS,
     THRIFTY_BODIES,
@@ -79,7 +79,7 @@ impl<D: Dimension> Solver<D> {
         let first = &self.traits[0];
         let (mut count, mut sum, mut squares) = (0.0, DVec3::ZERO, DMat3::ZERO);
         for traits in self.traits[..self.span.len()].iter().filter(|traits| traits.inverse_mass > 0.0) {
-            let offset = (traits.pivot - first.pivot).to_3d();
+            let offset = shortest(traits.pivot - first.pivot, self.period).to_3d();
             (count, sum, squares) = (count + 1.0, sum + offset, squares + outer(offset));
         }
         let Some(down) = first.acceleration.try_normalize() else { return 0.0 };

@@ -17,7 +17,7 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
         let body = slot.body.map(|old| body(*old).map(Box::new)).transpose()?;
         Ok(format::Slot { generation: slot.generation, body })
     };
-    let overlap = |records::Overlap { bodies, sensed }| format::Overlap { bodies, sensed };
+    let overlap = |records::Overlap { bodies, sensed }| format::Overlap { bodies, sensed, image: None };
     let ending = |ending: records::Ending| {
         let [a, b] = ending.bodies.map(BodyId::from_bits);
         if ending.exit {
@@ -47,6 +47,7 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
     Ok(format::Description {
         time: old.time,
         work_limit: None,
+        wrap: None,
         gravity: Vector::from_3d(old.gravity),
         sleep: old.sleep,
         method: choice(&METHODS, old.method)?.name().to_owned(),
