@@ -52,7 +52,7 @@ pub use error::Error;
 pub use spec::{
     BodySpec, ExclusionSpec, JointSpec, JointSpringSpec, LevelSpec, MotorSpec, PartOptionsSpec, PartSpec,
     PortalSpec, RoomSpec, RotationSpec, RuleSpec, Scene, SectorsSpec, ShapeKind, ShapeSpec, SpringSpec,
-    SwarmSpec, ViewerSpec,
+    SwarmSpec, ViewerSpec, WrapSpec,
 };
 pub use steps::Steps;
 

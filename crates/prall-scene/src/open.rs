@@ -205,7 +205,7 @@ fn hinted(error: Error, syntax: Syntax) -> Error {
     match error.path() {
         [_, Step::Item { .. }, Step::Key(key)]
             if syntax == Syntax::Toml
-                && ["dimensions", "gravity", "dt", "time", "method", "sleep", "work_limit"]
+                && ["dimensions", "gravity", "dt", "time", "method", "sleep", "work_limit", "wrap"]
                     .contains(&key.as_str()) =>
         {
             error.with_hint("a key of the whole scene must stand above the first [[table]]")

@@ -6,7 +6,7 @@ mod tunnelling;
 use std::io::Write;
 use std::time::Instant;
 
-use prall::{BodyId, D2, D3, Dimension, Filter, Method, Motion, Vector, World, query};
+use prall::{BodyId, BodyState, D2, D3, Dimension, Filter, Method, Motion, Pose, Vector, World, query};
 use prall_scene::{SceneDimension, Simulation, Steps};
 
 use crate::arguments::Compare;
@@ -137,6 +137,18 @@ impl<D: Dimension> Trial<D> {
     }
 }
 
+/// That of the body's image whose middle is nearest to the point, in a world that wraps.
+fn pose_near<D: Dimension>(world: &World<D>, body: &BodyState<D>, point: D::Vector) -> Pose<D> {
+    let pose = body.pose();
+    let middle = body.shape().bounds(&pose).centre();
+    let wrap = world.wrap().filter(|_| middle.length().is_finite());
+    Pose {
+        position: wrap
+            .map_or(pose.position, |wrap| pose.position + (point + wrap.offset(point, middle) - middle)),
+        ..pose
+    }
+}
+
 /// Among the pairs that the world is to keep apart.
 fn deepest_overlap<D: Dimension>(world: &World<D>) -> Result<f64> {
     let is_solid = |id: BodyId| world[id].one_way().is_none();
@@ -146,7 +158,8 @@ fn deepest_overlap<D: Dimension>(world: &World<D>) -> Result<f64> {
         let motions = [a.motion(), b.motion()];
         let is_skipped = !motions.contains(&Motion::Fixed) && ids.iter().any(|&id| world.is_excluded(id));
         if motions.contains(&Motion::Dynamic) && ids.into_iter().all(is_solid) && !is_skipped {
-            let contacts = query::contacts(a.shape(), &a.pose(), b.shape(), &b.pose(), 0.0)?;
+            let contacts =
+                query::contacts(a.shape(), &a.pose(), b.shape(), &pose_near(world, b, a.centre()), 0.0)?;
             deepest = contacts.iter().fold(deepest, |deepest, contact| deepest.max(-contact.distance()));
         }
     }

@@ -3,6 +3,7 @@
 use prall::query::{self, Ray, RayHit};
 use prall::{BodyId, BodyState, Collision, Dimension, Filter, Motion, Vector, World};
 
+use super::pose_near;
 use crate::failure::Result;
 
 /// Straight pieces that stand for an arc of free fall.
@@ -19,6 +20,8 @@ pub struct Tunnelling<D: Dimension> {
 struct Waypoint<D: Dimension> {
     time: f64,
     centre: D::Vector,
+    /// With which it arrives.
+    velocity: D::Vector,
 }
 
 struct Track<D: Dimension> {
@@ -39,7 +42,7 @@ impl<D: Dimension> Tunnelling<D> {
             .bodies()
             .filter(|(_, body)| body.motion() == Motion::Dynamic && is_solid(body) && holds_its_centre(body));
         let tracks = followed.map(|(id, body)| {
-            let last = Waypoint { time: world.time(), centre: body.centre() };
+            let last = Waypoint { time: world.time(), centre: body.centre(), velocity: body.velocity() };
             Track { id, last, entry: None, is_through: false }
         });
         Self { tracks: tracks.collect(), corners: Vec::new() }
@@ -47,8 +50,10 @@ impl<D: Dimension> Tunnelling<D> {
 
     pub fn note(&mut self, collision: &Collision<D>) {
         for id in [collision.a, collision.b] {
-            self.corners
-                .extend(collision.centre(id).map(|centre| (id, Waypoint { time: collision.time, centre })));
+            let motion = collision.centre(id).zip(collision.velocity_before(id));
+            self.corners.extend(
+                motion.map(|(centre, velocity)| (id, Waypoint { time: collision.time, centre, velocity })),
+            );
         }
     }
 
@@ -61,13 +66,26 @@ impl<D: Dimension> Tunnelling<D> {
         }
         for track in self.tracks.iter_mut().filter(|track| !track.is_through) {
             let body = &world[track.id];
-            track.go_to(Waypoint { time: world.time(), centre: body.centre() }, world, &walls)?;
+            track.go_to(
+                Waypoint { time: world.time(), centre: body.centre(), velocity: body.velocity() },
+                world,
+                &walls,
+            )?;
             let Some((wall, hit)) = track.entry else { continue };
-            if (body.centre() - hit.point).dot(hit.normal) > 0.0 {
+            if world
+                .wrap()
+                .map_or(body.centre() - hit.point, |wrap| wrap.offset(hit.point, body.centre()))
+                .dot(hit.normal)
+                > 0.0
+            {
                 track.entry = None;
             } else {
-                track.is_through =
-                    !query::overlap(body.shape(), &body.pose(), world[wall].shape(), &world[wall].pose())?;
+                track.is_through = !query::overlap(
+                    body.shape(),
+                    &body.pose(),
+                    world[wall].shape(),
+                    &pose_near(world, &world[wall], body.centre()),
+                )?;
             }
         }
         Ok(())
@@ -78,7 +96,12 @@ impl<D: Dimension> Tunnelling<D> {
         let mut points = Vec::new();
         for Track { last, entry, is_through, .. } in self.tracks {
             if let Some((wall, hit)) = entry
-                && (is_through || !query::contains(world[wall].shape(), &world[wall].pose(), last.centre)?)
+                && (is_through
+                    || !query::contains(
+                        world[wall].shape(),
+                        &pose_near(world, &world[wall], last.centre),
+                        last.centre,
+                    )?)
             {
                 points.push(hit.point);
             }
@@ -94,6 +117,12 @@ impl<D: Dimension> Track<D> {
             return Ok(());
         }
         let walls = walls.clone().like(self.id);
+        // In a world that wraps, the body has gone the way that is nearest to what its velocity says.
+        let heading = from.centre + to.velocity * (to.time - from.time);
+        let to = Waypoint {
+            centre: world.wrap().map_or(to.centre, |wrap| heading + wrap.offset(heading, to.centre)),
+            ..to
+        };
         let first_hit = |from: D::Vector, to: D::Vector| match (to - from).length_squared().is_normal() {
             true => world.ray(&Ray::new(from, to - from).until(1.0), &walls),
             false => Ok(None),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use prall::{BodyId, BodyState, Dimension, Motion, Pose, Shape, Vector, World};
+use prall::{BodyId, BodyState, Dimension, Motion, Pose, Shape, Vector, World, Wrap};
 use prall_scene::drawing::placement;
 
 use super::model::Model;
@@ -15,10 +15,14 @@ use super::view::View;
 const RECENT: usize = 16;
 
 /// The model and style of each of some bodies.
-pub struct Cast(Vec<(Rc<Model>, Style)>);
+pub struct Cast<D: Dimension> {
+    looks: Vec<(Rc<Model>, Style)>,
+    /// In a world that wraps, with the shape of each body. One that lies on an edge shows on both sides.
+    wrap: Option<(Wrap<D>, Vec<Shape<D>>)>,
+}
 
-impl Cast {
-    pub fn new<D: Dimension>(world: &World<D>, ids: &[BodyId], trails: &[Trail], view: &View) -> Self {
+impl<D: Dimension> Cast<D> {
+    pub fn new(world: &World<D>, ids: &[BodyId], trails: &[Trail], view: &View) -> Self {
         let mut models: Vec<(&Shape<D>, Rc<Model>)> = Vec::new();
         let looks = ids.iter().map(|&id| {
             let (body, shape) = (&world[id], world[id].shape());
@@ -37,13 +41,19 @@ impl Cast {
             };
             (models[kind].1.clone(), style(body, colour))
         });
-        Self(looks.collect())
+        let wrap = world.wrap().map(|wrap| (wrap, ids.iter().map(|&id| world[id].shape().clone()).collect()));
+        Self { looks: looks.collect(), wrap }
     }
 
-    pub fn paint<D: Dimension>(&self, painter: &mut Painter, poses: &[Pose<D>]) {
-        painter.models(
-            self.0.iter().zip(poses).map(|((model, style), pose)| (&**model, placement(pose), *style)),
-        );
+    pub fn paint(&self, painter: &mut Painter, poses: &[Pose<D>]) {
+        let bodies = self.looks.iter().zip(poses);
+        let Some((wrap, shapes)) = &self.wrap else {
+            return painter.models(bodies.map(|((model, style), pose)| (&**model, placement(pose), *style)));
+        };
+        painter.models(bodies.zip(shapes).flat_map(|(((model, style), pose), shape)| {
+            let place = move |shift| placement(&Pose { position: pose.position + shift, ..*pose });
+            wrap.copies(&shape.bounds(pose)).map(move |shift| (&**model, place(shift), *style))
+        }));
     }
 }
 

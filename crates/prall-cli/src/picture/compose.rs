@@ -155,7 +155,13 @@ impl<D: Dimension> Recording<D> {
     }
 
     /// Paths go under the bodies, unless a crowd would hide them.
-    fn paint_action(&self, painter: &mut Painter, cast: &Cast, frame: &Frame<D>, span: Option<(f64, f64)>) {
+    fn paint_action(
+        &self,
+        painter: &mut Painter,
+        cast: &Cast<D>,
+        frame: &Frame<D>,
+        span: Option<(f64, f64)>,
+    ) {
         let is_crowd = self.moving.len() > CROWD;
         if is_crowd {
             cast.paint(painter, &frame.poses);
@@ -180,7 +186,9 @@ impl<D: Dimension> Recording<D> {
         let ink = self.ink(start, end, painter.view);
         let (width, opacity) = (if ink < 0.03 { 1.4 } else { 1.0 }, (1.0 - 5.0 * ink).max(0.5));
         for (index, trail) in self.trails.iter().enumerate() {
-            painter.path(&trail.path(start, end), width, trail_colour(index).faded(opacity));
+            for piece in trail.path(start, end) {
+                painter.path(&piece, width, trail_colour(index).faded(opacity));
+            }
         }
         let mut blows: Vec<_> = self.blows(start, end).collect();
         blows.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
@@ -205,7 +213,10 @@ impl<D: Dimension> Recording<D> {
     fn ink(&self, start: f64, end: f64, view: &View) -> f64 {
         let length = |trail: &Trail| -> f64 {
             let path = trail.path(start, end);
-            let legs = path.windows(2).filter_map(|pair| clip::segment([pair[0], pair[1]], &view.region));
+            let legs = path
+                .iter()
+                .flat_map(|piece| piece.windows(2))
+                .filter_map(|pair| clip::segment([pair[0], pair[1]], &view.region));
             legs.map(|[from, to]| from.distance(to)).sum()
         };
         self.trails.iter().map(length).sum::<f64>() * view.scale

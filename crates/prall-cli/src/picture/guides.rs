@@ -1,7 +1,7 @@
-//! What a game knows about its world, drawn over it: sectors, rooms, portals and fields of view.
+//! What a game knows about its world, drawn over it: its wrap, sectors, rooms, portals and fields of view.
 
 use prall::{Dimension, World};
-use prall_scene::drawing::guides;
+use prall_scene::drawing::{guides, wrap};
 
 use super::{Highlight, Recording, theme};
 
@@ -32,6 +32,11 @@ impl<D: Dimension> Recording<D> {
         let reach = beyond.min(4.0 * diagonal);
         views.lines = world.viewers().flat_map(|(_, viewer)| guides::field_of_view(&viewer, reach)).collect();
 
-        [sectors, rooms, open, closed, views].into_iter().for_each(|highlight| self.highlight(highlight));
+        let mut edges = Highlight::new("edge that wraps", theme::SENSOR);
+        edges.lines =
+            wrap::in_space(world).map(|edges| wrap::edges(&edges, self.subject(world))).unwrap_or_default();
+        [edges, sectors, rooms, open, closed, views]
+            .into_iter()
+            .for_each(|highlight| self.highlight(highlight));
     }
 }

@@ -3,7 +3,7 @@
 use prall::glam::DVec3;
 use prall::{Aabb, BodyId, D3, Dimension, Motion, Pose, Vector, World};
 use prall_scene::Simulation;
-use prall_scene::drawing::JointMarks;
+use prall_scene::drawing::{JointMarks, wrap};
 
 use super::Highlight;
 use super::trail::Trail;
@@ -69,7 +69,7 @@ impl<D: Dimension> Recording<D> {
             )
         });
         let mut recording = Self {
-            trails: followed.into_iter().map(|id| Trail::new(id, &world[id], world.time())).collect(),
+            trails: followed.into_iter().map(|id| Trail::new(id, world)).collect(),
             span: (world.time(), world.time()),
             start_bounds: bounds(world, moving.iter().copied()),
             moving,
@@ -139,17 +139,26 @@ impl<D: Dimension> Recording<D> {
         self.subject = bounds(world, world.bodies().map(|(id, _)| id));
     }
 
-    /// What is worth showing: the fixed geometry and the action, unless one of them dwarfs the other.
+    /// What is worth showing: [`Self::stage`], and all of a wrap.
     pub(super) fn subject(&self, world: &World<D>) -> Aabb<D3> {
         if let Some(subject) = self.subject {
             return subject;
         }
+        let stage = self.stage(world);
+        wrap::in_space(world).map_or(stage, |edges| wrap::stage(&edges, stage))
+    }
+
+    /// The fixed geometry and the action, unless one of them dwarfs the other.
+    fn stage(&self, world: &World<D>) -> Aabb<D3> {
         let size = |bounds: Aabb<D3>| 2.0 * bounds.half_extents().length();
         let fixed = || world.bodies().filter(|(_, body)| body.motion() == Motion::Fixed);
         let scenery = bounds(world, fixed().map(|(id, _)| id));
+        let edges = wrap::in_space(world);
         let waypoints = self.trails.iter().flat_map(|trail| &trail.waypoints);
         let paths = Aabb::from_points(
-            waypoints.flat_map(|at| [at.centre, at.impact.map_or(at.centre, |blow| blow.point)]),
+            waypoints
+                .flat_map(|at| [at.centre, at.impact.map_or(at.centre, |blow| blow.point)])
+                .map(|point| edges.map_or(point, |edges| edges.fold(point))),
         );
         let ends = bounds(world, self.moving.iter().copied());
         let anchors =

@@ -1,13 +1,16 @@
 //! The path of one body's centre, with the corners that it turns inside a step.
 
 use prall::glam::DVec3;
-use prall::{BodyId, BodyState, Dimension, Geometry, Impact, Site, Vector};
+use prall::{BodyId, BodyState, D3, Dimension, Geometry, Impact, Site, Vector, World, Wrap};
+use prall_scene::drawing::wrap;
 
 pub struct Trail {
     pub id: BodyId,
     pub waypoints: Vec<Waypoint>,
     radius: Option<f64>,
     inverse_mass: f64,
+    /// The waypoints run on over its edges, without a jump.
+    wrap: Option<Wrap<D3>>,
     /// At the last waypoint.
     velocity: DVec3,
 }
@@ -27,7 +30,8 @@ pub struct Blow {
 }
 
 impl Trail {
-    pub fn new<D: Dimension>(id: BodyId, body: &BodyState<D>, time: f64) -> Self {
+    pub fn new<D: Dimension>(id: BodyId, world: &World<D>) -> Self {
+        let (body, time) = (&world[id], world.time());
         let radius =
             if let Geometry::Ball { radius } = *body.shape().geometry() { Some(radius) } else { None };
         let mut trail = Self {
@@ -35,6 +39,7 @@ impl Trail {
             waypoints: Vec::new(),
             radius,
             inverse_mass: 1.0 / body.mass(),
+            wrap: wrap::in_space(world),
             velocity: DVec3::ZERO,
         };
         trail.end_step(body, time);
@@ -47,7 +52,7 @@ impl Trail {
         let away = impact.normal.to_3d() * if impact.a == self.id { -1.0 } else { 1.0 };
         let (point, last) = (impact.point.to_3d(), self.waypoints[self.waypoints.len() - 1]);
         let centre = match self.radius {
-            Some(radius) => point + away * radius,
+            Some(radius) => self.unfolded(point + away * radius, impact.time),
             None => last.centre + self.velocity * (impact.time - last.time),
         };
         self.velocity += away * (impact.impulse * self.inverse_mass);
@@ -62,6 +67,7 @@ impl Trail {
         let arm = body.pose().transform_vector(body.shape().centre_of_mass());
         let (centre, velocity) =
             ((body.position() + arm).to_3d(), (body.velocity() + D::swing(body.spin(), arm)).to_3d());
+        let centre = self.unfolded(centre, time);
         let previous = std::mem::replace(&mut self.velocity, velocity);
         // Without correction a body turns where the step left it, which is deeper than the touch.
         if let Some(last) = self.waypoints.last_mut().filter(|last| last.time >= time) {
@@ -79,10 +85,21 @@ impl Trail {
         self.waypoints.push(Waypoint { time, centre, impact: None });
     }
 
-    /// The centre's path between two times.
-    pub fn path(&self, from: f64, to: f64) -> Vec<DVec3> {
+    /// The image of a centre that is nearest to where the body was heading.
+    fn unfolded(&self, centre: DVec3, time: f64) -> DVec3 {
+        let Some((wrap, last)) = self.wrap.zip(self.waypoints.last()) else { return centre };
+        let expected = last.centre + self.velocity * (time - last.time);
+        expected + wrap.offset(expected, centre)
+    }
+
+    /// The centre's path between two times: one piece, or one for each time that it has crossed the wrap.
+    pub fn path(&self, from: f64, to: f64) -> Vec<Vec<DVec3>> {
         let inner = self.between(from, to).iter().map(|waypoint| waypoint.centre);
-        [self.at(from)].into_iter().chain(inner).chain([self.at(to)]).collect()
+        let path: Vec<_> = [self.at(from)].into_iter().chain(inner).chain([self.at(to)]).collect();
+        match &self.wrap {
+            Some(edges) => wrap::fold_path(edges, &path),
+            None => vec![path],
+        }
     }
 
     pub fn between(&self, from: f64, to: f64) -> &[Waypoint] {
@@ -117,7 +134,7 @@ mod tests {
         world.set_method(Method::Uncorrected);
         world.add(Body::fixed(Shape::plane([0.0, 1.0]))).unwrap();
         let ball = world.add(Body::dynamic(Shape::ball(0.5)).at([0.0, 0.6]).velocity([3.0, -4.0])).unwrap();
-        let mut trail = Trail::new(ball, &world[ball], 0.0);
+        let mut trail = Trail::new(ball, &world);
         world.step(0.1).unwrap().impacts().for_each(|impact| trail.bounce(impact));
         trail.end_step(&world[ball], world.time());
 

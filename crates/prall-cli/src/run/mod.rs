@@ -11,7 +11,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use prall::{D2, D3};
+use prall::{BodyState, D2, D3, Dimension, Motion, World};
 use prall_scene::{SceneDimension, Steps};
 
 use crate::arguments::Run;
@@ -119,4 +119,12 @@ fn run_in<D: SceneDimension>(built: Built<D>, source: &Source, arguments: &Run) 
         }
     }
     Ok(output.flush()?)
+}
+
+/// The origin of a moving body, within the wrap. The world itself keeps its centre of mass there.
+fn reported_position<D: Dimension>(world: &World<D>, body: &BodyState<D>) -> D::Vector {
+    world
+        .wrap()
+        .filter(|_| body.motion() != Motion::Fixed)
+        .map_or(body.position(), |wrap| wrap.fold(body.position()))
 }

@@ -9,6 +9,7 @@ use prall_scene::{SceneDimension, Simulation};
 use serde::Serialize;
 
 use super::leaks::LeakTest;
+use super::reported_position;
 use super::skipped::SkippedTotals;
 use crate::json::{self, Angular, List, Streamed};
 use crate::output::Output;
@@ -189,7 +190,7 @@ impl<D: SceneDimension> Totals<D> {
         let bodies = Streamed(|| {
             world.bodies().filter(|(id, _)| !walls.contains(id)).map(|(id, body)| BodyJson::<D> {
                 name: simulation.name(id),
-                position: List(body.position()),
+                position: List(reported_position(world, body)),
                 velocity: List(body.velocity()),
                 rotation: Angular::rotation::<D>(body.rotation()),
                 spin: Angular::spin::<D>(body.spin()),
@@ -275,7 +276,7 @@ impl<D: SceneDimension> Totals<D> {
             writeln!(
                 output,
                 "  {name:10} at {} with velocity {}",
-                point(body.position()),
+                point(reported_position(&simulation.world, body)),
                 point(body.velocity())
             )?;
         }

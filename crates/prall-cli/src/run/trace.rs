@@ -28,7 +28,10 @@ pub fn write<D: SceneDimension>(
         write_number(output, time)?;
         output.write_all(b",")?;
         write_name(output, simulation.name(id))?;
-        let (position, velocity) = (body.position().to_3d().to_array(), body.velocity().to_3d().to_array());
+        let (position, velocity) = (
+            super::reported_position(&simulation.world, body).to_3d().to_array(),
+            body.velocity().to_3d().to_array(),
+        );
         let (rotation, spin) = (Angular::rotation::<D>(body.rotation()), Angular::spin::<D>(body.spin()));
         let groups = [&position[..D::AXES], &velocity[..D::AXES], rotation.0.as_slice(), spin.0.as_slice()];
         for &number in groups.into_iter().flatten() {

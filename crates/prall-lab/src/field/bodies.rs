@@ -4,7 +4,7 @@ use egui::{Color32, Context, Rect, Shape, Stroke, TextureHandle, TextureOptions,
 use prall::glam::DVec3;
 use prall::{BodyId, BodyState, Motion, World};
 use prall_scene::SceneDimension;
-use prall_scene::drawing::placement;
+use prall_scene::drawing::{placement, wrap};
 
 use super::camera::Lens;
 use super::pen::Pen;
@@ -32,9 +32,17 @@ fn colour<D: SceneDimension>(experiment: &Experiment<D>, id: BodyId, body: &Body
 
 pub fn paint_flat<D: SceneDimension>(pen: &mut Pen, pane: Pane<D>) {
     let world = &pane.run.world;
+    if let Some(edges) = wrap::in_space(world) {
+        for rim in wrap::edges(&edges, edges.bounds()) {
+            pen.polyline(&rim, Stroke::new(1.0, theme::PORTAL));
+        }
+    }
     for fixed in [true, false] {
-        for (id, body) in world.bodies().filter(|(_, body)| (body.motion() == Motion::Fixed) == fixed) {
-            let (figure, place) = (pane.experiment.figure(id), placement(&body.pose()));
+        let bodies = world.bodies().filter(|(_, body)| (body.motion() == Motion::Fixed) == fixed);
+        for (id, body, pose) in
+            bodies.flat_map(|(id, body)| wrap::images(world, body).map(move |(pose, _)| (id, body, pose)))
+        {
+            let (figure, place) = (pane.experiment.figure(id), placement(&pose));
             if body.is_sensor() {
                 pen.fill(figure, place, theme::SENSOR.gamma_multiply(0.12));
                 pen.dashed_outline(figure, place, Stroke::new(1.2, theme::SENSOR));
@@ -112,8 +120,11 @@ fn rasterise<D: SceneDimension>(raster: &mut Raster, lens: Lens, pane: Pane<D>, 
         pane.experiment.start().world.bodies().filter(|(_, body)| fixed && body.motion() != Motion::Fixed);
     let lowest =
         moving.map(|(_, body)| body.centre()[1]).reduce(f64::min).filter(|&lowest| lowest < lens.eye.y);
-    for (id, body) in world.bodies().filter(|(_, body)| (body.motion() == Motion::Fixed) == fixed) {
-        let (figure, place) = (pane.experiment.figure(id), placement(&body.pose()));
+    let bodies = world.bodies().filter(|(_, body)| (body.motion() == Motion::Fixed) == fixed);
+    for (id, body, pose) in
+        bodies.flat_map(|(id, body)| wrap::images(world, body).map(move |(pose, _)| (id, body, pose)))
+    {
+        let (figure, place) = (pane.experiment.figure(id), placement(&pose));
         let is_excluded = pane.experiment.excluding(pane.index).is_excluded(id);
         let colour = if is_excluded { theme::RULE } else { colour(pane.experiment, id, body) };
         let edge = if body.is_sensor() { theme::SENSOR } else { theme::WALL };

@@ -426,6 +426,9 @@ fn bounds<D: SceneDimension>(world: &World<D>) -> Aabb<D3> {
             .extend(if is_finite { [bounds.min, bounds.max] } else { [pose.position; 2] }.map(Vector::to_3d));
     }
     points.extend(world.joints().flat_map(|(_, joint)| joint.anchors().map(Vector::to_3d)));
+    points.extend(
+        world.wrap().iter().flat_map(|wrap| [wrap.bounds().min, wrap.bounds().max].map(Vector::to_3d)),
+    );
     let bounds = Aabb::<D3>::from_points(points).unwrap_or(Aabb::from_centre([0.0; 3], [0.0; 3]));
     let longest = bounds.half_extents().max_element();
     let least = if longest > 0.0 { longest * if has_plane { 0.6 } else { 0.05 } } else { 5.0 };

@@ -13,6 +13,7 @@ mod overlaps;
 mod placement;
 mod simulation;
 mod swarm;
+mod wrap;
 
 use prall::World;
 
@@ -60,6 +61,7 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     world.set_gravity(vector_or_zero::<D>("gravity", &scene.gravity)?)?;
     world.set_sleep(scene.sleep);
     scene.work_limit.into_iter().for_each(|limit| world.set_work_limit(limit));
+    world.set_wrap(scene.wrap.as_ref().map(wrap::build).transpose().under("wrap")?)?;
     world.set_method(scene.method);
     world.set_stiffness(scene.spring.as_ref().and_then(|spring| spring.stiffness)).under("spring")?;
     let mut simulation = Simulation::new(world, scene.dt, scene.time);

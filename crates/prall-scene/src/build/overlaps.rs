@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use prall::{BodyId, Dimension, Motion, Vector, query};
+use prall::{BodyId, Dimension, Motion, Pose, Vector, query};
 
 use super::Simulation;
 use super::box_tree::BoxTree;
+use crate::drawing::wrap;
 use crate::{BodySpec, Scene};
 
 /// A depth below this share of the smaller body's size is a touch with round-off.
@@ -61,9 +62,8 @@ impl Scene {
                 && (body(other).motion() == Motion::Fixed
                     || spec.target.as_deref().is_none_or(|target| target == name))
         };
-        let overlap = |a: usize, b: usize| {
-            let found =
-                query::distance(body(a).shape(), &body(a).pose(), body(b).shape(), &body(b).pose()).ok()?;
+        let overlap = |[(a, pose_a), (b, pose_b)]: [(usize, Pose<D>); 2]| {
+            let found = query::distance(body(a).shape(), &pose_a, body(b).shape(), &pose_b).ok()?;
             let point = (found.point_a + found.point_b) * 0.5;
             let size = boxes[a].half_extents().length().min(boxes[b].half_extents().length());
             let noise = TOUCH * size + 8.0 * f64::EPSILON * point.length();
@@ -76,12 +76,18 @@ impl Scene {
         };
 
         let is_dynamic = |index: usize| body(index).motion() == Motion::Dynamic;
-        let tree = BoxTree::new(boxes.iter().copied().zip(0..));
-        let mut overlaps = Vec::new();
-        (0..specs.len()).filter(|&own| is_dynamic(own)).any(|own| {
-            tree.any(&boxes[own], |&other: &usize| {
+        let images = |index: usize| {
+            wrap::images(world, body(index)).map(move |(pose, bounds)| (bounds, (index, pose)))
+        };
+        let tree = BoxTree::new((0..specs.len()).flat_map(images));
+        let (mut overlaps, mut seen) = (Vec::new(), HashSet::new());
+        (0..specs.len()).filter(|&own| is_dynamic(own)).flat_map(images).any(|(bounds, (own, own_pose))| {
+            tree.any(&bounds, |&(other, pose): &(usize, Pose<D>)| {
                 if (other > own || !is_dynamic(other)) && admits(own, other) && admits(other, own) {
-                    overlaps.extend(overlap(own.min(other), own.max(other)));
+                    let mut sides = [(own, own_pose), (other, pose)];
+                    sides.sort_by_key(|side| side.0);
+                    // Over an edge, two bodies meet on both sides of the box.
+                    overlaps.extend(overlap(sides).filter(|new| seen.insert((new.a, new.b))));
                 }
                 overlaps.len() >= most
             })

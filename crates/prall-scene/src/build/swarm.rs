@@ -7,6 +7,7 @@ use super::dimension::vector;
 use super::names::Namer;
 use super::placement::{self, Member};
 use super::{Loader, SceneDimension, Simulation, body};
+use crate::drawing::wrap;
 use crate::error::{Error, Within};
 use crate::random::Random;
 use crate::{BodySpec, Scene};
@@ -78,8 +79,9 @@ fn obstacles<D: SceneDimension>(
         bodies.filter(|body| !body.is_sensor() && layers & body.hits() != 0 && body.layers() & hits != 0);
     // A flat region holds only the members' origins, so it says nothing about what they reach.
     let is_flat = (region.max - region.min).min_element() == 0.0;
-    BoxTree::new(in_the_way.filter_map(|body| {
-        let bounds = body.shape().bounds(&body.pose());
-        (is_flat || bounds.overlaps(region)).then(|| (bounds, (body.shape().clone(), body.pose())))
+    BoxTree::new(in_the_way.flat_map(|body| {
+        let near =
+            wrap::images(&simulation.world, body).filter(|(_, bounds)| is_flat || bounds.overlaps(region));
+        near.map(|(pose, bounds)| (bounds, (body.shape().clone(), pose)))
     }))
 }

@@ -5,6 +5,7 @@ mod edges;
 mod figure;
 pub mod guides;
 mod joints;
+pub mod wrap;
 
 pub use edges::{Edge, normal};
 pub use figure::{Figure, placement};

@@ -13,5 +13,5 @@ pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
 pub use joint::{JointSpec, JointSpringSpec, MotorSpec};
 pub(crate) use level::{BODY_KEYS, body_with};
 pub use level::{LevelSpec, RuleSpec};
-pub use scene::{Scene, SpringSpec};
+pub use scene::{Scene, SpringSpec, WrapSpec};
 pub use shape::{PartOptionsSpec, PartSpec, ShapeKind, ShapeSpec};

@@ -31,6 +31,8 @@ table! {
         sleep: bool = true,
         /// The work that one step may spend, in impacts of two balls. Default: 200,000.
         work_limit: Option<u32> = None,
+        /// Periodic edges: what leaves the box on one side comes back on the other. Default: none.
+        wrap: Option<WrapSpec> = None,
         /// Settings of the spring method. Default: chosen from the scene.
         spring: Option<SpringSpec> = None,
         /// The grid that finds neighbours. Default: automatic.
@@ -64,6 +66,18 @@ table! {
     pub struct SpringSpec as "spring" {
         /// Force per unit of depth; positive. Default: chosen from the scene.
         stiffness: Option<f64> = None,
+    }
+}
+
+table! {
+    /// The box of a world without edges.
+    pub struct WrapSpec as "wrap" {
+        /// The least corner.
+        min: Vec<f64>,
+        /// The greatest corner.
+        max: Vec<f64>,
+        /// The axes that wrap, out of "x", "y" and "z". Default: all.
+        axes: Option<Vec<String>> = None,
     }
 }
 
@@ -110,6 +124,7 @@ impl Scene {
             PartSpec,
             Degrees,
             SpringSpec,
+            WrapSpec,
             SectorsSpec,
             ViewerSpec,
             ExclusionSpec,

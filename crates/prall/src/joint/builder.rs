@@ -37,6 +37,8 @@ pub struct Joint<D: Dimension> {
     axis: Option<D::Vector>,
     axle: Option<D::Vector>,
     settings: JointSettings,
+    /// Otherwise it is the distance between the anchors, which depends on whether the world wraps.
+    has_own_length: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +50,7 @@ enum Ends {
 impl<D: Dimension> Joint<D> {
     fn new(kind: JointKind, ends: Ends) -> Self {
         let settings = JointSettings { collide: kind.has_length(), ..JointSettings::default() };
-        Self { kind, ends, anchors: None, axis: None, axle: None, settings }
+        Self { kind, ends, has_own_length: false, anchors: None, axis: None, axle: None, settings }
     }
 
     /// Leaves the turn about `anchor` free. It counts counter-clockwise, in 3D about the [axis](Self::axis).
@@ -90,8 +92,7 @@ impl<D: Dimension> Joint<D> {
         anchor_b: impl IntoVector<D>,
     ) -> Self {
         let anchors = [anchor_a.into_vector(), anchor_b.into_vector()];
-        let rod = Self { anchors: Some(anchors), ..Self::new(JointKind::Rod, Ends::Bodies(a, b.into())) };
-        rod.length((anchors[0] - anchors[1]).length())
+        Self { anchors: Some(anchors), ..Self::new(JointKind::Rod, Ends::Bodies(a, b.into())) }
     }
 
     /// Keeps the two points at most its [length](Self::length) apart.
@@ -145,7 +146,7 @@ impl<D: Dimension> Joint<D> {
 
     /// Of a rod or rope, positive; of a spring, at least 0. Default: the distance between the anchors.
     pub fn length(mut self, length: f64) -> Self {
-        self.settings.length = length;
+        (self.settings.length, self.has_own_length) = (length, true);
         self
     }
 
@@ -230,7 +231,7 @@ impl<D: Dimension> Joint<D> {
 
     /// Replaces all that the methods from [`length`](Self::length) on have set.
     pub fn settings(mut self, settings: JointSettings) -> Self {
-        self.settings = settings;
+        (self.settings, self.has_own_length) = (settings, true);
         self
     }
 
@@ -270,12 +271,15 @@ impl<D: Dimension> Joint<D> {
         self.kind.allow("axle", self.axle.is_some(), &[Wheel])
     }
 
-    fn between(self, a: u32, b: Option<u32>, bodies: &Bodies<D>) -> Result<JointRecord<D>, Error> {
+    fn between(mut self, a: u32, b: Option<u32>, bodies: &Bodies<D>) -> Result<JointRecord<D>, Error> {
         let poses = [bodies[a].pose(), b.map_or(Pose::IDENTITY, |b| bodies[b].pose())];
         let anchors = self.anchors.unwrap_or([poses[0].position; 2]);
         let names = if self.kind.has_length() { ["anchor_a", "anchor_b"] } else { ["anchor"; 2] };
         for (name, anchor) in names.into_iter().zip(anchors) {
             error::finite_vector(name, anchor)?;
+        }
+        if self.kind.has_length() && !self.has_own_length {
+            self.settings.length = bodies.offset(anchors[1], anchors[0]).length();
         }
         // Each anchor is the image nearest to its body, and the joint goes the shortest way from one to the other.
         let pivots = [Some(a), b]

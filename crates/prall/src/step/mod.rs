@@ -131,6 +131,7 @@ impl<D: Dimension> Engine<D> {
         self.mechanisms.end_step(&mut self.state);
         end_drives(&mut self.state);
         self.state.end_blindness();
+        self.state.fold_stragglers();
         #[cfg(debug_assertions)]
         self.state.assert_invariants();
     }

@@ -42,6 +42,17 @@ impl<D: Dimension> State<D> {
         laps != D::Vector::ZERO
     }
 
+    /// At the end of a step, brings back the bodies that the work limit has left outside the box.
+    pub fn fold_stragglers(&mut self) {
+        let Some(&wrap) = self.bodies.wrap().filter(|_| self.log.stalls > 0) else { return };
+        for index in self.moving_bodies() {
+            if wrap.laps_home(self.bodies[index].centre_at(self.now)) != D::Vector::ZERO {
+                self.renew(index);
+                self.carry_over_edges(index, None);
+            }
+        }
+    }
+
     /// Puts one of its images in the body's place. That changes nothing but coordinates, so its contacts and joints go on.
     fn shift_by(&mut self, index: u32, laps: D::Vector) {
         let Some(&wrap) = self.bodies.wrap().filter(|_| laps != D::Vector::ZERO) else { return };
