@@ -55,7 +55,10 @@ pub fn cross_edge<D: Dimension>(
     leaving: (usize, bool),
 ) {
     let (was_spent, is_spent) = (state.tally(index) == SPENT, state.charge(index));
+    let mode = state.bodies[index].mode;
     state.renew(index);
+    // A chord is still the one that the solver proposed, so its contacts may keep their points.
+    state.bodies[index].mode = mode;
     state.carry_over_edges(index, Some(leaving));
     let body = &state.bodies[index];
     if is_spent && body.is_dynamic() && body.mode != Mode::Held {

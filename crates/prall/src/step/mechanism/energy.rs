@@ -207,7 +207,8 @@ impl<D: Dimension> Mechanism<D> {
             links.iter().fold(D::Vector::ZERO, |sum, link| sum + of(link) * (link.mass / mass))
         };
         let (centre, linear) = (mean(|link| link.pose.position), mean(|link| link.velocity.linear));
-        if !links.iter().all(Link::turns) {
+        // A ring that goes round a wrap cannot turn as a whole.
+        if !links.iter().all(Link::turns) || self.ties.iter().any(|tie| tie.shift != D::Vector::ZERO) {
             return (centre, Twist { linear, angular: D::Spin::NONE });
         }
         let (mut inertia, mut momentum) = (D::Inertia::NONE, D::Spin::NONE);

@@ -48,8 +48,8 @@ fn a_stack_does_not_feel_the_edge<D: Dimension>() {
         world
     });
     for ((_, expected), (_, actual)) in inside.bodies().zip(across.bodies()) {
-        // Round-off orders the points of a flat contact, and the solver is not exact.
-        assert_same_place(&across, actual.position(), expected.position(), 1e-4);
+        // Round-off alone moves it by 1e-6.
+        assert_same_place(&across, actual.position(), expected.position(), 1e-5);
     }
 }
 
