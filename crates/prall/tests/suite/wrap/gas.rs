@@ -10,7 +10,7 @@ use crate::kit::*;
 /// a diameter and a mass of 1.
 fn compressibility<D: Dimension>(per_side: usize, packing: f64, time: f64) -> f64 {
     let volume = if D::AXES == 2 { PI / 4.0 } else { PI / 6.0 };
-    let spacing = (volume / packing).powf(1.0 / D::AXES as f64);
+    let spacing = libm::pow(volume / packing, 1.0 / D::AXES as f64);
     let (mut world, mut random) = (World::<D>::new(), Random(7));
     world
         .set_wrap(Some(Wrap::new(D::Vector::ZERO, D::Vector::splat(spacing * per_side as f64)).unwrap()))
@@ -32,7 +32,7 @@ fn compressibility<D: Dimension>(per_side: usize, packing: f64, time: f64) -> f6
 #[test]
 fn hard_disks_follow_henderson() {
     for packing in [0.1, 0.3, 0.5] {
-        let expected = (1.0 + packing * packing / 8.0) / (1.0_f64 - packing).powi(2);
+        let expected = (1.0 + packing * packing / 8.0) / libm::pow(1.0 - packing, 2.0);
         let measured = compressibility::<D2>(32, packing, 40.0);
         println!("disks at {packing}: {measured:.3} against {expected:.3}");
         assert_close(measured / expected, 1.0, 0.01);
@@ -41,8 +41,8 @@ fn hard_disks_follow_henderson() {
 
 #[test]
 fn hard_spheres_follow_carnahan_and_starling() {
-    for packing in [0.1_f64, 0.3, 0.45] {
-        let expected = (1.0 + packing + packing.powi(2) - packing.powi(3)) / (1.0 - packing).powi(3);
+    for packing in [0.1, 0.3, 0.45] {
+        let expected = (1.0 + packing + packing * packing * (1.0 - packing)) / libm::pow(1.0 - packing, 3.0);
         let measured = compressibility::<D3>(10, packing, 10.0);
         println!("spheres at {packing}: {measured:.3} against {expected:.3}");
         assert_close(measured / expected, 1.0, 0.01);

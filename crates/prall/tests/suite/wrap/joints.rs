@@ -62,6 +62,8 @@ fn a_ring_goes_round_the_world<D: Dimension>() {
             ))
             .unwrap();
     }
+    // The first step takes away the motion that the rods forbid.
+    run(&mut world, DT);
     let (energy, momentum) = (world.energy(), world.momentum());
     run(&mut world, 3.0);
     for (_, joint) in world.joints() {

@@ -142,7 +142,7 @@ impl<D: Dimension> Rows<D> {
         };
         let mut offset = vectors!(simd, lane => a[lane].pivot - b[lane].pivot + contacts[lane].lead);
         if state.bodies.wrap().is_some() {
-            offset = offset - vectors!(simd, lane => state.bodies.shift(contacts[lane].pair.image));
+            offset -= vectors!(simd, lane => state.bodies.shift(contacts[lane].pair.image));
         }
         let lanes = Lanes { response, contacts, traits: [a, b], offset };
 
