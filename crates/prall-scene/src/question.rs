@@ -117,7 +117,7 @@ fn of_shape(shape: &ShapeSpec) -> Option<usize> {
         ShapeKind::Ball { .. } | ShapeKind::Capsule { .. } => None,
         ShapeKind::Box { half_extents: vector } | ShapeKind::Plane { normal: vector } => Some(vector.len()),
         ShapeKind::Hull { points } => points.first().map(Vec::len),
-        ShapeKind::Polygon { .. } | ShapeKind::Contour { .. } => Some(2),
+        ShapeKind::Arc { .. } | ShapeKind::Polygon { .. } | ShapeKind::Contour { .. } => Some(2),
         ShapeKind::Cylinder { .. } | ShapeKind::Mesh { .. } => Some(3),
         ShapeKind::Heightfield { heights, .. } => {
             heights.first().map(|row| 2 + matches!(row, OneOrMany::Many(_)) as usize)

@@ -622,3 +622,13 @@ pub const LAPS_OF_ENDLESS_RAY: u32 = 1 << 10;
 
 /// The same for a ray or cast that has an end, which is refused beyond. They take a fraction of a second.
 pub const MOST_LAPS: u32 = 1 << 20;
+
+/// Steps towards the farthest point of an ellipsoid or a rim. Each gains the ratio of its curve's radius to the distance.
+pub const CLIMB_STEPS: usize = 64;
+
+/// Near a shell, a search for an impact moves on by at least this share of r. Half of it can be grazed unnoticed. A ball
+/// over the surface needs no such step.
+pub const SHELL_STEP: f64 = 0.02;
+
+/// A character that runs along the inside of a shell aims at a point this share of r under its straight way.
+pub const SHELL_CHORD: f64 = 0.05;

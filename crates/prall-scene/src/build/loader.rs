@@ -66,7 +66,7 @@ impl<D: SceneDimension> Loader<D> {
 
     /// The engine's shape, which is valid.
     pub fn shape(&mut self, spec: &ShapeSpec) -> Result<Shape<D>, Error> {
-        if let ShapeKind::Ball { .. } = spec.kind {
+        if matches!(spec.kind, ShapeKind::Ball { .. }) && !spec.hollow && spec.scale.is_none() {
             return self.make(spec);
         }
         let key = serde_json::to_vec(&spec.write()).expect("every key is text");
@@ -163,6 +163,12 @@ impl<D: SceneDimension> Loader<D> {
 
     fn make(&mut self, spec: &ShapeSpec) -> Result<Shape<D>, Error> {
         let shape = match &spec.kind {
+            ShapeKind::Ball { radius } if spec.hollow => Shape::hollow_ball(*radius),
+            &ShapeKind::Cylinder { radius, half_length } if spec.hollow => {
+                Shape::from_geometry(Geometry::HollowCylinder { radius, half_length })
+            }
+            _ if spec.hollow => return Err(Error::key("hollow", "is only for a ball or a cylinder")),
+            &ShapeKind::Arc { radius, angles } => Shape::from_geometry(Geometry::Arc { radius, angles }),
             ShapeKind::Ball { radius } => Shape::ball(*radius),
             ShapeKind::Box { half_extents } => {
                 Shape::cuboid(vector::<D>(half_extents).under("half_extents")?)

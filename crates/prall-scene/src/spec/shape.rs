@@ -12,6 +12,9 @@ table! {
     pub struct ShapeSpec as "shape" {
         /// A factor, or one for each axis; not zero. Default: 1.
         scale: Option<OneOrMany<f64>> = None,
+        /// Whether a ball or cylinder is only its surface, solid from both sides. A cylinder then has open ends.
+        /// Default: false.
+        hollow: bool = false,
     }
     sharing {
         /// The shape before it is scaled.
@@ -46,6 +49,13 @@ tagged! {
             radius: f64,
             /// Half the length; positive.
             half_length: f64,
+        },
+        /// Part of a circle without thickness, solid from both sides; 2D only.
+        Arc as "arc" {
+            /// Positive.
+            radius: f64,
+            /// Where it begins and ends, in radians counter-clockwise from +x.
+            angles: [f64; 2],
         },
         /// The convex hull of points. Flat input gives a point, a segment or a flat polygon.
         Hull as "hull" {
@@ -117,7 +127,7 @@ impl Default for ShapeKind {
 
 impl From<ShapeKind> for ShapeSpec {
     fn from(kind: ShapeKind) -> Self {
-        Self { kind, scale: None }
+        Self { kind, scale: None, hollow: false }
     }
 }
 
@@ -145,7 +155,10 @@ impl ShapeSpec {
     pub(super) fn is_scenery(&self) -> bool {
         use ShapeKind::*;
         match &self.kind {
-            Contour { .. } | Mesh { .. } | Plane { .. } | Heightfield { .. } | File { .. } => true,
+            _ if self.hollow => true,
+            Arc { .. } | Contour { .. } | Mesh { .. } | Plane { .. } | Heightfield { .. } | File { .. } => {
+                true
+            }
             Compound { parts } => parts.iter().any(|part| part.shape.cannot_be_dynamic()),
             _ => false,
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::handle::Form;
 use super::mass::Mass;
 use super::part::Part;
-use super::{Convex, Core, Geometry, Shape, Tree, hull, polygon, scale, surface};
+use super::{Convex, Core, Geometry, Shape, Tree, hull, polygon, scale, shell, surface};
 use crate::error::{self, Error};
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Dimension, Each, Inertia, Pose, Vector};
@@ -24,7 +24,7 @@ const CACHED_PARTS: u32 = 8192;
 pub(super) struct Assembly<D: Dimension> {
     pub error: Option<Box<Error>>,
     pub part_count: u32,
-    /// Whether it is or holds a contour, mesh, heightfield or plane.
+    /// Whether it is or holds a contour, mesh, heightfield, plane or shell.
     pub has_surface: bool,
     pub reach_from_origin: f64,
     pub geometry: Geometry<D>,
@@ -220,6 +220,7 @@ fn has_surface<D: Dimension>(geometry: &Geometry<D>) -> bool {
             false
         }
         Contour { .. } | Mesh { .. } | Plane { .. } | Heightfield { .. } => true,
+        HollowBall { .. } | HollowCylinder { .. } | Arc { .. } => true,
         Compound { parts } => parts.iter().any(|(_, shape)| shape.has_surface()),
         Scaled { shape, .. } => shape.has_surface(),
     }
@@ -247,6 +248,15 @@ fn split<D: Dimension>(geometry: &Geometry<D>) -> Result<PartList<D>, Error> {
             only_in::<D>(3, "cylinder", "box")?;
             let radius = error::positive("radius", radius)?;
             lone(Part::Cylinder { pose, radius, half_length: error::positive("half_length", half_length)? })
+        }
+        Geometry::HollowBall { radius } => shell::ball(radius),
+        Geometry::HollowCylinder { radius, half_length } => {
+            only_in::<D>(3, "hollow cylinder", "hollow ball")?;
+            shell::tube(radius, half_length)
+        }
+        Geometry::Arc { radius, angles } => {
+            only_in::<D>(2, "circular arc", "hollow cylinder or a mesh")?;
+            shell::arc(radius, angles)
         }
         Geometry::Hull { ref points } => lone(hull::enclose(checked_points("points", points, 1)?)),
         Geometry::Polygon { ref points } => {

@@ -14,6 +14,17 @@ impl<D: Dimension> Shape<D> {
         Self::from_geometry(Geometry::Capsule { radius, half_length })
     }
 
+    /// An exact ellipse or ellipsoid about the origin, with these positive radii along the axes. It is a
+    /// [scaled](Self::scaled) ball.
+    pub fn ellipsoid(radii: impl IntoVector<D>) -> Self {
+        Self::ball(1.0).scaled(radii)
+    }
+
+    /// An exact circle or sphere without thickness, solid from both sides. The radius is positive.
+    pub fn hollow_ball(radius: f64) -> Self {
+        Self::from_geometry(Geometry::HollowBall { radius })
+    }
+
     /// The convex hull of one or more points. Flat input gives a point, a segment or a flat polygon, which
     /// have no mass.
     pub fn hull(points: impl IntoIterator<Item = impl IntoVector<D>>) -> Self {
@@ -34,8 +45,9 @@ impl<D: Dimension> Shape<D> {
 
     /// The shape stretched about its origin by one factor per axis. A negative factor mirrors; none may be zero.
     ///
-    /// The result is exact, unless a ball, capsule or cylinder is stretched out of round. That becomes a convex
-    /// hull inside the true surface, within 0.04 % of the stretched radius in 2D and 1 % in 3D.
+    /// The result is exact, unless a capsule or cylinder is stretched out of round, or an ellipsoid is sheared. That
+    /// becomes a convex hull inside the true surface, within 0.04 % of the stretched radius in 2D and 1 % in 3D. An arc or a
+    /// hollow shape must stay round.
     pub fn scaled(&self, scale: impl IntoVector<D>) -> Self {
         Self::from_geometry(Geometry::Scaled { shape: self.clone(), scale: scale.into_vector() })
     }
@@ -59,6 +71,11 @@ impl Shape<D2> {
         Self::from_geometry(Geometry::Contour { points: vectors(points), closed: true })
     }
 
+    /// Part of a [hollow ball](Self::hollow_ball): from one angle counter-clockwise to another, in radians from +x.
+    pub fn arc(radius: f64, from: f64, to: f64) -> Self {
+        Self::from_geometry(Geometry::Arc { radius, angles: [from, to] })
+    }
+
     /// Terrain without thickness: the contour through the points (i × `spacing`, `heights[i]`).
     pub fn heightfield(heights: impl IntoIterator<Item = f64>, spacing: f64) -> Self {
         Self::from_geometry(Geometry::Heightfield { rows: vec![heights.into_iter().collect()], spacing })
@@ -69,6 +86,11 @@ impl Shape<D3> {
     /// A cylinder along the y axis, between ±`half_length`. Both sizes are positive.
     pub fn cylinder(radius: f64, half_length: f64) -> Self {
         Self::from_geometry(Geometry::Cylinder { radius, half_length })
+    }
+
+    /// The side of a [cylinder](Self::cylinder): an exact tube without thickness, with open ends, solid from both sides.
+    pub fn hollow_cylinder(radius: f64, half_length: f64) -> Self {
+        Self::from_geometry(Geometry::HollowCylinder { radius, half_length })
     }
 
     /// Triangles without thickness, solid from both sides. Winding, holes and degenerate faces do no harm.

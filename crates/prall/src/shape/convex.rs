@@ -1,7 +1,9 @@
 //! The convex part: what every query and every contact is about.
 
+use super::Shell;
 use super::polytope::{Polytope, farthest};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
+use crate::tolerance::CLIMB_STEPS;
 
 /// All points within `radius` of a core. A ball is a rounded point, a capsule a rounded segment.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,12 @@ pub(crate) enum Core<'a, D: Dimension> {
         pose: Pose<D>,
         polytope: &'a Polytope<D>,
     },
+    Ellipsoid {
+        pose: Pose<D>,
+        radii: D::Vector,
+    },
+    /// It is not convex. Its support points and bounds are those of its hull.
+    Shell(Shell<D>),
     /// Solid behind the unit normal.
     Plane {
         point: D::Vector,
@@ -59,6 +67,8 @@ impl<'a, D: Dimension> Convex<'a, D> {
                 Core::Cylinder { pose: *outer * pose, radius, half_length }
             }
             Core::Hull { pose, polytope } => Core::Hull { pose: *outer * pose, polytope },
+            Core::Ellipsoid { pose, radii } => Core::Ellipsoid { pose: *outer * pose, radii },
+            Core::Shell(shell) => Core::Shell(Shell { pose: *outer * shell.pose, ..shell }),
             Core::Plane { point, normal } => {
                 Core::Plane { point: place(point), normal: outer.rotation.rotate(normal) }
             }
@@ -85,6 +95,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
                 let corners = polytope.vertices.iter().map(|&vertex| pose.transform_point(vertex));
                 Aabb::from_points(corners).expect("a polytope has vertices")
             }
+            Core::Ellipsoid { .. } | Core::Shell(_) => self.core.bounds_by_support(),
             Core::Plane { .. } => Aabb::EVERYTHING,
         };
         core.grown(self.radius)
@@ -115,6 +126,8 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Core::Hull { pose, polytope } => {
                 longest(&polytope.vertices, pose.inverse_transform_point(centre))
             }
+            Core::Ellipsoid { pose, radii } => (pose.position - centre).length() + radii.max_element(),
+            Core::Shell(shell) => (shell.pose.position - centre).length() + shell.reach(),
             Core::Plane { .. } => f64::INFINITY,
         }
     }
@@ -142,7 +155,48 @@ impl<D: Dimension> Core<'_, D> {
             Self::Hull { pose, polytope } => {
                 pose.transform_point(polytope.support(pose.rotation.unrotate(direction)))
             }
+            Self::Ellipsoid { .. } | Self::Shell(_) => self.curved_support(direction),
         }
+    }
+
+    /// Kept out of line, so that the searches of the common cores stay small.
+    #[inline(never)]
+    fn curved_support(&self, direction: D::Vector) -> D::Vector {
+        match self {
+            Self::Ellipsoid { pose, radii } => {
+                let on_ball = (pose.rotation.unrotate(direction) * *radii)
+                    .try_normalize()
+                    .unwrap_or(D::Vector::unit(0));
+                pose.transform_point(on_ball * *radii)
+            }
+            Self::Shell(shell) => shell.support(direction),
+            _ => self.support(direction),
+        }
+    }
+
+    #[inline(never)]
+    fn bounds_by_support(&self) -> Aabb<D> {
+        let [min, max] = [-1.0, 1.0]
+            .map(|sign| D::Vector::from_fn(|axis| self.support(D::Vector::unit(axis) * sign)[axis]));
+        Aabb { min, max }
+    }
+
+    /// Goes from a point of a smooth core to one that is farthest, in its neighbourhood, from a centre or an axis.
+    /// `away` leads from there to a point.
+    pub fn climb(&self, mut point: D::Vector, away: impl Fn(D::Vector) -> D::Vector) -> D::Vector {
+        for _ in 0..CLIMB_STEPS {
+            let next = self.support(away(point));
+            if away(next).length_squared() <= away(point).length_squared() {
+                break;
+            }
+            point = next;
+        }
+        point
+    }
+
+    #[inline(always)]
+    pub fn is_shell(&self) -> bool {
+        matches!(self, Self::Shell(_))
     }
 
     /// `direction` times the way from `origin` to the support point.

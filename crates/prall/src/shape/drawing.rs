@@ -2,7 +2,7 @@
 
 use super::facets::{corners, tangents};
 use super::part::Part;
-use super::{Convex, Core, Geometry, Polytope, Shape, hull};
+use super::{Convex, Core, Duty, Geometry, Polytope, Shape, ShellForm, hull};
 use crate::math::{Dimension, Vector};
 
 /// The sides of a full circle, in 2D and in 3D.
@@ -45,6 +45,14 @@ impl<D: Dimension> Shape<D> {
         for part in self.parts() {
             match part.core {
                 Core::Triangle(corners) => fill(&corners),
+                Core::Shell(shell) if D::AXES == 2 || shell.duty != Duty::Side => {}
+                Core::Shell(shell) if shell.form == ShellForm::Tube => {
+                    let rims = corners(&part, sides_of(&part));
+                    let corner = |place: usize| rims[place % rims.len()];
+                    (0..rims.len())
+                        .step_by(2)
+                        .for_each(|first| fill(&[0, 1, 3, 2].map(|place| corner(first + place))));
+                }
                 Core::Plane { point, normal } => fill(&patch(point, normal, plane_reach)),
                 _ => with_polytope(&part, |polytope, place| {
                     if D::AXES == 2 {
@@ -73,6 +81,10 @@ fn edges<D: Dimension>(part: &Convex<D>, plane_reach: f64) -> Vec<[D::Vector; 2]
         Core::Point(point) if part.radius == 0.0 => vec![[point; 2]],
         Core::Segment(ends) if part.radius == 0.0 => vec![ends],
         Core::Triangle(corners) => sides(&corners).collect(),
+        Core::Shell(shell) if shell.duty != Duty::Side => Vec::new(),
+        Core::Shell(shell) if D::AXES == 2 => {
+            shell.curve(sides_of(part)).windows(2).map(|side| [side[0], side[1]]).collect()
+        }
         Core::Plane { point, normal } => {
             sides(&patch(point, normal, plane_reach)).take(if D::AXES == 2 { 1 } else { 4 }).collect()
         }
@@ -95,9 +107,14 @@ fn with_polytope<D: Dimension>(
 ) {
     if let Core::Hull { pose, polytope } = part.core {
         draw(polytope, &|vertex| pose.transform_point(vertex));
-    } else if let Part::Hull { hull, .. } = hull::enclose::<D>(&corners(part, SIDES[D::AXES - 2])) {
+    } else if let Part::Hull { hull, .. } = hull::enclose::<D>(&corners(part, sides_of(part))) {
         draw(&hull.polytope, &|vertex| vertex);
     }
+}
+
+/// A shell is usually much larger than what it holds, and an ellipsoid bends sharply at its ends.
+fn sides_of<D: Dimension>(part: &Convex<D>) -> usize {
+    SIDES[D::AXES - 2] * if matches!(part.core, Core::Shell(_) | Core::Ellipsoid { .. }) { 2 } else { 1 }
 }
 
 fn sides<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::{Convex, Core};
+use super::{Convex, Core, ShellForm};
 use crate::math::{Dimension, Vector};
 
 /// Points on the surface whose hull is the part, with `sides` (a multiple of 4) to a full circle. A plane has none.
@@ -27,6 +27,21 @@ pub(crate) fn corners<D: Dimension>(part: &Convex<D>, sides: usize) -> Vec<D::Ve
         Core::Hull { pose, polytope } => {
             polytope.vertices.iter().map(|&vertex| pose.transform_point(vertex)).collect()
         }
+        Core::Ellipsoid { pose, radii } => capsule([D::Vector::ZERO; 2], 1.0, sides)
+            .into_iter()
+            .map(|point| pose.transform_point(point * radii))
+            .collect(),
+        Core::Shell(shell) => match shell.form {
+            ShellForm::Arc => shell.curve(sides),
+            ShellForm::Ball => capsule([shell.pose.position; 2], shell.radius, sides),
+            ShellForm::Tube => corners(
+                &Convex {
+                    core: Core::Cylinder { pose: shell.pose, radius: shell.radius, half_length: shell.span },
+                    radius: 0.0,
+                },
+                sides,
+            ),
+        },
         Core::Plane { .. } => Vec::new(),
     }
 }

@@ -33,6 +33,25 @@ pub enum Geometry<D: Dimension> {
         /// Half the distance between the caps; positive.
         half_length: f64,
     },
+    /// See [`Shape::hollow_ball`].
+    HollowBall {
+        /// Positive.
+        radius: f64,
+    },
+    /// 3D only. See [`Shape::hollow_cylinder`].
+    HollowCylinder {
+        /// Positive.
+        radius: f64,
+        /// Half the distance between the rims; positive.
+        half_length: f64,
+    },
+    /// 2D only. See [`Shape::arc`].
+    Arc {
+        /// Positive.
+        radius: f64,
+        /// Where it begins and ends, in radians counter-clockwise from +x.
+        angles: [f64; 2],
+    },
     /// See [`Shape::hull`].
     Hull {
         /// One or more.

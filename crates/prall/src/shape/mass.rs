@@ -78,9 +78,7 @@ impl<D: Dimension> Mass<D> {
             Part::Segment { ends, radius } => Self::of_capsule(ends, radius),
             Part::Box { pose, half_extents } => {
                 let volume = (0..D::AXES).map(|axis| 2.0 * half_extents[axis]).product();
-                let spread = (0..D::AXES)
-                    .map(|axis| D::Inertia::of_point(D::Vector::unit(axis) * half_extents[axis]))
-                    .fold(D::Inertia::NONE, |sum, term| sum + term);
+                let spread = Self::spread(half_extents);
                 Self { volume, centre: D::Vector::ZERO, unit_inertia: spread * (1.0 / 3.0) }.placed(&pose)
             }
             Part::Cylinder { pose, radius, half_length } => Self {
@@ -88,8 +86,24 @@ impl<D: Dimension> Mass<D> {
                 ..Self::of_rod(pose.rotation.rotate(D::Vector::unit(1)), radius, half_length)
             },
             Part::Hull { pose, ref hull } => hull.mass.placed(&pose),
-            Part::Triangle(_) | Part::Plane { .. } => Self::NONE,
+            Part::Ellipsoid { pose, radii } => {
+                let volume = Self::of_ball(1.0).volume * radii.components().iter().product::<f64>();
+                Self {
+                    volume,
+                    centre: D::Vector::ZERO,
+                    unit_inertia: Self::spread(radii) * (0.5 * Self::ball_moment(1.0)),
+                }
+                .placed(&pose)
+            }
+            Part::Triangle(_) | Part::Plane { .. } | Part::Shell(_) => Self::NONE,
         }
+    }
+
+    /// The inertia of a mass of 1 whose standard deviation along each axis is that component.
+    fn spread(deviations: D::Vector) -> D::Inertia {
+        (0..D::AXES)
+            .map(|axis| D::Inertia::of_point(D::Vector::unit(axis) * deviations[axis]))
+            .fold(D::Inertia::NONE, |sum, term| sum + term)
     }
 
     /// A cylinder about the origin, or in 2D a rectangle.

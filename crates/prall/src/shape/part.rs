@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hull::Hull;
-use super::{Convex, Core};
+use super::{Convex, Core, Shell};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector};
 
 /// A [`Convex`] that owns its polytope.
@@ -15,6 +15,8 @@ pub(super) enum Part<D: Dimension> {
     Box { pose: Pose<D>, half_extents: D::Vector },
     Cylinder { pose: Pose<D>, radius: f64, half_length: f64 },
     Hull { pose: Pose<D>, hull: Arc<Hull<D>> },
+    Ellipsoid { pose: Pose<D>, radii: D::Vector },
+    Shell(Shell<D>),
     Plane { point: D::Vector, normal: D::Vector },
 }
 
@@ -56,6 +58,8 @@ impl<D: Dimension> Part<D> {
                 (Core::Cylinder { pose, radius, half_length }, 0.0)
             }
             Self::Hull { pose, ref hull } => (Core::Hull { pose, polytope: &hull.polytope }, 0.0),
+            Self::Ellipsoid { pose, radii } => (Core::Ellipsoid { pose, radii }, 0.0),
+            Self::Shell(shell) => (Core::Shell(shell), 0.0),
             Self::Plane { point, normal } => (Core::Plane { point, normal }, 0.0),
         };
         Convex { core, radius }
@@ -73,6 +77,8 @@ impl<D: Dimension> Part<D> {
                 Self::Cylinder { pose: *outer * pose, radius, half_length }
             }
             Self::Hull { pose, ref hull } => Self::Hull { pose: *outer * pose, hull: hull.clone() },
+            Self::Ellipsoid { pose, radii } => Self::Ellipsoid { pose: *outer * pose, radii },
+            Self::Shell(shell) => Self::Shell(Shell { pose: *outer * shell.pose, ..shell }),
             Self::Plane { point, normal } => {
                 Self::Plane { point: place(point), normal: outer.rotation.rotate(normal) }
             }
@@ -92,7 +98,8 @@ impl<D: Dimension> Part<D> {
     pub fn thickness(&self) -> f64 {
         match self {
             Self::Point { radius, .. } | Self::Segment { radius, .. } => *radius,
-            Self::Triangle(_) => 0.0,
+            Self::Triangle(_) | Self::Shell(_) => 0.0,
+            Self::Ellipsoid { radii, .. } => radii.min_element(),
             Self::Box { half_extents, .. } => half_extents.min_element(),
             Self::Cylinder { radius, half_length, .. } => radius.min(*half_length),
             Self::Hull { hull, .. } => hull.thickness,

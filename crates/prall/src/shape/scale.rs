@@ -3,10 +3,10 @@
 use glam::{DMat3, DQuat};
 
 use super::part::Part;
-use super::{facets, hull};
+use super::{Shell, ShellForm, facets, hull};
 use crate::error::{self, Error};
 use crate::math::{Dimension, Pose, Rotation, Vector};
-use crate::tolerance::{LARGEST, SAME_FORM, SMALLEST};
+use crate::tolerance::{LARGEST, ROUND_OFF, SAME_FORM, SMALLEST};
 
 /// The sides of a full circle that is stretched out of round, in 2D and in 3D. Each falls short of the true
 /// curve by 1 - cos(π / sides); a sphere does so twice.
@@ -20,7 +20,14 @@ pub(super) fn check<V: Vector>(scale: V) -> Result<(), Error> {
 }
 
 pub(super) fn apply<D: Dimension>(part: &Part<D>, scale: D::Vector) -> Result<Part<D>, Error> {
-    let scaled = same_kind(part, scale).unwrap_or_else(|| {
+    let exact = same_kind(part, scale);
+    if exact.is_none() && matches!(part, Part::Shell(_)) {
+        return Err(Error::invalid(
+            "scale",
+            "must keep an arc or a hollow shape round; use a contour or a mesh",
+        ));
+    }
+    let scaled = exact.unwrap_or_else(|| {
         let points = facets::corners(&part.convex(), SIDES[D::AXES - 2]);
         hull::enclose(&points.into_iter().map(|point| point * scale).collect::<Vec<_>>())
     });
@@ -28,7 +35,10 @@ pub(super) fn apply<D: Dimension>(part: &Part<D>, scale: D::Vector) -> Result<Pa
     if !matches!(part, Part::Plane { .. }) && (-bounds.min).max(bounds.max).max_element() > LARGEST {
         return Err(Error::invalid("scale", format!("makes the shape reach beyond ±{LARGEST:e}")));
     }
-    if part.thickness() > 0.0 && scaled.thickness() < SMALLEST {
+    // As with a hull, a thickness that is lost in the round-off of the width counts as none.
+    let least =
+        if let Part::Ellipsoid { radii, .. } = scaled { ROUND_OFF * radii.max_element() } else { 0.0 };
+    if part.thickness() > 0.0 && scaled.thickness() < least.max(SMALLEST) {
         return Err(Error::invalid("scale", "makes the shape too thin to have a volume"));
     }
     Ok(scaled)
@@ -41,8 +51,32 @@ fn same_kind<D: Dimension>(part: &Part<D>, scale: D::Vector) -> Option<Part<D>> 
         (radius == 0.0 || nearly_equal(sizes.min_element(), sizes.max_element())).then_some(radius * sizes[0])
     };
     match *part {
-        Part::Point { centre, radius } => {
-            Some(Part::Point { centre: centre * scale, radius: round(radius)? })
+        Part::Point { centre, radius } => Some(match round(radius) {
+            Some(radius) => Part::Point { centre: centre * scale, radius },
+            None => Part::Ellipsoid { pose: Pose::at(centre * scale), radii: sizes * radius },
+        }),
+        Part::Ellipsoid { pose, radii } => {
+            let (pose, stretch) = scaled_frame(&pose, scale)?;
+            Some(Part::Ellipsoid { pose, radii: radii * stretch })
+        }
+        Part::Shell(shell) => {
+            let (pose, stretch) = scaled_frame(&shell.pose, scale)?;
+            let (is_round, span) = match shell.form {
+                ShellForm::Tube => (nearly_equal(stretch[0], stretch[D::AXES - 1]), shell.span * stretch[1]),
+                _ => (nearly_equal(stretch.min_element(), stretch.max_element()), shell.span),
+            };
+            // An arc is symmetric about its x axis, so only that must follow a mirror.
+            let is_reversed = shell.form == ShellForm::Arc
+                && shell.pose.rotation == D::Rotation::IDENTITY
+                && scale[0] < 0.0;
+            let rotation =
+                if is_reversed { D::Rotation::from_components([-1.0, 0.0, 0.0, 0.0]) } else { pose.rotation };
+            is_round.then_some(Part::Shell(Shell {
+                pose: Pose { rotation, ..pose },
+                radius: shell.radius * stretch[0],
+                span,
+                ..shell
+            }))
         }
         Part::Segment { ends: [a, b], radius } => Some(Part::segment(a * scale, b * scale, round(radius)?)),
         Part::Triangle(corners) => Some(Part::triangle(corners.map(|corner| corner * scale))),

@@ -50,6 +50,16 @@ impl<D: Dimension> Shape<D> {
             return Site::Convex;
         }
         let part = self.part(index);
+        if let Core::Shell(shell) = part.core {
+            // The inner side is hollow. The outer side and the rims stand out.
+            let (local, normal) =
+                (shell.pose.inverse_transform_point(point), shell.pose.rotation.unrotate(normal));
+            return if shell.outward(local).dot(normal) < -1.0 + STRAIGHT {
+                Site::Concave
+            } else {
+                Site::Convex
+            };
+        }
         let half_size = match part.core {
             Core::Box { half_extents, .. } => half_extents,
             _ => self.part_bounds(index).half_extents(),
@@ -91,6 +101,10 @@ fn rises_above<D: Dimension>(part: &Convex<D>, point: D::Vector, normal: D::Vect
     if let Core::Plane { normal: own, .. } = part.core {
         return (own - normal).length() > STRAIGHT;
     }
+    if let Core::Shell(shell) = part.core {
+        // It curves towards its centre.
+        return (shell.pose.position - point).dot(normal) > STRAIGHT * shell.radius;
+    }
     let arm = part.core.support(normal) - point;
     arm.dot(normal) + part.radius > slack + STRAIGHT * arm.length()
 }
@@ -100,7 +114,7 @@ fn rises_above<D: Dimension>(part: &Convex<D>, point: D::Vector, normal: D::Vect
 fn is_within_face<D: Dimension>(part: &Convex<D>, point: D::Vector, slack: f64) -> bool {
     match part.core {
         Core::Plane { .. } => true,
-        Core::Point(_) => false,
+        Core::Point(_) | Core::Ellipsoid { .. } | Core::Shell(_) => false,
         Core::Segment([a, b]) => {
             let room = (point - a).dot(b - a).min((b - point).dot(b - a));
             D::AXES == 2 && room > 0.0 && room * room > slack * slack * (b - a).length_squared()
@@ -140,6 +154,22 @@ fn for_each_wall<D: Dimension>(
     let mut flat = |outward: D::Vector, on: D::Vector| wall(outward, outward.dot(point - on), true);
     match part.core {
         Core::Plane { point: on, normal } => flat(normal, on),
+        Core::Ellipsoid { pose, radii } => {
+            // The first step of Newton's method, which is as good as exact this near.
+            let on_ball = pose.inverse_transform_point(point) / radii;
+            let (size, gradient) = (on_ball.length(), on_ball / radii);
+            let height =
+                if size > 0.0 { (size - 1.0) * size / gradient.length() } else { -radii.min_element() };
+            wall(pose.rotation.rotate(unit(gradient)), height, false);
+        }
+        Core::Shell(shell) => {
+            let local = shell.pose.inverse_transform_point(point);
+            wall(
+                shell.pose.rotation.rotate(shell.outward(local)),
+                (local - shell.nearest(local)).length(),
+                false,
+            );
+        }
         Core::Point(centre) => wall(unit(point - centre), (point - centre).length() - part.radius, false),
         Core::Segment([a, b]) if D::AXES == 2 && part.radius == 0.0 => {
             let along = unit(b - a);

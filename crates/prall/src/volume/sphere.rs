@@ -148,6 +148,15 @@ fn farthest_of_part<D: Dimension>(centre: D::Vector, part: &Convex<D>) -> D::Vec
             let cap = D::Vector::unit(1) * half_length.copysign(std::mem::take(&mut away[1]));
             pose.transform_point(cap + away.try_normalize().unwrap_or(D::Vector::unit(0)) * radius)
         }
+        Core::Ellipsoid { pose, radii } => farthest(
+            centre,
+            (0..D::AXES)
+                .flat_map(|axis| [-1.0, 1.0].map(|sign| D::Vector::unit(axis) * (sign * radii[axis])))
+                .map(|start| part.core.climb(pose.transform_point(start), |point| point - centre)),
+        ),
+        Core::Shell(shell) => {
+            part.core.climb(shell.support(shell.pose.position - centre), |point| point - centre)
+        }
         Core::Hull { pose, polytope } => {
             farthest(centre, polytope.vertices.iter().map(|&vertex| pose.transform_point(vertex)))
         }

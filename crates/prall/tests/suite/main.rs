@@ -2,6 +2,7 @@
 
 mod bodies;
 mod crowds;
+mod curves;
 mod editing;
 mod flight;
 mod heaps;

@@ -58,6 +58,12 @@ fn bad_keys_of_a_body() {
         ("velocity = [1, 2]", "spin = [0, 0, 1]", "`spin` must be one number in 2D"),
         ("velocity = [1, 2]", "rotation = [0, 0, 0, 1]", "`rotation` must be an angle"),
         ("velocity = [1, 2]", "target = \"Kugel\"", "no body has that name; the nearest is \"Kugel ü\""),
+        (
+            ball,
+            r#"{ type = "box", half_extents = [1, 1], hollow = true }"#,
+            "is only for a ball or a cylinder",
+        ),
+        (ball, r#"{ type = "arc", radius = 1, angles = [0, 180] }"#, "by at most a full turn"),
         (ball, r#"{ type = "cylinder", radius = 1, half_length = 1 }"#, "`shape` cannot be a cylinder in 2D"),
         (ball, r#"{ type = "file", path = "gone.svg" }"#, "gone.svg: cannot be read"),
         (

@@ -3,19 +3,33 @@
 use smallvec::SmallVec;
 
 use super::pair::axis_of;
+use super::separation::separation;
+use super::shell::with_shell;
 use super::sides::quarter_turn;
 use super::simplex::Triangle;
 use crate::math::{Dimension, Vector};
 use crate::shape::{Convex, Core};
 use crate::tolerance::MOST_EDGE_PAIRS;
 
-/// The gap along a unit normal from `a` to `b`. A plane leaves one only along its own normal.
+/// The gap along a unit normal from `a` to `b`. A plane leaves one only along its own normal. Of a shell, only
+/// the nearest point counts.
 pub(crate) fn gap_along<D: Dimension>(a: &Convex<D>, b: &Convex<D>, normal: D::Vector) -> f64 {
+    if with_shell(a, b).is_some() {
+        return gap_at_shell(a, b, normal);
+    }
     let is_bounded = |core: &Core<D>, along| !matches!(core, Core::Plane { normal, .. } if *normal != along);
     if !is_bounded(&a.core, normal) || !is_bounded(&b.core, -normal) {
         return f64::NEG_INFINITY;
     }
     normal.dot(b.core.support(-normal) - a.core.support(normal)) - (a.radius + b.radius)
+}
+
+#[cold]
+fn gap_at_shell<D: Dimension>(a: &Convex<D>, b: &Convex<D>, normal: D::Vector) -> f64 {
+    let found = separation(a, b);
+    let [a, b] = [(a, found.point_a), (b, found.point_b)]
+        .map(|(part, point)| if part.core.is_shell() { Convex::ball(point, 0.0) } else { *part });
+    if found.distance.is_finite() { gap_along(&a, &b, normal) } else { found.distance }
 }
 
 /// Visits separating axes and their gaps, in both senses: those of faces and of pairs of edges, and `extra`
@@ -36,7 +50,10 @@ pub(crate) fn for_each_axis<D: Dimension>(
     };
     let ((faces_a, edges_a), (faces_b, edges_b)) = (directions(&a.core), directions(&b.core));
     faces_a.iter().chain(&faces_b).copied().for_each(&mut both_ways);
-    let is_round = |part: &Convex<D>| part.radius > 0.0 || matches!(part.core, Core::Cylinder { .. });
+    let is_round = |part: &Convex<D>| {
+        part.radius > 0.0
+            || matches!(part.core, Core::Cylinder { .. } | Core::Ellipsoid { .. } | Core::Shell(_))
+    };
     let has_few_edges = edges_a.len() * edges_b.len() <= MOST_EDGE_PAIRS;
     if is_round(a) || is_round(b) || !has_few_edges {
         extra.iter().copied().for_each(&mut both_ways);
@@ -52,7 +69,7 @@ type Directions<V> = SmallVec<[V; 8]>;
 /// The normals of the faces, and the edges.
 fn directions<D: Dimension>(core: &Core<D>) -> (Directions<D::Vector>, Directions<D::Vector>) {
     match *core {
-        Core::Point(_) => Default::default(),
+        Core::Point(_) | Core::Ellipsoid { .. } | Core::Shell(_) => Default::default(),
         Core::Segment([a, b]) => {
             let side = quarter_turn(b - a).try_normalize().filter(|_| D::AXES == 2);
             (side.into_iter().collect(), [b - a].into_iter().collect())

@@ -73,7 +73,8 @@ pub(super) fn point<D: Dimension>(core: &Core<D>, point: D::Vector) -> Option<Se
             let normal = outward * normal.x + D::Vector::unit(1) * normal.y;
             Some(Separation::from_b(point, pose.transform_vector(normal), distance))
         }
-        Core::Hull { .. } | Core::Plane { .. } => None,
+        Core::Ellipsoid { pose, radii } => Some(super::ellipsoid::point(&pose, radii, point)),
+        Core::Hull { .. } | Core::Plane { .. } | Core::Shell(_) => None,
     }
 }
 

@@ -76,6 +76,7 @@ impl Feature {
         let winding = match core {
             Core::Point(point) => self.add_all(view, &[*point]),
             Core::Segment(ends) => self.add_all(view, ends),
+            Core::Ellipsoid { .. } | Core::Shell(_) => self.add_all(view, &[core.support(direction)]),
             Core::Triangle(corners) => {
                 self.add_all(view, corners);
                 triangle_normal(corners).map(|normal| view.see(normal))
@@ -229,7 +230,7 @@ pub(crate) fn face_normal<D: Dimension>(core: &Core<D>, direction: D::Vector) ->
     let either_way = |normal: D::Vector| if normal.dot(direction) < 0.0 { -normal } else { normal };
     match core {
         Core::Segment([a, b]) if D::AXES == 2 => quarter_turn(*b - *a).try_normalize().map(either_way),
-        Core::Point(_) | Core::Segment(_) => None,
+        Core::Point(_) | Core::Segment(_) | Core::Ellipsoid { .. } | Core::Shell(_) => None,
         Core::Triangle(corners) => triangle_normal(corners).map(either_way),
         Core::Box { pose, .. } => {
             let (axis, sign) = leading_axis(pose.rotation.unrotate(direction));

@@ -1,5 +1,7 @@
 //! The signed distance of any two bounded cores.
 
+use glam::DVec3;
+
 use super::face::over_face;
 use super::gjk::{self, Outcome};
 use super::pair::{Axis, Pair};
@@ -92,11 +94,16 @@ const PULL: f64 = 0.01;
 
 /// The face of the difference b - a that the origin is least far behind.
 fn least_overlap<D: Dimension>(pair: &Pair<D>, guess: Axis<D::Vector>) -> Axis<D::Vector> {
-    if D::AXES == 2 {
+    if D::AXES == 2 && !pair.is_curved() {
         return sides::widest_gap(pair).unwrap_or(guess);
     }
     let iterations = if pair.is_curved() { EPA_CURVED_ITERATIONS } else { EPA_ITERATIONS };
-    let lowest = |normal| pair.lowest(D::Vector::from_3d(normal)).point.to_3d();
-    let found = epa::least_overlap(&lowest, guess.normal.to_3d(), pair.scale, iterations);
+    // In the plane, the difference is drawn out along z so far that no way out leads along that.
+    let height = if D::AXES == 2 { 2.0 * pair.scale } else { 0.0 };
+    let lowest = |normal: DVec3| {
+        let point = pair.lowest(D::Vector::from_3d(normal)).point.to_3d();
+        if D::AXES == 2 { point.with_z(-height.copysign(normal.z)) } else { point }
+    };
+    let found = epa::least_overlap(&lowest, guess.normal.to_3d(), pair.scale + height, iterations);
     Axis { normal: D::Vector::from_3d(found.normal), gap: found.gap }
 }

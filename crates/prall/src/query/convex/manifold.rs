@@ -5,8 +5,8 @@ use super::clip::{self, Spot, Spots};
 use super::feature::{Feature, View, face_normal};
 use super::general::{self, Rough};
 use super::pair::{Axis, Pair};
-use super::reduce;
 use super::separation::{Separation, needs_search, of_cores, separating_axis, separation};
+use super::{reduce, shell};
 use crate::math::{Dimension, Vector};
 use crate::shape::{Convex, Core};
 use crate::tolerance::{CONTACT_GAP, FACE_TIE, IN_LINE, KEPT_NORMAL_COSINE, ROUND_OFF, SEAM};
@@ -35,6 +35,8 @@ pub(crate) struct Manifold<D: Dimension> {
     pub normal: D::Vector,
     points: [ManifoldPoint<D>; 4],
     count: u8,
+    /// The curvature of part B, where it bends towards A like a bowl. Zero for any convex part.
+    pub hollowness: f32,
 }
 
 impl<D: Dimension> Manifold<D> {
@@ -131,8 +133,15 @@ pub(super) fn of_any_parts<D: Dimension>(
     margin: f64,
     keep: Option<Keep<D>>,
 ) -> Manifold<D> {
-    let has_ball = matches!(a.core, Core::Point(_)) || matches!(b.core, Core::Point(_));
-    if has_ball && keep.is_none() {
+    if let Some((own, other, is_second)) = shell::with_shell(a, b) {
+        return shell::manifold(own, other, is_second, margin);
+    }
+    let has_one_point = |part: &Convex<D>| match part.core {
+        Core::Point(_) => keep.is_none(),
+        Core::Ellipsoid { .. } => true,
+        _ => false,
+    };
+    if has_one_point(a) || has_one_point(b) {
         let nearest = separation(a, b);
         return if nearest.distance > margin {
             Manifold::empty(nearest.normal)

@@ -9,6 +9,7 @@ mod boxes;
 mod clip;
 mod closed;
 mod cylinder;
+mod ellipsoid;
 mod epa;
 mod face;
 mod feature;
@@ -18,6 +19,7 @@ mod manifold;
 mod pair;
 mod reduce;
 mod separation;
+mod shell;
 mod sides;
 mod simplex;
 #[cfg(test)]
@@ -32,3 +34,4 @@ pub(crate) use manifold::{Keep, Manifold, ManifoldPoint, manifold, rough_manifol
 pub(crate) use separation::{
     Separation, are_within, needs_search, rough_separation, separating_gap, separation,
 };
+pub(crate) use shell::with_shell;

@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat};
 
 use super::gjk::Vertex;
 use crate::math::{Dimension, Pose, Rotation, Vector};
-use crate::shape::Core;
+use crate::shape::{Core, Shell};
 use crate::tolerance::ROUND_OFF;
 
 /// A unit normal from the first core to the second, and the gap along it.
@@ -60,7 +60,7 @@ impl<'a, D: Dimension> Pair<'a, D> {
     }
 
     pub fn is_curved(&self) -> bool {
-        matches!(self.a, Core::Cylinder { .. }) || matches!(self.b, Core::Cylinder { .. })
+        [&self.a, &self.b].iter().any(|core| matches!(core, Core::Cylinder { .. } | Core::Ellipsoid { .. }))
     }
 
     pub fn has_point(&self) -> bool {
@@ -90,12 +90,14 @@ pub(super) fn is_reversed<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
 fn rank<D: Dimension>(core: &Core<D>) -> u8 {
     match core {
         Core::Plane { .. } => 0,
-        Core::Cylinder { .. } => 1,
-        Core::Hull { .. } => 2,
-        Core::Box { .. } => 3,
-        Core::Triangle(_) => 4,
-        Core::Segment(_) => 5,
-        Core::Point(_) => 6,
+        Core::Shell(_) => 1,
+        Core::Ellipsoid { .. } => 2,
+        Core::Cylinder { .. } => 3,
+        Core::Hull { .. } => 4,
+        Core::Box { .. } => 5,
+        Core::Triangle(_) => 6,
+        Core::Segment(_) => 7,
+        Core::Point(_) => 8,
     }
 }
 
@@ -124,7 +126,11 @@ pub(super) fn anchor<D: Dimension>(core: &Core<D>) -> D::Vector {
     match core {
         Core::Point(point) | Core::Plane { point, .. } => *point,
         Core::Segment([first, _]) | Core::Triangle([first, ..]) => *first,
-        Core::Box { pose, .. } | Core::Cylinder { pose, .. } | Core::Hull { pose, .. } => pose.position,
+        Core::Box { pose, .. }
+        | Core::Cylinder { pose, .. }
+        | Core::Hull { pose, .. }
+        | Core::Ellipsoid { pose, .. }
+        | Core::Shell(Shell { pose, .. }) => pose.position,
     }
 }
 
@@ -140,6 +146,8 @@ fn size<D: Dimension>(core: &Core<D>) -> f64 {
         Core::Triangle([a, others @ ..]) => farthest(others, *a),
         Core::Box { half_extents, .. } => half_extents.length(),
         Core::Cylinder { radius, half_length, .. } => radius + half_length,
+        Core::Ellipsoid { radii, .. } => radii.max_element(),
+        Core::Shell(shell) => shell.reach(),
         Core::Hull { polytope, .. } => farthest(&polytope.vertices, D::Vector::ZERO),
     }
 }
@@ -151,7 +159,11 @@ fn relative_to<'a, D: Dimension>(core: &Core<'a, D>, origin: D::Vector) -> Core<
         Core::Point(point) | Core::Plane { point, .. } => *point -= origin,
         Core::Segment(ends) => ends.iter_mut().for_each(|end| *end -= origin),
         Core::Triangle(corners) => corners.iter_mut().for_each(|corner| *corner -= origin),
-        Core::Box { pose, .. } | Core::Cylinder { pose, .. } | Core::Hull { pose, .. } => {
+        Core::Box { pose, .. }
+        | Core::Cylinder { pose, .. }
+        | Core::Hull { pose, .. }
+        | Core::Ellipsoid { pose, .. }
+        | Core::Shell(Shell { pose, .. }) => {
             pose.position -= origin;
         }
     }

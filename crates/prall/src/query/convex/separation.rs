@@ -1,7 +1,7 @@
 //! The signed distance of two parts, by the routine that suits their kinds.
 
 use super::pair::{Axis, Pair, is_reversed};
-use super::{boxes, closed, cylinder, general};
+use super::{boxes, closed, cylinder, ellipsoid, general, shell};
 use crate::math::{Dimension, Pose, Rotation};
 use crate::shape::{Convex, Core};
 
@@ -73,7 +73,7 @@ pub(crate) fn are_within<D: Dimension>(a: &Convex<D>, b: &Convex<D>, gap: f64) -
     let (first, second) = if is_reversed(&a.core, &b.core) { (&b.core, &a.core) } else { (&a.core, &b.core) };
     let quick = match (boxes::widest_gap(first, second, reach), first, second) {
         (Some((axis, _)), ..) => (axis.gap <= 0.0 || axis.gap > reach).then_some(axis.gap <= 0.0),
-        (None, Core::Plane { .. } | Core::Segment(_), _) | (None, _, Core::Point(_)) => None,
+        (None, Core::Plane { .. } | Core::Shell(_) | Core::Segment(_), _) | (None, _, Core::Point(_)) => None,
         _ => general::are_within(&Pair::new(first, second), reach),
     };
     quick.unwrap_or_else(|| separation(a, b).distance <= gap)
@@ -121,8 +121,10 @@ pub(crate) fn rough_separation<D: Dimension>(
 /// Whether two such cores have neither a closed form nor few separating axes.
 #[inline]
 pub(crate) fn needs_search<D: Dimension>(a: &Core<D>, b: &Core<D>) -> bool {
-    use Core::{Cylinder, Hull, Plane, Point, Segment, Triangle};
+    use Core::{Cylinder, Ellipsoid, Hull, Plane, Point, Segment, Shell, Triangle};
     match (a, b) {
+        // These are always measured exactly: what rolls must not feel a rough normal.
+        (Ellipsoid { .. } | Shell(_), _) | (_, Ellipsoid { .. } | Shell(_)) => false,
         (Plane { .. }, _) | (_, Plane { .. }) | (Cylinder { .. }, Point(_)) | (Point(_), Cylinder { .. }) => {
             false
         }
@@ -158,13 +160,18 @@ pub(super) fn of_cores<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> 
 fn in_order<D: Dimension>(a: &Core<D>, b: &Core<D>) -> Separation<D> {
     let closed_form = match (a, b) {
         (Core::Plane { point, normal }, _) => Some(closed::plane(*point, *normal, b)),
+        (Core::Shell(own), _) => Some(shell::separation(own, b)),
         (_, Core::Point(point)) => closed::point(a, *point),
         (Core::Segment(a), Core::Segment(b)) => closed::segments(*a, *b),
         _ => boxes::separation(a, b),
     };
     closed_form.unwrap_or_else(|| {
         let pair = Pair::new(a, b);
-        if pair.is_curved() { cylinder::separation(&pair) } else { general::separation(&pair) }
-            .shifted(pair.origin)
+        match *a {
+            Core::Ellipsoid { pose, radii } => ellipsoid::separation(&pair, pose.rotation, radii),
+            _ if pair.is_curved() => cylinder::separation(&pair),
+            _ => general::separation(&pair),
+        }
+        .shifted(pair.origin)
     })
 }

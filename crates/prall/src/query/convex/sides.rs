@@ -39,7 +39,12 @@ fn for_each_side<D: Dimension>(core: &Core<D>, mut visit: impl FnMut(D::Vector, 
                 visit(normal, face.offset + normal.dot(pose.position));
             }
         }
-        Core::Point(_) | Core::Triangle(_) | Core::Cylinder { .. } | Core::Plane { .. } => {}
+        Core::Point(_)
+        | Core::Triangle(_)
+        | Core::Cylinder { .. }
+        | Core::Plane { .. }
+        | Core::Ellipsoid { .. }
+        | Core::Shell(_) => {}
     }
 }
 

@@ -8,6 +8,7 @@ mod gap;
 mod parting;
 mod roots;
 mod round;
+mod shell;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +20,7 @@ use glam::DVec3;
 
 use super::path::{Flight, Path};
 use crate::math::{Dimension, Rotation, Vector};
-use crate::query::convex::needs_search;
+use crate::query::convex::{needs_search, with_shell};
 use crate::shape::{Convex, Core};
 use crate::tolerance::{CONTACT_PRECISION, CORE, PILE_PRECISION};
 
@@ -86,7 +87,11 @@ pub(crate) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
                 .map(Finding::At);
         }
     }
-    advance::first_impact(a, b, search)
+    match with_shell(a.part, b.part) {
+        Some((.., false)) => shell::first_impact(a, b, search),
+        Some((.., true)) => shell::first_impact(b, a, search),
+        None => advance::first_impact(a, b, search),
+    }
 }
 
 /// When a point on `path` comes within `radius` of a point, segment, triangle or plane.

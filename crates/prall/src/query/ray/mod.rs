@@ -7,7 +7,7 @@ mod thin;
 
 use crate::error::{self, Error};
 use crate::math::{Dimension, IntoVector, Pose, Rotation, Vector, precompiled};
-use crate::shape::{Convex, Core, Shape};
+use crate::shape::{Convex, Core, Duty, Shape};
 use thin::Sight;
 
 /// The points `origin + direction * time`, for times from zero on.
@@ -164,6 +164,11 @@ fn enter<D: Dimension>(ray: &Ray<D>, sight: &Sight<D>, part: &Convex<D>) -> Opti
         Core::Segment(ends) => solid::capsule(ray, ends, part.radius),
         Core::Point(centre) => solid::ball(ray, centre, part.radius),
         Core::Plane { point, normal } => solid::plane(ray, point, normal),
+        Core::Ellipsoid { pose, radii } => posed(&pose, &|local| solid::ellipsoid(local, radii)),
+        Core::Shell(shell) if shell.duty == Duty::Side => {
+            posed(&shell.pose, &|local| thin::shell(local, &shell))
+        }
+        Core::Shell(_) => None,
         Core::Box { pose, half_extents } => posed(&pose, &|local| solid::cuboid(local, half_extents, &pose)),
         Core::Cylinder { pose, radius, half_length } => {
             solid::cylinder(ray, pose.position, pose.rotation.rotate(D::Vector::unit(1)), radius, half_length)

@@ -114,6 +114,15 @@ pub(super) fn ball<D: Dimension>(ray: &Ray<D>, centre: D::Vector, radius: f64) -
     span.entry()
 }
 
+/// The ray is in the ellipsoid's frame already. Stretched back, that is a ball, and times stay as they are.
+pub(super) fn ellipsoid<D: Dimension>(ray: &Ray<D>, radii: D::Vector) -> Option<Entry<D>> {
+    let stretched = Ray { origin: ray.origin / radii, direction: ray.direction / radii, ..*ray };
+    let entry = ball(&stretched, D::Vector::ZERO, 1.0)?;
+    let is_inside = entry.time == 0.0 && entry.normal == stretched.backward();
+    let normal = (entry.normal / radii).try_normalize().filter(|_| !is_inside).unwrap_or(ray.backward());
+    Some(Entry { normal, ..entry })
+}
+
 pub(super) fn plane<D: Dimension>(ray: &Ray<D>, point: D::Vector, normal: D::Vector) -> Option<Entry<D>> {
     let mut span = Span::new(ray, magnitude(point));
     span.flat_wall(normal, normal.dot(ray.origin - point))?;

@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::{Entry, Ray};
 use crate::math::{Dimension, Vector};
+use crate::shape::Shell;
 use crate::tolerance::ROUND_OFF;
 
 /// The view along a ray.
@@ -105,4 +106,13 @@ impl<'a, D: Dimension> Sight<'a, D> {
     fn first_time(&self, [first, last]: [f64; 2], slack: f64) -> Option<f64> {
         (last * self.speed.abs() >= -slack).then_some(first)
     }
+}
+
+/// The ray is in the shell's frame already.
+pub(super) fn shell<D: Dimension>(ray: &Ray<D>, shell: &Shell<D>) -> Option<Entry<D>> {
+    // A ray that starts on the surface hits it, whichever side round-off has put it on.
+    let least = -4.0 * ROUND_OFF * shell.radius / ray.direction.length();
+    let time = shell.crossings(ray.origin, ray.direction).find(|&time| time >= least)?;
+    let outward = shell.outward(ray.at(time));
+    Some(Entry::new(time, if outward.dot(ray.direction) > 0.0 { -outward } else { outward }))
 }

@@ -5,7 +5,7 @@ use super::neighbourhood::FIXED;
 use super::stride::{Approach, Stride};
 use crate::broad::{Relation, relation};
 use crate::math::{Dimension, Each, Image, Pose, Vector, larger};
-use crate::query::convex::{face_normal, gap_along, separating_gap};
+use crate::query::convex::{face_normal, gap_along, separating_gap, separation, with_shell};
 use crate::shape::Core;
 use crate::step::state::{Pair, State, WHOLE, placed_parts};
 use crate::tolerance::{LISTED_PARTS, LISTED_WALLS};
@@ -70,6 +70,11 @@ impl<D: Dimension> Near<D> {
             return self.distance - approach.travel > least;
         }
         let [a, b] = &placed_parts(&state.bodies, self.pair, state.now);
+        if with_shell(a, b).is_some() {
+            // No axis parts a bowl from what is in it.
+            self.distance = separation(a, b).distance;
+            return self.distance - approach.travel > least;
+        }
         if self.axis == D::Vector::ZERO {
             let towards =
                 if self.proxies[1] == FIXED { b.core.support(offset) - strides[0].centre } else { offset };

@@ -40,7 +40,10 @@ impl<D: Dimension> PairManifold<D> {
         let behind = |point: D::Vector| {
             let offsets = self.points().iter().map(|anchor| point - anchor.point_b);
             let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-            offset.is_some_and(|offset| offset.dot(self.normal) >= -SEAM * other.size - noise)
+            let slack = SEAM * other.size + noise;
+            offset.is_some_and(|offset| {
+                offset.dot(self.normal) >= -slack || self.curves_through(offset, other.normal, slack)
+            })
         };
         // Under such a side, each tile's normal is a little different, and all are real.
         let same = if other.points().len() > 1 { SAME_FACE } else { SAME_NORMAL };
@@ -51,7 +54,18 @@ impl<D: Dimension> PairManifold<D> {
             && other.points().iter().all(|point| behind(point.point_b))
     }
 
-    /// The same, where of two that hide each other only the nearer does.
+    /// Whether the surface is hollow and goes through an edge at this offset, which has another normal than the surface.
+    /// It rises from its tangent plane by half its curvature times the square of the chord.
+    fn curves_through(&self, offset: D::Vector, normal: D::Vector, slack: f64) -> bool {
+        let curvature = f64::from(self.hollowness);
+        curvature > 0.0
+            && (offset.dot(self.normal) + 0.5 * curvature * offset.length_squared()).abs() <= slack
+            && (self.normal + offset * curvature)
+                .try_normalize()
+                .is_some_and(|own| own.dot(normal) < LYING_FLAT)
+    }
+
+    /// As [`Self::hides`], where of two that hide each other only the nearer does.
     fn prevails_over(&self, other: &Self) -> bool {
         let order = |manifold: &Self| {
             (manifold.gap, manifold.pair.bodies[1], manifold.pair.parts[1], manifold.pair.image)

@@ -92,7 +92,9 @@ impl<'a, D: Dimension> Terrain<'a, D> {
     }
 
     pub fn is_behind(&self, obstacle: &Obstacle<D>, front: &Contact<D>, position: D::Vector) -> bool {
-        self.gap_along(obstacle, position, front.normal) >= front.gap.min(self.rules.skin) - self.seam
+        // A shell curves out from behind any plane.
+        !obstacle.convex.core.is_shell()
+            && self.gap_along(obstacle, position, front.normal) >= front.gap.min(self.rules.skin) - self.seam
     }
 
     /// Whether the obstacle stands firm at this contact against a motion.

@@ -46,6 +46,11 @@ impl<D: Dimension> ShapeList<D> {
             Geometry::Cuboid { half_extents } => Record::Cuboid { half_extents },
             Geometry::Capsule { radius, half_length } => Record::Capsule { radius, half_length },
             Geometry::Cylinder { radius, half_length } => Record::Cylinder { radius, half_length },
+            Geometry::HollowBall { radius } => Record::HollowBall { radius },
+            Geometry::HollowCylinder { radius, half_length } => {
+                Record::HollowCylinder { radius, half_length }
+            }
+            Geometry::Arc { radius, angles } => Record::Arc { radius, angles },
             Geometry::Hull { points } => Record::Hull { points },
             Geometry::Polygon { points } => Record::Polygon { points },
             Geometry::Contour { points, closed } => Record::Contour { points, closed },
@@ -106,6 +111,9 @@ fn rebuild_geometry<D: Dimension>(
         Record::Cuboid { half_extents } => Geometry::Cuboid { half_extents },
         Record::Capsule { radius, half_length } => Geometry::Capsule { radius, half_length },
         Record::Cylinder { radius, half_length } => Geometry::Cylinder { radius, half_length },
+        Record::HollowBall { radius } => Geometry::HollowBall { radius },
+        Record::HollowCylinder { radius, half_length } => Geometry::HollowCylinder { radius, half_length },
+        Record::Arc { radius, angles } => Geometry::Arc { radius, angles },
         Record::Hull { points } => Geometry::Hull { points },
         Record::Polygon { points } => Geometry::Polygon { points },
         Record::Contour { points, closed } => Geometry::Contour { points, closed },

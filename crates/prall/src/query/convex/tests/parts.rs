@@ -102,6 +102,7 @@ fn corners<D: Dimension>(core: &Core<D>) -> Vec<D::Vector> {
     match core {
         Core::Point(point) | Core::Plane { point, .. } => vec![*point],
         Core::Segment(ends) => ends.to_vec(),
+        Core::Ellipsoid { .. } | Core::Shell(_) => unreachable!("the tests of curves are in the suite"),
         Core::Triangle(corners) => corners.to_vec(),
         Core::Box { pose, half_extents: half } => (0..1 << D::AXES)
             .map(|bits| {
