@@ -66,6 +66,13 @@ fn recipe<D: Dim>(shape: &Shape<D>) -> Result<(&'static str, Fields), Invalid> {
         Geometry::Cylinder { radius, half_length, .. } => {
             ("cylinder", fields!(radius: radius, half_length: half_length))
         }
+        Geometry::HollowBall { radius, .. } => ("hollow_ball", fields!(radius: radius)),
+        Geometry::HollowCylinder { radius, half_length, .. } => {
+            ("hollow_cylinder", fields!(radius: radius, half_length: half_length))
+        }
+        Geometry::Arc { radius, angles: [start, end], .. } => {
+            ("arc", fields!(radius: radius, start: start, end: end))
+        }
         Geometry::Cuboid { half_extents, .. } => ("cuboid", fields!(half_extents: half_extents)),
         Geometry::Plane { normal, .. } => ("plane", fields!(normal: normal)),
         Geometry::Hull { points, .. } => ("hull", vec![("points", Value::rows(points))]),

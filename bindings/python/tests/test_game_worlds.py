@@ -63,3 +63,17 @@ def test_pairs_out_of_view_are_skipped(world, v):
     world.remove_viewer(eye)
     with pytest.raises(prall.StaleHandle):
         world.remove_viewer(eye)
+
+
+def test_a_world_wraps_on_the_axes_that_it_is_given(world, v):
+    world.set_wrap(v(0, 0), v(10, 0), "x")
+    ball = world.add(Body.dynamic(Shape.ball(0.5), at=v(9, 0), velocity=v(3, 20)))
+    world.step(1)
+    assert world[ball].position == pytest.approx(v(2, 20))
+    assert world.wrap[2] == "x"
+    with pytest.raises(ValueError, match="too large"):
+        world.add(Body.dynamic(Shape.ball(6)))
+    with pytest.raises(ValueError, match="axes"):
+        world.set_wrap(v(0, 0), v(10, 0), "w")
+    world.set_wrap()
+    assert world.wrap is None

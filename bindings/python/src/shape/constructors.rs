@@ -61,6 +61,33 @@ impl Shape {
         built(py, || prall::Shape::cylinder(radius, half_length))
     }
 
+    /// An exact ellipse or ellipsoid about the origin, by its radius on each axis.
+    #[staticmethod]
+    fn ellipsoid(radii: &Object) -> Result<Self> {
+        in_dimensions!(dimensions_of("radii", radii)?, {
+            let size = one::<Vector>("radii", radii)?;
+            built::<D>(radii.py(), || prall::Shape::ellipsoid(size))
+        })
+    }
+
+    /// An exact circle or sphere without thickness, solid from both sides.
+    #[staticmethod]
+    fn hollow_ball(radius: f64) -> Result<Self> {
+        in_both(prall::Shape::hollow_ball(radius), prall::Shape::hollow_ball(radius))
+    }
+
+    /// An exact tube along the y axis with open ends, in 3D. It is solid from both sides.
+    #[staticmethod]
+    fn hollow_cylinder(py: Python, radius: f64, half_length: f64) -> Result<Self> {
+        built(py, || prall::Shape::hollow_cylinder(radius, half_length))
+    }
+
+    /// Part of a hollow ball in 2D, from one angle counter-clockwise to another, in radians from +x.
+    #[staticmethod]
+    fn arc(py: Python, radius: f64, start: f64, end: f64) -> Result<Self> {
+        built(py, || prall::Shape::arc(radius, start, end))
+    }
+
     /// Everything behind `normal`, through the origin: a floor is `Shape.plane((0, 1))`.
     #[staticmethod]
     fn plane(normal: &Object) -> Result<Self> {

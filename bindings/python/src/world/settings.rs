@@ -1,13 +1,15 @@
 //! What holds for a whole world.
 
-use prall::Method;
+use prall::{Method, Wrap};
 use pyo3::prelude::*;
 
 use super::{World, change, read};
 use crate::arguments::word;
-use crate::error::Result;
+use crate::error::{Result, invalid};
 use crate::numbers::{Object, one, to_python};
 use crate::records::class;
+
+const AXES: &str = "xyz";
 
 #[pymethods]
 impl World {
@@ -26,6 +28,41 @@ impl World {
     /// Sets the acceleration of every dynamic body, and wakes them.
     pub(super) fn set_gravity(&self, gravity: &Object) -> Result<()> {
         change!(self, |world| Ok(world.set_gravity(one::<Vector>("gravity", gravity)?)?))
+    }
+
+    /// The least and the greatest corner of the box at which the world wraps, and the axes that do; or None.
+    #[getter]
+    fn get_wrap<'py>(&self, py: Python<'py>) -> Result<Option<(Object<'py>, Object<'py>, String)>> {
+        read!(self, |world| Ok(world.wrap().map(|wrap| {
+            let axes = wrap.axes().map(|axis| &AXES[axis..=axis]).collect();
+            (to_python(py, wrap.bounds().min), to_python(py, wrap.bounds().max), axes)
+        })))
+    }
+
+    /// Makes the world periodic between two corners, on all axes or on those in a string such as "xz". Bodies, joints,
+    /// rays and casts cross the edges. Without corners, the world is endless again.
+    #[pyo3(signature = (min=None, max=None, axes=None))]
+    fn set_wrap(&self, min: Option<&Object>, max: Option<&Object>, axes: Option<&str>) -> Result<()> {
+        let unknown = || {
+            invalid(
+                "axes",
+                format!("must be made of the letters {AXES}, but is {:?}", axes.unwrap_or_default()),
+            )
+        };
+        let numbers =
+            axes.map(|axes| axes.chars().map(|letter| AXES.find(letter)).collect::<Option<Vec<_>>>());
+        let numbers = numbers.map(|numbers| numbers.ok_or_else(unknown)).transpose()?;
+        change!(self, |world| {
+            let wrap = match (min, max) {
+                (None, None) if axes.is_none() => None,
+                (Some(min), Some(max)) => {
+                    let (min, max) = (one::<Vector>("min", min)?, one::<Vector>("max", max)?);
+                    Some(numbers.map_or_else(|| Wrap::new(min, max), |axes| Wrap::on_axes(min, max, &axes))?)
+                }
+                _ => return Err(invalid(if min.is_none() { "min" } else { "max" }, "is missing")),
+            };
+            Ok(world.set_wrap(wrap)?)
+        })
     }
 
     /// How steps keep bodies out of each other.
