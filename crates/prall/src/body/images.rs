@@ -105,7 +105,7 @@ impl<D: Dimension> Bodies<D> {
     }
 
     /// Where the bodies themselves are whose `image` lies in the region.
-    #[inline]
+    #[inline(always)]
     pub fn region_for(&self, region: &Aabb<D>, image: Image) -> Aabb<D> {
         if image == Image::HOME {
             return *region;
@@ -114,11 +114,14 @@ impl<D: Dimension> Bodies<D> {
         region.shifted(-shift).grown(8.0 * ROUND_OFF * (min.abs() + max.abs()).max_element())
     }
 
-    /// The images in which any body may reach into the region. [`Image::HOME`] is always among them.
-    #[inline]
-    pub fn images_near(&self, region: &Aabb<D>) -> impl Iterator<Item = Image> + use<D> {
-        let near = |periodic: &Periodic<D>| periodic.wrap.laps_between(region, &periodic.extent).with_home();
-        self.periodic.as_ref().filter(|_| region.is_finite()).map_or(Laps::HOME, near).map(Image::of)
+    /// The images in which any body may reach into the region. [`Image::HOME`] always comes first.
+    #[inline(always)]
+    pub fn images_near(&self, region: &Aabb<D>) -> Images {
+        let periodic = self.periodic.as_ref().filter(|_| region.is_finite());
+        Images {
+            has_home: true,
+            others: periodic.map(|periodic| periodic.wrap.laps_between(region, &periodic.extent)),
+        }
     }
 
     /// Whether the body has this image.
@@ -149,5 +152,23 @@ impl<D: Dimension> Bodies<D> {
     #[inline]
     pub fn fold(&self, point: D::Vector) -> D::Vector {
         self.wrap().map_or(point, |wrap| wrap.fold(point))
+    }
+}
+
+/// See [`Bodies::images_near`]. Without a wrap, a loop over it costs no more than a test.
+pub(crate) struct Images {
+    has_home: bool,
+    others: Option<Laps>,
+}
+
+impl Iterator for Images {
+    type Item = Image;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Image> {
+        if std::mem::take(&mut self.has_home) {
+            return Some(Image::HOME);
+        }
+        self.others.as_mut()?.next_image()
     }
 }

@@ -125,6 +125,10 @@ impl<D: Dimension> BodyIndex<D> {
 
     /// Whether it is certain that no body reaches into `region`.
     pub fn is_clear(&self, bodies: &Bodies<D>, region: &Aabb<D>) -> bool {
+        if bodies.wrap().is_none() {
+            return self.is_clear_of(bodies, region, Image::HOME);
+        }
+
         bodies
             .images_near(region)
             .all(|image| self.is_clear_of(bodies, &bodies.region_for(region, image), image))

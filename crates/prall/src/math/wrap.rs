@@ -116,6 +116,7 @@ impl<D: Dimension> Wrap<D> {
     }
 
     /// The shifts, in whole periods, at which `other` overlaps `own` on the axes that wrap. It errs towards more.
+    #[inline(never)]
     pub(crate) fn laps_between(&self, own: &Aabb<D>, other: &Aabb<D>) -> Laps {
         let mut laps = Laps::HOME;
         for axis in self.axes() {
@@ -166,10 +167,10 @@ impl Laps {
         Self { next: Some(self.low).filter(|&low| self.holds(low)), ..self }
     }
 
-    /// The least block that also has the shift of zero.
-    pub fn with_home(self) -> Self {
-        Self { low: self.low.map(|low| low.min(0)), high: self.high.map(|high| high.max(0)), ..self }
-            .started()
+    /// The next shift but that of zero.
+    #[inline(never)]
+    pub fn next_image(&mut self) -> Option<Image> {
+        self.find(|&laps| laps != [0; 3]).map(Image::of)
     }
 
     pub fn holds(&self, laps: [i64; 3]) -> bool {
@@ -196,6 +197,7 @@ impl Iterator for Laps {
 
 /// Which copy of a body another one meets: the one that lies so many periods away along each axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(align(4))]
 pub(crate) struct Image(pub [i8; 3]);
 
 impl Image {

@@ -63,3 +63,5 @@ impl Due {
         [(self.kind as u64) << 60 | bodies, u64::from(low.1 ^ image.code() << 23) << 32 | u64::from(high.1)]
     }
 }
+
+const _: () = assert!(size_of::<Due>() == 32);

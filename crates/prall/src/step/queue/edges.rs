@@ -4,12 +4,11 @@
 
 use fearless_simd::Simd;
 
-use super::Queue;
 use super::due::{Due, Kind};
 use super::forecast::Forecast;
 use crate::broad::Course;
 use crate::math::simd::dispatch;
-use crate::math::{Dimension, Image, Wrap};
+use crate::math::{Dimension, Wrap};
 use crate::query::impact::fall_time;
 use crate::reuse::retain;
 use crate::step::culling::Culling;
@@ -38,48 +37,46 @@ pub(super) fn next_edge<D: Dimension>(state: &State<D>, wrap: &Wrap<D>, index: u
     Some(Due { parts, ..Due::alone(time, Kind::Edge, index) })
 }
 
-impl Queue {
-    /// Gives `due`, or an earlier event with an image of a moving body.
-    #[inline(never)]
-    pub(super) fn look_over_edges<D: Dimension>(
-        &mut self,
-        state: &mut State<D>,
-        culling: &mut Culling<D>,
-        index: u32,
-        due: Due,
-    ) -> Due {
-        dispatch!(simd => self.search_images(state, culling, simd, index, due))
-    }
+/// Gives `due`, or an earlier event with an image of a moving body. `candidates` is working memory.
+#[inline(never)]
+pub(super) fn look_over_edges<D: Dimension>(
+    state: &mut State<D>,
+    culling: &mut Culling<D>,
+    candidates: &mut Vec<u32>,
+    index: u32,
+    due: Due,
+) -> Due {
+    dispatch!(simd => search_images(state, culling, simd, candidates, index, due))
+}
 
-    #[inline(always)]
-    fn search_images<S: Simd, D: Dimension>(
-        &mut self,
-        state: &mut State<D>,
-        culling: &mut Culling<D>,
-        simd: S,
-        index: u32,
-        mut due: Due,
-    ) -> Due {
-        let body = &state.bodies[index];
-        let Some(wrap) = state.bodies.wrap().filter(|_| state.grid.is_listed(index)) else { return due };
-        let cell = state.grid.cell_bounds(index).unwrap_or_else(|| {
-            let mut anywhere = wrap.bounds().grown(LARGEST * LARGEST);
-            wrap.axes().for_each(|axis| {
-                (anywhere.min[axis], anywhere.max[axis]) = (wrap.bounds().min[axis], wrap.bounds().max[axis])
-            });
-            anywhere
+#[inline(always)]
+fn search_images<S: Simd, D: Dimension>(
+    state: &mut State<D>,
+    culling: &mut Culling<D>,
+    simd: S,
+    candidates: &mut Vec<u32>,
+    index: u32,
+    mut due: Due,
+) -> Due {
+    let body = &state.bodies[index];
+    let Some(wrap) = state.bodies.wrap().filter(|_| state.grid.is_listed(index)) else { return due };
+    let cell = state.grid.cell_bounds(index).unwrap_or_else(|| {
+        let mut anywhere = wrap.bounds().grown(LARGEST * LARGEST);
+        wrap.axes().for_each(|axis| {
+            (anywhere.min[axis], anywhere.max[axis]) = (wrap.bounds().min[axis], wrap.bounds().max[axis])
         });
-        let (region, course) = (cell.grown(CELL_MARGIN * f64::from(body.reach)), Course::of(body, state.now));
-        for image in state.bodies.images_near(&region).filter(|&image| image != Image::HOME) {
-            let others = state.others_in(index, &region, image, &mut self.candidates);
-            let others = retain(others, |other| state.grid.is_published(other));
-            let others = culling.screen(state, index, others);
-            let mut forecast = Forecast::new(state, index, due);
-            forecast.image = image;
-            forecast.moving_bodies(simd, &course.shifted(-state.bodies.shift(image)), others);
-            due = forecast.due;
-            state.log.pair_tests += forecast.tests;
-        }
-        due
+        anywhere
+    });
+    let (region, course) = (cell.grown(CELL_MARGIN * f64::from(body.reach)), Course::of(body, state.now));
+    for image in state.bodies.images_near(&region).skip(1) {
+        let others = state.others_in(index, &region, image, candidates);
+        let others = retain(others, |other| state.grid.is_published(other));
+        let others = culling.screen(state, index, others);
+        let mut forecast = Forecast::new(state, index, due);
+        forecast.image = image;
+        forecast.moving_bodies(simd, &course.shifted(-state.bodies.shift(image)), others);
+        due = forecast.due;
+        state.log.pair_tests += forecast.tests;
     }
+    due
 }

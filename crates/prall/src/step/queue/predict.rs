@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use super::Queue;
 use super::due::{Due, Kind};
+use super::edges::look_over_edges;
 use super::forecast::{Forecast, is_still};
 use crate::body::Flags;
 use crate::broad::Course;
@@ -104,13 +105,11 @@ impl Queue {
             forecast.partings();
         }
         forecast.portals(culling);
-        let Forecast { due, tests, repeats, .. } = forecast;
+        let Forecast { mut due, tests, repeats, .. } = forecast;
         state.log.skipped.repeated_pairs += repeats;
-        let due = if state.bodies.wrap().is_some() {
-            self.look_over_edges(state, culling, index, due)
-        } else {
-            due
-        };
+        if state.bodies.wrap().is_some() {
+            due = look_over_edges(state, culling, &mut self.candidates, index, due);
+        }
         let body = &state.bodies[index];
         state.grid.publish(index, body, state.gravity);
         if !is_plain(body) {
@@ -122,7 +121,7 @@ impl Queue {
     /// The body leaves its cell. Its event stands unless a new neighbour has an earlier one.
     pub fn cross<D: Dimension>(&mut self, state: &mut State<D>, culling: &mut Culling<D>, index: u32) {
         let mut candidates = std::mem::take(&mut *self.candidates);
-        let (due, exit_time, tests) = dispatch!(simd => {
+        dispatch!(simd => {
             let body = &state.bodies[index];
             let course = state.grid.course(index, body, state.now);
             let (exit_time, neighbours) = state.grid.cross(index, body, &course, state.tick, &mut candidates);
@@ -136,15 +135,13 @@ impl Queue {
             if nears_walls {
                 forecast.fixed_bodies();
             }
-            (forecast.due, exit_time, forecast.tests)
+            let Forecast { mut due, tests, .. } = forecast;
+            if state.bodies.wrap().is_some() {
+                due = look_over_edges(state, culling, &mut candidates, index, due);
+            }
+            self.queue(state, index, due, exit_time, tests);
         });
         *self.candidates = candidates;
-        let due = if state.bodies.wrap().is_some() {
-            self.look_over_edges(state, culling, index, due)
-        } else {
-            due
-        };
-        self.queue(state, index, due, exit_time, tests);
     }
 
     #[inline(always)]

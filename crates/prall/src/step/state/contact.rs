@@ -80,7 +80,8 @@ impl Pair {
     /// The two shapes, and where they are at `time`.
     #[inline]
     pub fn shapes<'a, D: Dimension>(&self, bodies: &'a Bodies<D>, time: f64) -> [(&'a Shape<D>, Pose<D>); 2] {
-        [0, 1].each(|side| (&bodies[self.bodies[side]].shape, self.flight(bodies, side).pose_at(time)))
+        let [a, b] = self.bodies.each(|index| &bodies[index].shape);
+        [(a, self.flight(bodies, 0).pose_at(time)), (b, self.flight(bodies, 1).pose_at(time))]
     }
 
     /// Orders the links that one body has with another.
