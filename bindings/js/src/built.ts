@@ -1,0 +1,19 @@
+// Remembers which shapes the WebAssembly has built, so that many bodies share one, and frees it with its description.
+
+import { forgetShape } from "./wasm/prall_js.js";
+
+const numbers = { 2: new WeakMap<object, number>(), 3: new WeakMap<object, number>() };
+const collector = new FinalizationRegistry<number>((number) => forgetShape(number));
+let count = 0;
+
+export function builtAs(shape: object, dimensions: 2 | 3): number | undefined {
+  return numbers[dimensions].get(shape);
+}
+
+/** The number under which to keep a shape; none if its description could still change. */
+export function keep(shape: object, dimensions: 2 | 3): number | undefined {
+  if (!Object.isFrozen(shape)) return undefined;
+  numbers[dimensions].set(shape, ++count);
+  collector.register(shape, count);
+  return count;
+}

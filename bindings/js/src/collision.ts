@@ -1,0 +1,79 @@
+import type { Impact } from "./report.js";
+import type { AngularLike, Bits, BodyId, Dimensions, Spin, Vector, VectorLike } from "./values.js";
+import * as native from "./wasm/prall_js.js";
+
+/**
+ * An impact that is about to happen, as a step's handler sees it. Left alone, the two bodies bounce.
+ *
+ * Its fields stay readable, but its methods work only within the handler. Velocities are those of the centre of mass.
+ */
+export type Collision<D extends Dimensions> = Readonly<Impact<D>> & Decision<D>;
+
+/** Decides each impact as it happens, in time order. If it throws, the step ends without it and then throws. */
+export type Handler<D extends Dimensions> = (collision: Collision<D>) => void;
+
+export class Decision<D extends Dimensions> {
+  readonly #loan: number;
+
+  /** @internal */
+  constructor(loan: number) {
+    this.#loan = loan;
+  }
+
+  /** The body that `body` hits, if it is one of the two. */
+  other(this: Collision<D>, body: BodyId): BodyId | undefined {
+    if (body === this.a) return this.b;
+    return body === this.b ? this.a : undefined;
+  }
+
+  /** Your own number for one of the two. */
+  userData(body: BodyId): Bits {
+    return native.collisionUserData(this.#loan, body);
+  }
+
+  /** Where its centre of mass is at this moment. */
+  centre(body: BodyId): Vector<D> {
+    return native.collisionCentre(this.#loan, body);
+  }
+
+  velocityBefore(body: BodyId): Vector<D> {
+    return native.collisionVelocityBefore(this.#loan, body);
+  }
+
+  velocityAfter(body: BodyId): Vector<D> {
+    return native.collisionVelocityAfter(this.#loan, body);
+  }
+
+  spinBefore(body: BodyId): Spin<D> {
+    return native.collisionSpinBefore(this.#loan, body);
+  }
+
+  spinAfter(body: BodyId): Spin<D> {
+    return native.collisionSpinAfter(this.#loan, body);
+  }
+
+  /** Sets the velocity with which a dynamic body leaves. If the two then still close in, they pass. */
+  setVelocity(body: BodyId, velocity: VectorLike): void {
+    native.collisionSetVelocity(this.#loan, body, velocity);
+  }
+
+  /** Sets the spin with which a dynamic body leaves. */
+  setSpin(body: BodyId, spin: AngularLike<D>): void {
+    native.collisionSetSpin(this.#loan, body, spin);
+  }
+
+  /** Lets the two fly on as they came. The step's report then has no impact for them. */
+  pass(): void {
+    native.collisionPass(this.#loan);
+  }
+
+  /** Removes one of the two right after this impact. The other still bounces, unless they pass. */
+  remove(body: BodyId): void {
+    native.collisionRemove(this.#loan, body);
+  }
+}
+
+/** @internal The WebAssembly calls this for each impact. */
+export function decide<D extends Dimensions>(handler: Handler<D>, loan: number, impact: Impact<D>): void {
+  handler(Object.assign(new Decision<D>(loan), impact));
+}
