@@ -401,6 +401,31 @@ typedef struct {
   double until;
 } PrallSweep;
 
+// A box at whose edges the world wraps, as if it were repeated without end. Positions are told within it.
+typedef struct {
+  PrallVector lower;
+  PrallVector upper;
+  // Whether it wraps on x, y and z. With none, the world is endless.
+  bool axes[3];
+} PrallWrap;
+
+// How a step keeps bodies apart. Only prediction keeps the engine's promises.
+typedef uint32_t PrallMethod;
+
+// What holds for a whole world.
+typedef struct {
+  // The acceleration of every dynamic body. Default: none.
+  PrallVector gravity;
+  // Default: none.
+  PrallWrap wrap;
+  // The work that one step may spend, in impacts of two balls. Past it, bodies lose time. Default 200,000.
+  uint32_t work_limit;
+  // Default `PRALL_PREDICT`.
+  PrallMethod method;
+  // Whether bodies at rest may sleep. Default true.
+  bool sleep;
+} PrallSettings;
+
 // One of the shapes of a compound.
 typedef struct {
   const PrallShape *shape;
@@ -473,21 +498,6 @@ typedef struct {
 
 // Decides an impact by changing `collision`. It may not use the world, and must return: no exception, no longjmp.
 typedef void (*PrallHandler)(PrallCollision *collision, void *context);
-
-// How a step keeps bodies apart. Only prediction keeps the engine's promises.
-typedef uint32_t PrallMethod;
-
-// What holds for a whole world.
-typedef struct {
-  // The acceleration of every dynamic body. Default: none.
-  PrallVector gravity;
-  // The work that one step may spend, in impacts of two balls. Past it, bodies lose time. Default 200,000.
-  uint32_t work_limit;
-  // Default `PRALL_PREDICT`.
-  PrallMethod method;
-  // Whether bodies at rest may sleep. Default true.
-  bool sleep;
-} PrallSettings;
 
 // Sums over a whole world.
 typedef struct {
@@ -563,6 +573,14 @@ typedef struct {
 
 #define PRALL_GEAR 8
 
+#define PRALL_PREDICT 0
+
+#define PRALL_CORRECT 1
+
+#define PRALL_UNCORRECTED 2
+
+#define PRALL_PENALTY_SPRING 3
+
 // `a` and `b` have struck each other.
 #define PRALL_IMPACT 0
 
@@ -583,14 +601,6 @@ typedef struct {
 
 // `joint` has carried more than it can, and acts no more.
 #define PRALL_BREAK 6
-
-#define PRALL_PREDICT 0
-
-#define PRALL_CORRECT 1
-
-#define PRALL_UNCORRECTED 2
-
-#define PRALL_PENALTY_SPRING 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -808,6 +818,17 @@ PrallStatus prall_in_region(const PrallWorld *world,
                             size_t capacity,
                             size_t *count);
 
+PrallStatus prall_settings(const PrallWorld *world, PrallSettings *settings);
+
+// Takes what `prall_settings` gave, with your changes.
+PrallStatus prall_set_settings(PrallWorld *world, PrallSettings settings);
+
+// Sets the acceleration of every dynamic body, and wakes them.
+PrallStatus prall_set_gravity(PrallWorld *world, PrallVector gravity);
+
+// The most threads that the world uses. 0, the default, means all cores. It never changes a result.
+PrallStatus prall_set_threads(PrallWorld *world, size_t threads);
+
 // Frees a shape, which may be NULL.
 void prall_shape_free(PrallShape *shape);
 
@@ -819,6 +840,18 @@ PrallStatus prall_capsule(double radius, double half_length, PrallShape **shape)
 
 // A cylinder along the y axis, in 3D.
 PrallStatus prall_cylinder(double radius, double half_length, PrallShape **shape);
+
+// An exact circle or sphere without thickness, solid from both sides. It serves in 2D and 3D.
+PrallStatus prall_hollow_ball(double radius, PrallShape **shape);
+
+// Part of a hollow ball, in 2D: from one angle counter-clockwise to another, where +x is 0.
+PrallStatus prall_arc(double radius, double from, double to, PrallShape **shape);
+
+// A tube along the y axis without thickness and with open ends, in 3D.
+PrallStatus prall_hollow_cylinder(double radius, double half_length, PrallShape **shape);
+
+// An exact ellipse or ellipsoid about the origin, with these radii along the axes.
+PrallStatus prall_ellipsoid(uint32_t dimensions, PrallVector radii, PrallShape **shape);
 
 // A solid box about the origin, by half its size on each axis.
 PrallStatus prall_cuboid(uint32_t dimensions, PrallVector half_extents, PrallShape **shape);
@@ -881,17 +914,6 @@ PrallStatus prall_world_new(uint32_t dimensions, PrallWorld **world);
 
 // Frees a world, which may be NULL. It fails only in a callback of that world.
 PrallStatus prall_world_free(PrallWorld *world);
-
-PrallStatus prall_settings(const PrallWorld *world, PrallSettings *settings);
-
-// Takes what `prall_settings` gave, with your changes.
-PrallStatus prall_set_settings(PrallWorld *world, PrallSettings settings);
-
-// Sets the acceleration of every dynamic body, and wakes them.
-PrallStatus prall_set_gravity(PrallWorld *world, PrallVector gravity);
-
-// The most threads that the world uses. 0, the default, means all cores. It never changes a result.
-PrallStatus prall_set_threads(PrallWorld *world, size_t threads);
 
 PrallStatus prall_totals(const PrallWorld *world, PrallTotals *totals);
 

@@ -76,6 +76,50 @@ pub extern "C" fn prall_cylinder(
     make(shape, || Ok(AnyShape::checked(Shape::cylinder(radius, half_length))?))
 }
 
+/// An exact circle or sphere without thickness, solid from both sides. It serves in 2D and 3D.
+#[unsafe(no_mangle)]
+pub extern "C" fn prall_hollow_ball(
+    radius: f64,
+    shape: Option<&mut MaybeUninit<Box<PrallShape>>>,
+) -> PrallStatus {
+    make(shape, || Ok(AnyShape::in_both(Shape::hollow_ball(radius), Shape::hollow_ball(radius))?))
+}
+
+/// Part of a hollow ball, in 2D: from one angle counter-clockwise to another, where +x is 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn prall_arc(
+    radius: f64,
+    from: f64,
+    to: f64,
+    shape: Option<&mut MaybeUninit<Box<PrallShape>>>,
+) -> PrallStatus {
+    make(shape, || Ok(AnyShape::checked(Shape::arc(radius, from, to))?))
+}
+
+/// A tube along the y axis without thickness and with open ends, in 3D.
+#[unsafe(no_mangle)]
+pub extern "C" fn prall_hollow_cylinder(
+    radius: f64,
+    half_length: f64,
+    shape: Option<&mut MaybeUninit<Box<PrallShape>>>,
+) -> PrallStatus {
+    make(shape, || Ok(AnyShape::checked(Shape::hollow_cylinder(radius, half_length))?))
+}
+
+/// An exact ellipse or ellipsoid about the origin, with these radii along the axes.
+#[unsafe(no_mangle)]
+pub extern "C" fn prall_ellipsoid(
+    dimensions: u32,
+    radii: PrallVector,
+    shape: Option<&mut MaybeUninit<Box<PrallShape>>>,
+) -> PrallStatus {
+    make(shape, || {
+        in_dimensions!(checked_dimensions(dimensions)?, {
+            Ok(AnyShape::checked(Shape::<D>::ellipsoid(radii.vector::<D>("radii")?))?)
+        })
+    })
+}
+
 /// A solid box about the origin, by half its size on each axis.
 #[unsafe(no_mangle)]
 pub extern "C" fn prall_cuboid(

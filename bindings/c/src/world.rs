@@ -1,13 +1,12 @@
-//! A world's life, its settings and its snapshots.
+//! A world's life, its totals and its snapshots.
 
 use std::mem::MaybeUninit;
 use std::sync::{RwLock, TryLockError, TryLockResult};
 
-use prall::Method;
 use prall_common::{either, in_dimensions};
 
 use crate::pointers::{array, required};
-use crate::status::{Failure, PrallStatus, Result, choice, constant, invalid, status};
+use crate::status::{Failure, PrallStatus, Result, invalid, status};
 use crate::step::PrallEvent;
 use crate::values::PrallVector;
 
@@ -93,77 +92,6 @@ pub unsafe extern "C" fn prall_world_free(world: *mut PrallWorld) -> PrallStatus
         drop(acquired(alive.inner.try_write())?);
         // SAFETY: it came from a box, and no call holds its lock.
         drop(unsafe { Box::from_raw(world) });
-        Ok(())
-    })
-}
-
-/// How a step keeps bodies apart. Only prediction keeps the engine's promises.
-pub type PrallMethod = u32;
-pub const PRALL_PREDICT: PrallMethod = 0;
-pub const PRALL_CORRECT: PrallMethod = 1;
-pub const PRALL_UNCORRECTED: PrallMethod = 2;
-pub const PRALL_PENALTY_SPRING: PrallMethod = 3;
-
-/// What holds for a whole world.
-#[repr(C)]
-pub struct PrallSettings {
-    /// The acceleration of every dynamic body. Default: none.
-    pub gravity: PrallVector,
-    /// The work that one step may spend, in impacts of two balls. Past it, bodies lose time. Default 200,000.
-    pub work_limit: u32,
-    /// Default `PRALL_PREDICT`.
-    pub method: PrallMethod,
-    /// Whether bodies at rest may sleep. Default true.
-    pub sleep: bool,
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn prall_settings(
-    world: Option<&PrallWorld>,
-    settings: Option<&mut MaybeUninit<PrallSettings>>,
-) -> PrallStatus {
-    read!(world => {
-        required("settings", settings)?.write(PrallSettings {
-            gravity: PrallVector::of(world.gravity()),
-            work_limit: world.work_limit(),
-            method: constant(Method::ALL, world.method()),
-            sleep: world.may_sleep(),
-        });
-        Ok(())
-    })
-}
-
-/// Takes what `prall_settings` gave, with your changes.
-#[unsafe(no_mangle)]
-pub extern "C" fn prall_set_settings(world: Changed, settings: PrallSettings) -> PrallStatus {
-    change!(world => {
-        let (method, gravity) = (choice("method", settings.method, Method::ALL)?, settings.gravity.vector::<D>("gravity")?);
-        // These three wake bodies or predict them anew, so each is set only if it changes.
-        if gravity != world.gravity() {
-            world.set_gravity(gravity)?;
-        }
-        if method != world.method() {
-            world.set_method(method);
-        }
-        if settings.sleep != world.may_sleep() {
-            world.set_sleep(settings.sleep);
-        }
-        world.set_work_limit(settings.work_limit);
-        Ok(())
-    })
-}
-
-/// Sets the acceleration of every dynamic body, and wakes them.
-#[unsafe(no_mangle)]
-pub extern "C" fn prall_set_gravity(world: Changed, gravity: PrallVector) -> PrallStatus {
-    change!(world => Ok(world.set_gravity(gravity.vector::<D>("gravity")?)?))
-}
-
-/// The most threads that the world uses. 0, the default, means all cores. It never changes a result.
-#[unsafe(no_mangle)]
-pub extern "C" fn prall_set_threads(world: Changed, threads: usize) -> PrallStatus {
-    change!(world => {
-        world.set_threads(threads);
         Ok(())
     })
 }

@@ -69,6 +69,10 @@ void test_shapes() {
     EXPECT(!prall_hull(2, triangle, 3, &shape) && near(top_of(2, shape), 2));
     EXPECT(!prall_capsule(0.5, 1, &shape) && near(top_of(3, shape), 1.5));
     EXPECT(!prall_cylinder(1, 0.25, &shape) && near(top_of(3, shape), 0.25));
+    EXPECT(!prall_arc(2, 3, 6, &shape) && near(top_of(2, shape), -2));
+    EXPECT(!prall_hollow_ball(2, &shape) && near(top_of(3, shape), 2));
+    EXPECT(!prall_hollow_cylinder(2, 1, &shape) && top_of(3, shape) == 0); // The ray goes through it.
+    EXPECT(!prall_ellipsoid(3, {1, 3, 2}, &shape) && near(top_of(3, shape), 3));
     EXPECT(!prall_mesh(roof, 3, indices, 1, &shape) && near(top_of(3, shape), 4));
     EXPECT(!prall_heightfield(heights, 1, 4, 1, &shape) && near(top_of(2, shape), 3));
     EXPECT(!prall_heightfield(heights, 2, 2, 1, &shape) && near(top_of(3, shape), 3));

@@ -41,7 +41,19 @@ static void a_snapshot_and_a_copy_go_on_with_the_same_bits(Scene scene) {
     EXPECT(restored.hash() == scene.hash() && copy.hash() == scene.hash());
 }
 
+static void a_body_comes_back_at_the_other_edge(Scene scene) {
+    PrallSettings settings;
+    OK(prall_settings(scene.world, &settings));
+    settings.wrap = {{}, {10, 10}, {true, false}};
+    OK(prall_set_settings(scene.world, settings));
+    PrallBodyId ball = scene.add_ball(PRALL_DYNAMIC, {9, 9}, {3, 3});
+    scene.run(60);
+    OK(prall_settings(scene.world, &settings));
+    EXPECT(near(scene.state(ball).position, {2, 12}) && settings.wrap.axes[0] && !settings.wrap.axes[1]);
+}
+
 void test_worlds(uint32_t dimensions) {
+    a_body_comes_back_at_the_other_edge(Scene(dimensions));
     a_handler_passes_steers_and_removes(Scene(dimensions));
     a_snapshot_and_a_copy_go_on_with_the_same_bits(Scene(dimensions));
 }

@@ -26,6 +26,9 @@ pub fn with_options<D: Dim, A: Argument>(
     mut body: Body<D>,
     mut options: Entries<A>,
 ) -> Result<Body<D>, A::Error> {
+    if ["mass", "density"].iter().all(|name| options.iter().any(|option| option.0 == *name)) {
+        return Err(Invalid::new("mass", "cannot be given together with a density").into());
+    }
     // The preset comes first, since the other options override it.
     if let Some(preset) = take(&mut options, "material") {
         body = body.material(preset.word("material", PRESETS)?);

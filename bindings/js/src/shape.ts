@@ -5,9 +5,10 @@ export type Rows = readonly VectorLike[] | ArrayLike<number>;
 
 /** The form of a body, as plain data. A world checks it at its first use. Use one shape for many bodies. */
 export type Shape = Readonly<
-  | { type: "ball"; radius: number }
+  | { type: "ball" | "hollowBall"; radius: number }
+  | { type: "arc"; radius: number; from: number; to: number }
   | { type: "cuboid"; halfExtents: VectorLike }
-  | { type: "capsule" | "cylinder"; radius: number; halfLength: number }
+  | { type: "capsule" | "cylinder" | "hollowCylinder"; radius: number; halfLength: number }
   | { type: "plane"; normal: VectorLike }
   | { type: "hull" | "polygon" | "contour" | "closedContour"; points: Rows }
   | { type: "mesh"; vertices: Rows; triangles: Rows }
@@ -41,6 +42,18 @@ export const Shape = {
 
   /** A cylinder along the y axis, in 3D. */
   cylinder: (radius: number, halfLength: number): Shape => made({ type: "cylinder", radius, halfLength }),
+
+  /** An exact ellipse or ellipsoid about the origin, with these radii along the axes. */
+  ellipsoid: (radii: VectorLike): Shape => made({ type: "scaled", shape: { type: "ball", radius: 1 }, scale: radii }),
+
+  /** An exact circle or sphere without thickness, solid from both sides. */
+  hollowBall: (radius: number): Shape => made({ type: "hollowBall", radius }),
+
+  /** Part of a hollow ball, in 2D: from one angle counter-clockwise to another, where +x is 0. */
+  arc: (radius: number, from: number, to: number): Shape => made({ type: "arc", radius, from, to }),
+
+  /** A tube along the y axis without thickness and with open ends, in 3D. */
+  hollowCylinder: (radius: number, halfLength: number): Shape => made({ type: "hollowCylinder", radius, halfLength }),
 
   /** Everything behind `normal`, through the origin: a floor is `Shape.plane([0, 1])`. */
   plane: (normal: VectorLike): Shape => made({ type: "plane", normal }),

@@ -9,10 +9,20 @@ import type { Report } from "./report.js";
 import type { Shape } from "./shape.js";
 import type { AngularLike, BodyId, Dimensions, JointId, Pose, Rotation, Spin, Vector, VectorLike } from "./values.js";
 
+/** A box at whose edges the world wraps, as if it were repeated without end. Positions are told within it. */
+export interface Wrap {
+  min: VectorLike;
+  max: VectorLike;
+  /** Default: all. */
+  axes?: readonly ("x" | "y" | "z")[];
+}
+
 /** What holds for a whole world. */
 export interface WorldSettings {
   /** The acceleration of every dynamic body. Default: none. */
   gravity?: VectorLike;
+  /** Default `null`: the world is endless. */
+  wrap?: Wrap | null;
   /** Whether bodies at rest may sleep. Default true. */
   sleep?: boolean;
   /** The work that one step may spend, in impacts of two balls. Past it, bodies lose time. Default 200,000. */
@@ -35,6 +45,7 @@ export interface World<D extends Dimensions = Dimensions> {
   /** The sum of all steps so far. */
   readonly time: number;
   readonly gravity: Vector<D>;
+  readonly wrap: Required<Wrap> | undefined;
   /** The number of bodies. */
   readonly size: number;
 

@@ -26,6 +26,7 @@ const MISTAKES = [
   [(world) => world.add({ ...Body.dynamic(BALL), material: "jelly" }), /one of wood, stone/],
   [(world) => world.add({ motion: "fixed", shape: ENDLESS }), /nested/],
   [(world) => world.add({ motion: "fixed", shape: 3 }), /`shape` must be an object/],
+  [(world) => world.add(Body.dynamic(BALL, { mass: 1, density: 2 })), /`mass` cannot be given together/],
   [(world) => world.add(), /`body` must be an object, but is undefined/],
   [(world, ball) => world.setVelocity(ball, [NaN, 0]), /`velocity` must be a finite number/],
   [(world, ball) => world.setVelocity(ball, ["1", 0]), /`velocity` must be 2 numbers/],

@@ -36,6 +36,17 @@ inBoth("a sensor tells what enters and leaves", (world, v) => {
   );
 });
 
+inBoth("a body that leaves a wrapped world comes back at the other edge", (world, v) => {
+  /** @type {import("prall").Wrap} */
+  const wrap = { min: v(), max: v(10, 10), axes: ["x"] };
+  const ball = world.add(Body.dynamic(BALL, { at: v(9, 9), velocity: v(3, 3) }));
+  assert.throws(() => world.configure({ gravity: v(0, -1), wrap: { ...wrap, max: v(0.5, 1) } }), /wrap|period/);
+  world.configure({ wrap });
+  world.step(1);
+  assertNear(world.position(ball), v(2, 12));
+  assert.deepEqual(world.wrap, wrap);
+});
+
 inBoth("a floor carries the weight on it", (world, v) => {
   world.configure({ gravity: v(0, -10) });
   const floor = world.add(Body.fixed(Shape.plane(v(0, 1))));
@@ -91,6 +102,10 @@ test("every shape is where it should be", () => {
     ],
     [plane, Shape.heightfield([3, 4], 1), 3],
     [plane, Shape.capsule(0.5, 1), 1.5],
+    [plane, Shape.arc(2, Math.PI, 2 * Math.PI), -2],
+    [plane, Shape.ellipsoid([1, 3]), 3],
+    [space, Shape.hollowBall(2), 2],
+    [space, Shape.compound([[{ position: [0, 0, 0], rotation: [1, 0, 0, 1] }, Shape.hollowCylinder(2, 1)]]), 2],
     [space, Shape.cylinder(1, 0.25), 0.25],
     [space, Shape.cuboid([1, 2, 3]), 2],
     [

@@ -3,7 +3,7 @@
 import { Body, Joint, Shape, World2 } from "prall";
 
 export const [WIDTH, HEIGHT, DT] = [5.5, 10, 1 / 120];
-const [RADIUS, LANE] = [0.14, 5];
+const [RADIUS, LANE, EAVES] = [0.14, 5, HEIGHT - WIDTH / 2];
 const START = [(LANE + WIDTH) / 2, 0.5 + RADIUS];
 /** A flipper's speed in radians per second, and a torque that the ball cannot resist. */
 const [FLIP, TORQUE] = [22, 400];
@@ -19,13 +19,11 @@ export class Table {
 
   constructor() {
     const { world } = this;
-    const wall = (/** @type {number[][]} */ points, options = {}) =>
+    const wall = (/** @type {import("prall").Rows} */ points, options = {}) =>
       world.add(Body.fixed(Shape.contour(points), { restitution: 0.5, ...options }));
-    const dome = Array.from({ length: 49 }, (_, index) => {
-      const [angle, radius] = [(Math.PI * index) / 48, WIDTH / 2];
-      return [radius * (1 + Math.cos(angle)), HEIGHT - radius * (1 - Math.sin(angle))];
-    });
-    wall([[WIDTH, 0.5], ...dome, [0, 2.5]]);
+    world.add(Body.fixed(Shape.arc(WIDTH / 2, 0, Math.PI), { at: [WIDTH / 2, EAVES], restitution: 0.5 }));
+    wall([0, EAVES, 0, 2.5]);
+    wall([WIDTH, EAVES, WIDTH, 0.5]);
     // biome-ignore format: a line of points
     wall([[WIDTH, 0.5], [LANE, 0.5], [LANE, 6.8]], { restitution: 0 });
     // A gate, so that the ball cannot fall back into the lane.

@@ -68,6 +68,15 @@ fn geometry<D: Dim>(value: &Given, depth: usize) -> Result<Geometry<D>> {
             radius: field!("radius".number()),
             half_length: field!("half_length".number()),
         },
+        "hollowBall" => Geometry::HollowBall { radius: field!("radius".number()) },
+        "hollowCylinder" => Geometry::HollowCylinder {
+            radius: field!("radius".number()),
+            half_length: field!("half_length".number()),
+        },
+        "arc" => Geometry::Arc {
+            radius: field!("radius".number()),
+            angles: [field!("from".number()), field!("to".number())],
+        },
         "plane" => Geometry::Plane { normal: field!("normal".numbers()) },
         "hull" => Geometry::Hull { points: field!("points".points()) },
         "polygon" => Geometry::Polygon { points: field!("points".points()) },

@@ -1,16 +1,17 @@
-//! One class for the worlds of both dimensions: its settings, its step and its snapshots.
+//! One class for the worlds of both dimensions: its step and its snapshots.
 
 mod bodies;
 mod bulk;
 mod joints;
 mod mover;
 mod search;
+mod settings;
 
 use std::cell::RefCell;
 
 use js_sys::Uint8Array;
-use prall::{BodyId, Method};
-use prall_common::argument::{Argument, unknown};
+use prall::BodyId;
+use prall_common::argument::Argument;
 use prall_common::{either, in_dimensions};
 use prall_js_values::{Given, Result, Thrown, ToJs, refusal};
 use wasm_bindgen::prelude::*;
@@ -69,41 +70,9 @@ impl World {
         }
     }
 
-    pub fn configure(&self, settings: JsValue) -> Result<()> {
-        let settings = Given(settings).options("settings")?;
-        let methods: Vec<_> = Method::ALL.iter().map(|&method| (method.name(), method)).collect();
-        change!(self, |world| {
-            // First on an empty world, so that a refused setting changes nothing.
-            for world in [&mut prall::World::new(), world] {
-                for (name, value) in &settings {
-                    match name.as_str() {
-                        "gravity" => world.set_gravity(value.numbers::<Vector>(name)?)?,
-                        "method" => world.set_method(value.word(name, &methods)?),
-                        "stiffness" => world
-                            .set_stiffness(value.stated().map(|value| value.number(name)).transpose()?)?,
-                        "sleep" => world.set_sleep(value.flag(name)?),
-                        "work_limit" => {
-                            let limit = u32::try_from(value.bits(name)?);
-                            world.set_work_limit(
-                                limit.map_err(|_| value.wrong(name, "from 0 to 2 ** 32 - 1"))?,
-                            );
-                        }
-                        _ => return Err(unknown(name, "a world").into()),
-                    }
-                }
-            }
-            Ok(())
-        })
-    }
-
     #[wasm_bindgen(getter)]
     pub fn time(&self) -> Result<f64> {
         read!(self, |world| Ok(world.time()))
-    }
-
-    #[wasm_bindgen(getter)]
-    pub fn gravity(&self) -> Result<JsValue> {
-        read!(self, |world| world.gravity().to_js())
     }
 
     #[wasm_bindgen(getter)]
