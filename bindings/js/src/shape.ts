@@ -6,7 +6,7 @@ export type Rows = readonly VectorLike[] | ArrayLike<number>;
 /** The form of a body, as plain data. A world checks it at its first use. Use one shape for many bodies. */
 export type Shape = Readonly<
   | { type: "ball" | "hollowBall"; radius: number }
-  | { type: "arc"; radius: number; from: number; to: number }
+  | { type: "arc"; radius: number; start: number; end: number }
   | { type: "cuboid"; halfExtents: VectorLike }
   | { type: "capsule" | "cylinder" | "hollowCylinder"; radius: number; halfLength: number }
   | { type: "plane"; normal: VectorLike }
@@ -50,7 +50,7 @@ export const Shape = {
   hollowBall: (radius: number): Shape => made({ type: "hollowBall", radius }),
 
   /** Part of a hollow ball, in 2D: from one angle counter-clockwise to another, where +x is 0. */
-  arc: (radius: number, from: number, to: number): Shape => made({ type: "arc", radius, from, to }),
+  arc: (radius: number, start: number, end: number): Shape => made({ type: "arc", radius, start, end }),
 
   /** A tube along the y axis without thickness and with open ends, in 3D. */
   hollowCylinder: (radius: number, halfLength: number): Shape => made({ type: "hollowCylinder", radius, halfLength }),

@@ -75,7 +75,7 @@ fn geometry<D: Dim>(value: &Given, depth: usize) -> Result<Geometry<D>> {
         },
         "arc" => Geometry::Arc {
             radius: field!("radius".number()),
-            angles: [field!("from".number()), field!("to".number())],
+            angles: [field!("start".number()), field!("end".number())],
         },
         "plane" => Geometry::Plane { normal: field!("normal".numbers()) },
         "hull" => Geometry::Hull { points: field!("points".points()) },
