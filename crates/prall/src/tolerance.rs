@@ -546,6 +546,9 @@ pub const STRAINED_ROUNDS: usize = 3;
 pub const FACTOR_WORK: usize = 20_000;
 pub const FACTOR_WORK_PER_BLOCK: usize = 64;
 
+/// The same for a tree, whose work comes from the joints that share a link: a hub with 100 spokes takes all.
+pub const TREE_FACTOR_WORK: usize = 350_000;
+
 /// The substeps of such a mechanism in a step, and the share of a gap that each closes.
 pub const MESH_SUBSTEPS: f64 = 4.0;
 pub const MESH_CLOSING: f64 = 0.15;
@@ -553,12 +556,23 @@ pub const MESH_CLOSING: f64 = 0.15;
 /// The share of its force that each keeps for the next. The rest damps the waves that iterating sends through a net.
 pub const MESH_MEMORY: f64 = 0.99;
 
+/// Where more joints than this share a link, a sweep corrects so little that the kept force would swing up. The share
+/// that is forgotten then grows with the square of their number.
+pub const MESH_SHARING: f64 = 12.0;
+
 /// The share of its own inverse mass by which a row gives way in one solve. In a tree that only guards round-off. In
 /// a loop it spreads the load over rows that repeat each other, and where the joints cannot be met it is all that
 /// bounds their forces.
 pub const TREE_SOFTNESS: f64 = 1e-14;
 pub const LOOP_SOFTNESS: f64 = 1e-10;
 pub const STRAINED_SOFTNESS: f64 = 1e-2;
+
+/// The share of its links' inverse mass by which a row of a loop creeps: as a rule, and after Newton's method has
+/// failed. A level bridge of 20 planks then sags by about a hundredth of its span, with gaps of 1e-4 L.
+pub const LOOP_CREEP: [f64; 2] = [1e-6, 1e-4];
+
+/// Nudges are given up for a hold once cores close this many times as fast as anything that has led to them.
+pub const RUNAWAY_NUDGE: f64 = 8.0;
 
 /// An open joint closes by this share of L and of its gap in a step.
 pub const CLOSING: f64 = 0.1;

@@ -50,7 +50,7 @@ impl JointMarks {
         let side =
             DVec3::Z.cross(to - from).normalize_or(DVec3::X) * (COIL_WIDTH * length / f64::from(COILS));
         let corner = |number: i32| {
-            let swing = if number < 2 || number > COILS - 2 { 0.0 } else { f64::from(number % 2 * 2 - 1) };
+            let swing = if !(2..=COILS - 2).contains(&number) { 0.0 } else { f64::from(number % 2 * 2 - 1) };
             from.lerp(to, f64::from(number) / f64::from(COILS)) + side * swing
         };
         self.lines.extend((0..COILS).map(|number| [corner(number), corner(number + 1)]));

@@ -10,7 +10,9 @@ use crate::math::{Dimension, Each, Twist, Vector};
 use crate::response::{Articulated, Movers, Rigid, Touch, resolve};
 use crate::step::mechanism::{Mechanism, Mechanisms, Push, Seat};
 use crate::step::state::{Event, Handler, Pair, PairManifold, Role, State};
-use crate::tolerance::{BLOW_ROUNDS, LARGEST, NEGLIGIBLE, NUDGE, NUDGES, UNYIELDING, WILD_BLOW};
+use crate::tolerance::{
+    BLOW_ROUNDS, LARGEST, NEGLIGIBLE, NUDGE, NUDGES, RUNAWAY_NUDGE, UNYIELDING, WILD_BLOW,
+};
 
 /// Two bodies that meet, of which at least one is a link.
 pub(super) struct Strike<'a, D: Dimension> {
@@ -283,11 +285,16 @@ impl<'a, D: Dimension> Strike<'a, D> {
         [old, before, after]: [[Rigid<D>; 2]; 3],
     ) -> bool {
         let (mut span, mut nudges, present) = (self.state.step, 0, self.paths());
+        let closing =
+            |motion| touches.iter().map(|touch| touch.closing_speed(motion).abs()).fold(0.0, f64::max);
+        let mut cause = closing(&before) + self.manifold.size / self.state.step;
         for &slot in &self.slots {
             let mechanism = self.mechanisms.get_mut(slot);
+            cause += mechanism.first_approach(closing(&old));
             (span, nudges) = (span.min(mechanism.usual_span()), nudges.max(mechanism.nudges()));
         }
-        if nudges >= NUDGES {
+        // A taut mechanism can turn each nudge into a faster approach.
+        if nudges >= NUDGES || closing(&old) > RUNAWAY_NUDGE * cause {
             return false;
         }
         for (side, path) in coupled.bodies_mut().iter_mut().enumerate() {

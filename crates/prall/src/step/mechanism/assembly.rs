@@ -64,8 +64,12 @@ impl<D: Dimension> Mechanism<D> {
         }
         let (moving, count) = (mechanism.bodies.len(), mechanism.links.len());
         mechanism.has_loops = joints.len() >= moving + usize::from(count > moving);
-        mechanism.system =
-            System::new(mechanism.ties.iter().map(|tie| (tie.block, tie.places)), moving, count);
+        mechanism.system = System::new(
+            mechanism.ties.iter().map(|tie| (tie.block, tie.places)),
+            moving,
+            count,
+            mechanism.has_loops,
+        );
         mechanism.reactions = vec![Reaction::default(); mechanism.ties.len()];
         mechanism.wrenches = vec![Twist::default(); count];
         mechanism
@@ -140,6 +144,7 @@ impl<D: Dimension> Mechanism<D> {
         self.system.set_freedoms(self.axes.iter().map(|axis| (axis.block, axis.row)));
         self.segment = Segment::before(state);
         self.unfold(state);
+        self.set_creep();
         self.read_poses(state);
         self.ledger = Ledger::open(self, state);
     }
@@ -166,18 +171,17 @@ impl<D: Dimension> Mechanism<D> {
             return;
         }
 
-        let reaches = source.bodies().map(|index| &state.bodies[index]).filter(|body| body.is_dynamic());
-        let reach = reaches.map(|body| f64::from(body.reach)).reduce(f64::min).unwrap_or(1.0);
+        let moving = tie.places.into_iter().filter(|&place| place < self.bodies.len());
+        let reach = moving.map(|place| self.links[place].reach).reduce(f64::min).unwrap_or(1.0);
         let size = if tie.coordinates == Coordinates::Turn { 1.0 } else { reach.max(settings.length) };
         let gauge = &mut self.gauges[tie.block];
         (gauge.size, gauge.forces) = (size, joint.row_forces[tie.set]);
         for row in 0..D::AXES {
-            let idle = Axis::idle(tie.block, row, size);
-            // A turn in the plane has one row.
-            let is_padding = D::AXES == 2 && row == 1 && tie.coordinates == Coordinates::Turn;
-            let axis = if is_padding { Some(idle) } else { idle.of(joint.kind, tie.coordinates, settings) };
-            gauge.locked[row] = if axis.is_some() { 0.0 } else { 1.0 };
-            self.axes.extend(axis);
+            let is_free = Axis::is_free(joint.kind, tie.coordinates, row);
+            gauge.locked[row] = if is_free { 0.0 } else { 1.0 };
+            if is_free {
+                self.axes.push(Axis::idle(tie.block, row, size).of(joint.kind, tie.coordinates, settings));
+            }
         }
     }
 
@@ -215,19 +219,18 @@ impl<D: Dimension> Mechanism<D> {
 
     /// Measures every row at the links' poses, `elapsed` after the segment's start.
     pub(super) fn measure(&mut self, elapsed: f64) {
-        self.ties.iter_mut().for_each(|tie| tie.measure(&self.links, elapsed));
-        self.sum_values();
+        for tie in &mut self.ties {
+            tie.measure(&self.links, elapsed);
+            tie.show(&mut self.gauges);
+        }
     }
 
     /// The same at the start of a segment of about `span`.
     pub(super) fn orient(&mut self, span: f64) {
-        self.ties.iter_mut().for_each(|tie| tie.orient(&self.links, span));
-        self.sum_values();
-    }
-
-    fn sum_values(&mut self) {
-        self.gauges.iter_mut().for_each(|gauge| gauge.values = D::Vector::ZERO);
-        self.ties.iter().for_each(|tie| self.gauges[tie.block].values += tie.rows.values);
+        for tie in &mut self.ties {
+            tie.orient(&self.links, span);
+            tie.show(&mut self.gauges);
+        }
     }
 
     pub(super) fn softness(&self) -> f64 {

@@ -2,6 +2,7 @@
 
 use super::law::Law;
 use crate::joint::{Coordinates, JointKind, JointSettings, Motor};
+use crate::math::Each;
 use crate::tolerance::{AT_LIMIT, SLOW};
 
 #[derive(Clone, Copy, Debug)]
@@ -49,10 +50,25 @@ impl Axis {
         }
     }
 
-    /// What a joint makes of this idle row of its coordinates. None if it locks it.
-    pub fn of(self, kind: JointKind, coordinates: Coordinates, settings: &JointSettings) -> Option<Self> {
-        use Coordinates::{Distance, Point, Rail, Turn};
-        use JointKind::{Ball, Gear, Hinge, Rope, Slider, Spring, Wheel};
+    /// Whether a joint leaves this row of its coordinates free. A row that is only padding, as the second of a turn in
+    /// the plane is, moves nothing and counts as locked.
+    #[inline]
+    pub fn is_free(kind: JointKind, coordinates: Coordinates, row: usize) -> bool {
+        use JointKind::{Ball, Gear, Hinge, Rod, Spring, Wheel};
+        match coordinates {
+            _ if kind == Gear => false,
+            Coordinates::Point => kind == Spring,
+            Coordinates::Rail => row == 0,
+            Coordinates::Distance => row > 0 || kind != Rod,
+            Coordinates::Turn => kind == Ball || (row == 0 && matches!(kind, Hinge | Wheel)),
+        }
+    }
+
+    /// What a joint makes of this idle row, which it leaves free.
+    #[inline]
+    pub fn of(self, kind: JointKind, coordinates: Coordinates, settings: &JointSettings) -> Self {
+        use Coordinates::{Distance, Point, Turn};
+        use JointKind::{Ball, Hinge, Rope, Slider, Wheel};
         let JointSettings { restitution, stiffness, damping, rest, friction, .. } = *settings;
         let (motor, max_force) =
             (settings.motor.unwrap_or(self.motor), settings.max_force.unwrap_or(f64::INFINITY));
@@ -60,17 +76,15 @@ impl Axis {
         let sprung = Self { limits, restitution, stiffness, damping, rest, max_force, ..self };
         let cone = settings.cone.map_or(UNLIMITED, |cone| [-cone, cone]);
         match (kind, coordinates, self.row) {
-            (Gear, _, 0) => None,
-            (Gear, ..) => Some(self),
-            (Hinge, Turn, 0) | (Slider, Rail, 0) => Some(Self { friction, motor, ..sprung }),
-            (Wheel, Rail, 0) | (Spring, Distance, 0) => Some(sprung),
-            (Wheel, Turn, 0) => Some(Self { friction, motor, ..self }),
-            (Ball, Turn, 0) => Some(Self { friction, share: Some(1.0), ..sprung }),
-            (Ball, Turn, _) => Some(Self { limits: cone, rest: 0.0, friction, share: Some(1.0), ..sprung }),
-            (Rope, _, 0) => Some(Self { limits: [f64::NEG_INFINITY, 0.0], ..sprung }),
-            (Spring, Point, _) => Some(Self { share: Some(1.0), ..sprung }),
-            (_, Distance, 1..) => Some(Self { is_brace: true, rest: settings.length, ..self }),
-            _ => None,
+            (_, Distance, 1..) => Self { is_brace: true, rest: settings.length, ..self },
+            (_, Point, _) => Self { share: Some(1.0), ..sprung },
+            (Hinge | Slider, ..) => Self { friction, motor, ..sprung },
+            (Wheel, Turn, _) => Self { friction, motor, ..self },
+            (Ball, _, 0) => Self { friction, share: Some(1.0), ..sprung },
+            (Ball, ..) => Self { limits: cone, rest: 0.0, friction, share: Some(1.0), ..sprung },
+            (Rope, ..) => Self { limits: [f64::NEG_INFINITY, 0.0], ..sprung },
+            // A wheel's travel, and a spring's length.
+            _ => sprung,
         }
     }
 
@@ -114,7 +128,7 @@ impl Axis {
     /// The rates that it may have at this moment, if it `arrives` at that rate. `step` is the step's length.
     #[inline]
     pub fn range_at(&self, value: f64, arrives: f64, step: f64) -> [f64; 2] {
-        let is_at = [-1.0, 1.0].map(|way| self.room(value, way) <= AT_LIMIT * self.size);
+        let is_at = [-1.0, 1.0].each(|way| self.room(value, way) <= AT_LIMIT * self.size);
         let bounces = arrives.abs() * step > SLOW * self.size && is_at != [true; 2];
         let rebound = if bounces { -self.restitution * arrives } else { 0.0 };
         [

@@ -105,6 +105,11 @@ impl<D: Dimension> Mechanism<D> {
         self.segment.nudges
     }
 
+    /// How fast the cores were closing at its first nudge of the step. If there was none, that is the present `speed`.
+    pub fn first_approach(&mut self, speed: f64) -> f64 {
+        *self.segment.first_approach.get_or_insert(speed)
+    }
+
     /// About how long a segment lasts at its present rate of turning.
     pub fn usual_span(&self) -> f64 {
         SEGMENT_ANGLE / self.swing_rate(|link| link.velocity)

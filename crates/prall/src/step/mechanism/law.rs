@@ -42,9 +42,14 @@ impl Law {
     /// The same with every impulse multiplied.
     #[inline]
     pub fn scaled(self, factor: f64) -> Self {
-        let [push, slope, cap, friction, motor] =
-            [self.push, self.slope, self.cap, self.friction, self.motor].map(|impulse| impulse * factor);
-        Self { push, slope, cap, friction, motor, ..self }
+        Self {
+            push: self.push * factor,
+            slope: self.slope * factor,
+            cap: self.cap * factor,
+            friction: self.friction * factor,
+            motor: self.motor * factor,
+            ..self
+        }
     }
 
     /// The piece and the rate that the row would get to if it were alone, with `mobility` for its inverse effective
@@ -70,6 +75,10 @@ impl Law {
     /// Walks the graph from low rates to high ones.
     #[inline]
     fn meet_within_range(&self, unpushed: f64, mobility: f64) -> (Piece, f64) {
+        // Most rows have only limits, and need no division.
+        if self.slope + self.friction + self.motor == 0.0 {
+            return (Piece::Sloped { push: self.push, slope: 0.0 }, unpushed + mobility * self.push);
+        }
         let rate_with = |push: f64| (unpushed + mobility * push) / (1.0 + mobility * self.slope);
         let mut steps = [(0.0, self.friction), (self.speed, self.motor)];
         if self.speed < 0.0 {

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
+use super::assembly::Gauge;
 use super::system::Mobile;
 use crate::body::{BodyState, Flags, Lock};
 use crate::joint::{Coordinates, Frames, Jacobian, Reaction, Rows};
-use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Twist, Vector};
+use crate::math::{Angular, Dimension, Each, Inertia, Pose, Rotation, Twist, Vector};
 
 /// What a link stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +161,7 @@ impl<D: Dimension> Link<D> {
         if self.damping == [0.0; 2] {
             return velocity;
         }
-        let [linear, angular] = self.damping.map(|rate| libm::exp(-rate * span));
+        let [linear, angular] = self.damping.each(|rate| libm::exp(-rate * span));
         Twist { linear: velocity.linear * linear, angular: velocity.angular * angular }
     }
 
@@ -265,7 +266,7 @@ impl<D: Dimension> Tie<D> {
         if let Some(cone) = self.cone {
             // Row 1 points to where the axle is heading, so that its limit is the cone's tangent there.
             let ahead = [a, b]
-                .map(|link| D::Rotation::from_turn(link.velocity.angular * span).after(link.pose.rotation));
+                .each(|link| D::Rotation::from_turn(link.velocity.angular * span).after(link.pose.rotation));
             self.across = Some(self.frames.swing(ahead))
                 .filter(|swing| swing.length() > 0.5 * cone)
                 .unwrap_or_default();
@@ -276,12 +277,24 @@ impl<D: Dimension> Tie<D> {
         }
     }
 
+    /// Gives its block's gauge its values. A gear's second tie adds to the first.
+    #[inline]
+    pub fn show(&self, gauges: &mut [Gauge<D>]) {
+        let values = &mut gauges[self.block].values;
+        *values = if self.is_second_of_gear() { *values + self.rows.values } else { self.rows.values };
+    }
+
+    #[inline]
+    fn is_second_of_gear(&self) -> bool {
+        self.set == 1 && self.factor.is_some()
+    }
+
     /// What its joint reports of a wrench on link A. A force acts at the anchor, so it has no torque about that. A
     /// gear reports what it does to its first joint.
     #[inline]
     pub fn reaction(&self, wrench: Twist<D>) -> Reaction<D> {
         match self.coordinates {
-            _ if self.set == 1 && self.factor.is_some() => Reaction::default(),
+            _ if self.is_second_of_gear() => Reaction::default(),
             Coordinates::Turn => Reaction { force: D::Vector::ZERO, torque: wrench.angular },
             _ => Reaction { force: wrench.linear, torque: D::Spin::NONE },
         }

@@ -79,13 +79,18 @@ impl<D: Dimension> Mechanism<D> {
         Err(Failure::Diverges)
     }
 
+    /// The share of its size to which a segment closes a joint.
+    fn precision(&self) -> f64 {
+        if self.segment.is_supported { RESTING_JOINT_PRECISION } else { JOINT_PRECISION }
+    }
+
     fn begin_iterations(&mut self, span: f64) {
         let mut extent: f64 = 0.0;
         for link in &mut self.links {
             link.mean = link.damped(link.start_velocity, 0.5 * span);
             extent = extent.max(link.start_pose.position.abs().max_element());
         }
-        let precision = if self.segment.is_supported { RESTING_JOINT_PRECISION } else { JOINT_PRECISION };
+        let precision = self.precision();
         for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
             block.impulses = gauge.forces * (0.5 * span);
             block.tolerance =
@@ -135,7 +140,7 @@ impl<D: Dimension> Mechanism<D> {
         self.wrenches[self.bodies.len()..].fill(Twist::default());
         for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
             block.rates = (gauge.values - gauge.start_values) / span;
-            block.targets = gauge.closing;
+            block.targets = gauge.closing - block.creep * block.impulses;
         }
         for (freedom, _) in self.system.freedoms.iter_mut().zip(&self.axes).filter(|(_, axis)| axis.is_brace)
         {
@@ -145,7 +150,7 @@ impl<D: Dimension> Mechanism<D> {
 
     /// In tolerances.
     fn error(&mut self, span: f64) -> f64 {
-        let precision = if self.segment.is_supported { RESTING_JOINT_PRECISION } else { JOINT_PRECISION };
+        let precision = self.precision();
         let squares = self.links.iter().zip(&self.wrenches).zip(&self.system.mobiles).map(
             |((link, residual), mobile)| {
                 let lack = mobile.response(*residual);
@@ -164,9 +169,9 @@ impl<D: Dimension> Mechanism<D> {
             .filter(|tie| matches!(tie.coordinates, Coordinates::Point | Coordinates::Distance))
         {
             let wrenches = tie.rows.jacobian.wrenches(self.system.blocks[tie.block].impulses * (0.5 * span));
-            for side in 0..2 {
+            for (side, wrench) in wrenches.into_iter().enumerate() {
                 // A turn y moves the arm r by y × r, which changes the torque of f by r(y·f) − y(r·f).
-                let (arm, force) = (tie.rows.arms[side], wrenches[side].linear);
+                let (arm, force) = (tie.rows.arms[side], wrench.linear);
                 let [r, f] = [arm, force].each(Vector::to_3d);
                 let outer = D::Inertia::from_tensor(DMat3::from_cols(r * -f.x, r * -f.y, r * -f.z));
                 let stiffness = &mut self.links[tie.places[side]].stiffness;
@@ -177,9 +182,10 @@ impl<D: Dimension> Mechanism<D> {
             mobile.inverse_mass = link.inverse_mass();
             mobile.inverse_inertia = link.free_inverse(newton_inertia(link, span));
         }
-        let jacobians =
-            self.ties.iter().map(|tie| [tie.rows.jacobian, tie.start_jacobian.mean(&tie.rows.jacobian)]);
-        self.system.linearise(self.softness(), jacobians);
+        self.system.begin_matrix(self.softness(), false);
+        for (index, tie) in self.ties.iter().enumerate() {
+            self.system.set_term(index, &tie.rows.jacobian, &tie.start_jacobian.mean(&tie.rows.jacobian));
+        }
 
         // A line of length l under the tension T resists a shift across it like a spring of stiffness T / l. Here
         // that has no force of its own, and only answers a change.

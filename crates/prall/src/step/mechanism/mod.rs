@@ -14,6 +14,7 @@
 //! | `system`, `law`, `sparse` | The joints as a piecewise linear system, and its factors |
 //! | `segment`, `midpoint`, `velocity`, `energy` | One segment: its length, its poses, its velocities, its energy |
 //! | `closing` | Joints that are open |
+//! | `creep` | The little that the joints of a loop give |
 //! | `mesh`, `strain` | What takes the integrator's place in a net, and where the joints cannot be met |
 //! | `paths` | The bodies' paths along a segment |
 //! | `substeps`, `blow` | A mechanism's part in lasting contact, and in an impact |
@@ -27,6 +28,7 @@ mod assembly;
 mod axis;
 mod blow;
 mod closing;
+mod creep;
 mod edges;
 mod energy;
 mod grouping;

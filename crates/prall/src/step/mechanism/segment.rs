@@ -11,6 +11,9 @@ use crate::tolerance::{
     STRAINED_SEGMENTS,
 };
 
+/// In flight, how many times a change of a link's spin counts towards the angle that bounds a segment.
+const URGENCY: f64 = 4.0;
+
 /// The stretch of time for which a mechanism's links have paths.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Segment {
@@ -26,8 +29,12 @@ pub(super) struct Segment {
     pub is_interrupted: bool,
     /// How often it has been nudged.
     pub nudges: u32,
+    /// How fast the cores were closing at the first nudge of the step.
+    pub first_approach: Option<f64>,
     /// The contact solver has had the mechanism in this step, and has seen to its forces.
     pub is_supported: bool,
+    /// Newton's method has failed on it in this step, so its loops creep more.
+    pub is_loosened: bool,
     /// It is the first or the last of the inner step.
     pub is_first: bool,
     pub is_last: bool,
@@ -173,14 +180,19 @@ impl<D: Dimension> Mechanism<D> {
             return Some(span);
         }
         // A loop may have no way on at all, and ever shorter segments would only creep up to that point.
-        let usual = (SEGMENT_ANGLE / self.segment.swing_rate).min(self.segment.step);
+        let motors = self.axes.iter().map(|axis| URGENCY * axis.motor.speed.abs() / axis.size);
+        let usual = (SEGMENT_ANGLE / motors.fold(self.segment.swing_rate, f64::max)).min(self.segment.step);
         let shortest = if self.has_loops { (usual / LOOP_SEGMENTS).min(span) } else { 0.0 };
         for _ in 0..SEGMENT_ATTEMPTS {
             if self.segment.is_strained || span < shortest || self.segment.longest < shortest {
                 break;
             }
             span = Self::part_of(remaining, span, now);
-            match self.integrate(span) {
+            let outcome = self.integrate(span);
+            // A turn of several radians is no motion of the mechanism, but a step of Newton's method gone wild.
+            let is_lost =
+                outcome.is_err_and(|failure| !matches!(failure, Failure::Turns(rate) if rate * span < 10.0));
+            match outcome {
                 Ok(()) => {
                     self.finish_segment(span);
                     self.segment.longest *= 2.0;
@@ -190,6 +202,10 @@ impl<D: Dimension> Mechanism<D> {
                 Err(Failure::Diverges) => (span, self.segment.longest) = (span / 2.0, span / 2.0),
             }
             self.segment.is_linearised = false;
+            if is_lost {
+                self.segment.is_loosened = true;
+                self.set_creep();
+            }
         }
         None
     }
@@ -223,7 +239,7 @@ impl<D: Dimension> Mechanism<D> {
     /// How fast the links turn, as far as that changes any row. In flight a change of spin counts too, since a path
     /// has a steady one, and would leave the joints open in between.
     fn turn_rate(&self, motion: impl Fn(&Link<D>) -> Twist<D>) -> f64 {
-        let urgency = if self.segment.is_supported { 0.0 } else { 4.0 };
+        let urgency = if self.segment.is_supported { 0.0 } else { URGENCY };
         self.links.iter().fold(0.0, |most: f64, link| {
             let change = if link.leverage == 1.0 {
                 (link.mean.angular - link.start_velocity.angular).magnitude()

@@ -31,6 +31,11 @@ impl<V: Vector> Square<V> {
     }
 
     #[inline(always)]
+    pub fn transposed(&self) -> Self {
+        Self::from_columns(|column| V::from_fn(|row| self.0[row][column]))
+    }
+
+    #[inline(always)]
     fn subtract_product(&mut self, left: &Self, right: &Self) {
         (0..V::AXES).for_each(|column| self.0[column] -= left.times(right.0[column]));
     }
@@ -67,6 +72,8 @@ pub(super) struct Sparse<V> {
     later: Vec<u32>,
     /// For each entry of `later` the block right of the diagonal and the one below it; then each row's diagonal.
     blocks: Vec<Square<V>>,
+    /// For each row, whether it is left out of the system. Its solution is zero.
+    pub is_left_out: Vec<bool>,
 }
 
 impl<V: Vector> Sparse<V> {
@@ -83,7 +90,7 @@ impl<V: Vector> Sparse<V> {
             starts.push(later.len() as u32);
         }
         let blocks = vec![Square::default(); 2 * later.len() + order.len()];
-        Some(Self { order, ranks, starts, later, blocks })
+        Some(Self { is_left_out: vec![false; order.len()], order, ranks, starts, later, blocks })
     }
 
     #[inline(always)]
@@ -107,8 +114,9 @@ impl<V: Vector> Sparse<V> {
         Slot(2 * (span.start + place) as u32 + u32::from(own > other))
     }
 
-    pub fn clear(&mut self) {
-        self.blocks.fill(Square::default());
+    /// Zeroes all but the diagonal.
+    pub fn clear_couplings(&mut self) {
+        self.blocks[..2 * self.later.len()].fill(Square::default());
     }
 
     #[inline(always)]
@@ -116,24 +124,29 @@ impl<V: Vector> Sparse<V> {
         &mut self.blocks[slot.0 as usize]
     }
 
-    /// Replaces the matrix by its factors. `floor` gives the least pivots of a row.
+    /// Replaces the matrix by its factors. `floor` gives the least pivots of a row. The rows that are left out must
+    /// be coupled by zeros.
     pub fn factor(&mut self, floor: impl Fn(usize) -> V) {
         let diagonals = 2 * self.later.len();
         for (rank, &row) in self.order.iter().enumerate() {
             let (row, span) = (row as usize, self.span(rank));
+            if self.is_left_out[row] {
+                continue;
+            }
             let inverse = self.blocks[diagonals + row].inverse(floor(row));
             self.blocks[diagonals + row] = inverse;
-            for entry in span.clone() {
+            let is_in = |entry: &usize| !self.is_left_out[self.later[*entry] as usize];
+            for entry in span.clone().filter(is_in) {
                 let below = self.blocks[2 * entry + 1];
                 self.blocks[2 * entry + 1] = Square::from_columns(|column| below.times(inverse.0[column]));
             }
-            for entry in span.clone() {
+            for entry in span.clone().filter(is_in) {
                 let (other, right, below) =
                     (self.later[entry] as usize, self.blocks[2 * entry], self.blocks[2 * entry + 1]);
                 self.blocks[diagonals + other].subtract_product(&below, &right);
                 // Elimination has coupled `other` to all that follow it here, so one pass finds them.
                 let mut target = self.starts[self.ranks[other] as usize] as usize;
-                for next in entry + 1..span.end {
+                for next in (entry + 1..span.end).filter(is_in) {
                     while self.later[target] != self.later[next] {
                         target += 1;
                     }
@@ -155,12 +168,19 @@ impl<V: Vector> Sparse<V> {
     pub fn solve(&self, values: &mut [V]) {
         let diagonals = 2 * self.later.len();
         for (rank, &row) in self.order.iter().enumerate() {
+            if self.is_left_out[row as usize] {
+                values[row as usize] = V::ZERO;
+                continue;
+            }
             let value = values[row as usize];
             for entry in self.span(rank) {
                 values[self.later[entry] as usize] -= self.blocks[2 * entry + 1].times(value);
             }
         }
         for (rank, &row) in self.order.iter().enumerate().rev() {
+            if self.is_left_out[row as usize] {
+                continue;
+            }
             let known =
                 |sum, entry: usize| sum - self.blocks[2 * entry].times(values[self.later[entry] as usize]);
             let rest = self.span(rank).fold(values[row as usize], known);

@@ -53,10 +53,9 @@ impl<D: Dimension> Mechanism<D> {
         self.set_substep_laws(substep, substep);
         self.solve_velocities();
         if !self.axes.is_empty() {
-            self.system.absorb_changes();
+            let rates = self.system.solved_rates();
             for axis in &self.axes {
-                self.gauges[axis.block].values[axis.row] +=
-                    self.system.blocks[axis.block].rates[axis.row] * substep;
+                self.gauges[axis.block].values[axis.row] += rates[axis.block][axis.row] * substep;
             }
         }
     }
@@ -79,7 +78,7 @@ impl<D: Dimension> Mechanism<D> {
 
     fn solve_velocities(&mut self) {
         self.system.read_rates(|place| self.links[place].velocity);
-        self.system.solve();
+        self.system.solve_afresh();
         self.apply_changes();
         self.gauges
             .iter_mut()

@@ -5,6 +5,7 @@
 
 use super::assembly::Mechanism;
 use super::law::{Law, Piece};
+use super::link::Tie;
 use crate::math::{Dimension, Twist, Vector};
 use crate::tolerance::{JOINT_PRECISION, ROUND_OFF};
 
@@ -23,10 +24,18 @@ impl<D: Dimension> Mechanism<D> {
     }
 
     /// Only its matrix.
-    pub(super) fn linearise_rows(&mut self) {
+    fn linearise_rows(&mut self) {
+        self.begin_matrix();
+        for (index, Tie { rows, .. }) in self.ties.iter().enumerate() {
+            self.system.set_term(index, &rows.jacobian, &rows.jacobian);
+        }
+    }
+
+    /// Gives the system the links' masses at the present poses. The terms are to follow.
+    pub(super) fn begin_matrix(&mut self) {
         let moving = &self.links[..self.bodies.len()];
         self.system.mobiles.iter_mut().zip(moving).for_each(|(mobile, link)| *mobile = link.mobile());
-        self.system.linearise(self.softness(), self.ties.iter().map(|tie| [tie.rows.jacobian; 2]));
+        self.system.begin_matrix(self.softness(), true);
     }
 
     /// Gives each free row the law of an instant: only its limits act, and what motor and friction can give within
@@ -115,7 +124,7 @@ impl<D: Dimension> Mechanism<D> {
                 self.linearise();
             }
             prepare(self);
-            self.system.solve();
+            self.system.solve_afresh();
             if !self.is_whipped() {
                 return self.apply_changes();
             }

@@ -5,6 +5,7 @@ mod drives;
 mod editing;
 mod flight;
 mod impacts;
+mod loops;
 mod random;
 mod strain;
 
