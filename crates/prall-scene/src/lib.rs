@@ -46,7 +46,7 @@ mod snapshot;
 mod spec;
 mod steps;
 
-pub use build::{AddedLevel, LevelBody, Loader, Overlap, SceneDimension, Simulation};
+pub use build::{AddedLevel, LevelBody, LevelJoint, Loader, Overlap, SceneDimension, Simulation};
 pub use document::{OneOrMany, Syntax};
 pub use error::Error;
 pub use spec::{

@@ -1,4 +1,4 @@
-//! What became what: the bodies and the markers of levels.
+//! What became what: the bodies, joints and markers of levels.
 
 use std::io::{self, Write};
 
@@ -16,7 +16,16 @@ const LISTED: usize = 20;
 #[derive(Default, Serialize)]
 pub struct Levels<'a> {
     level: Vec<Body<'a>>,
+    level_joints: Vec<Joint<'a>>,
     markers: Vec<Marker<'a>>,
+}
+
+#[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
+    r#type: &'static str,
+    a: Option<&'a str>,
+    b: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -62,7 +71,13 @@ impl<'a> Levels<'a> {
             position: &marker.position,
             properties: &marker.properties,
         });
-        Self { level: bodies.collect(), markers: markers.collect() }
+        let joints = simulation.levels.iter().flat_map(|level| &level.joints).map(|joint| Joint {
+            name: &joint.name,
+            r#type: joint.spec.kind.name(),
+            a: joint.spec.a.as_deref(),
+            b: joint.spec.b.as_deref(),
+        });
+        Self { level: bodies.collect(), level_joints: joints.collect(), markers: markers.collect() }
     }
 
     pub fn write_summary(&self, output: &mut Output) -> io::Result<()> {
@@ -77,6 +92,11 @@ impl<'a> Levels<'a> {
             line(body.name, body.class, &format!("{one_way}{role}"), body.properties)
         });
         list(output, "level", bodies)?;
+        let joints = self.level_joints.iter().map(|Joint { name, r#type, a, b }| {
+            let [a, b] = [a, b].map(|end| end.unwrap_or("the world"));
+            format!("{name}: {type} between {a} and {b}")
+        });
+        list(output, "joints", joints)?;
         let markers = self.markers.iter().map(|marker| {
             let place: Vec<_> = marker.position.iter().map(|&part| number(part)).collect();
             line(marker.name, marker.class, &format!("at ({})", place.join(", ")), marker.properties)

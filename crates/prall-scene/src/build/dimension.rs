@@ -18,6 +18,9 @@ pub trait SceneDimension: Dimension {
     fn rotation_spec(rotation: Self::Rotation) -> RotationSpec;
     /// The value of a `spin` key.
     fn spin_spec(spin: Self::Spin) -> OneOrMany<f64>;
+    /// An inertia as a matrix. In 2D it is about z.
+    #[doc(hidden)]
+    fn tensor(inertia: Self::Inertia) -> DMat3;
 }
 
 impl SceneDimension for D2 {
@@ -50,6 +53,10 @@ impl SceneDimension for D2 {
 
     fn spin_spec(spin: f64) -> OneOrMany<f64> {
         OneOrMany::One(spin)
+    }
+
+    fn tensor(inertia: f64) -> DMat3 {
+        DMat3::from_diagonal(DVec3::Z * inertia)
     }
 }
 
@@ -93,6 +100,10 @@ impl SceneDimension for D3 {
 
     fn spin_spec(spin: DVec3) -> OneOrMany<f64> {
         OneOrMany::Many(spin.to_array().into())
+    }
+
+    fn tensor(inertia: DMat3) -> DMat3 {
+        inertia
     }
 }
 

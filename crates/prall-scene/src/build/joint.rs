@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use prall::{Dimension, Joint, JointId, JointKind};
+use prall::{BodyId, Dimension, Joint, JointId, JointKind};
 
 use super::Simulation;
 use super::dimension::vector;
@@ -22,15 +22,12 @@ pub(super) fn add_all<D: Dimension>(
     let (gears, others): (Vec<_>, Vec<_>) =
         scene.joints.iter().enumerate().partition(|(_, spec)| spec.kind == JointKind::Gear);
     for (index, spec) in others.into_iter().chain(gears) {
-        let ends = if spec.kind == JointKind::Gear {
-            gear(spec, &names, &ids)
+        let id = if spec.kind == JointKind::Gear {
+            gear(spec, &names, &ids).and_then(|joint| add(spec, joint, simulation))
         } else {
-            between(spec, namer, simulation)
+            bodies(spec, namer, simulation).and_then(|(a, b)| add_between(spec, a, b, simulation))
         };
-        let id = ends
-            .and_then(|joint| add(spec, joint, simulation))
-            .in_item(index, spec.name.as_deref())
-            .under("joint")?;
+        let id = id.in_item(index, spec.name.as_deref()).under("joint")?;
         ids.insert(&names[index], Some(id));
         added.push((index, id));
     }
@@ -39,11 +36,11 @@ pub(super) fn add_all<D: Dimension>(
     Ok(())
 }
 
-fn between<D: Dimension>(
+fn bodies<D: Dimension>(
     spec: &JointSpec,
     namer: &Namer,
     simulation: &Simulation<D>,
-) -> Result<Joint<D>, Error> {
+) -> Result<(BodyId, Option<BodyId>), Error> {
     let has_length = spec.kind.has_length();
     refuse(
         spec,
@@ -69,6 +66,16 @@ fn between<D: Dimension>(
             format!("is {:?}, as `a` is; a joint needs two bodies", shortened(name)),
         ));
     }
+    Ok((a, b))
+}
+
+/// Adds any joint but a gear.
+pub(super) fn add_between<D: Dimension>(
+    spec: &JointSpec,
+    a: BodyId,
+    b: Option<BodyId>,
+    simulation: &mut Simulation<D>,
+) -> Result<JointId, Error> {
     let point = |key, numbers: &Option<Vec<f64>>| {
         vector::<D>(numbers.as_ref().ok_or_else(|| missing(spec, key))?).under(key)
     };
@@ -76,7 +83,7 @@ fn between<D: Dimension>(
     let ends = |joint: fn(_, _, D::Vector, D::Vector) -> Joint<D>| {
         Ok::<_, Error>(joint(a, b, point("anchor_a", &spec.anchor_a)?, point("anchor_b", &spec.anchor_b)?))
     };
-    Ok(match spec.kind {
+    let joint = match spec.kind {
         JointKind::Hinge => Joint::hinge(a, b, anchor()?),
         JointKind::Slider if spec.anchor.is_some() => Joint::slider(a, b, axis()?).anchor(anchor()?),
         JointKind::Slider => Joint::slider(a, b, axis()?),
@@ -86,7 +93,8 @@ fn between<D: Dimension>(
         JointKind::Rod => ends(Joint::rod)?,
         JointKind::Rope => ends(Joint::rope)?,
         _ => ends(Joint::spring)?,
-    })
+    };
+    add(spec, joint, simulation)
 }
 
 fn gear<D: Dimension>(

@@ -18,7 +18,7 @@ mod wrap;
 use prall::World;
 
 pub use dimension::SceneDimension;
-pub use level::{AddedLevel, LevelBody};
+pub use level::{AddedLevel, LevelBody, LevelJoint};
 pub use loader::{Loader, Placed};
 pub use overlaps::Overlap;
 pub use simulation::Simulation;
@@ -72,6 +72,7 @@ fn build<D: SceneDimension>(scene: &Scene, loader: &mut Loader<D>) -> Result<Sim
     // Afterwards, because a body may name one that comes later.
     body::link_all(scene, &namer, &mut simulation)?;
     joint::add_all(scene, &namer, &mut simulation)?;
+    level::join_all(&levels, &mut simulation)?;
     // Before the swarms, which must keep clear of closed portals.
     game::apply(scene, &namer, loader, &mut simulation)?;
     swarm::add_all(scene, &namer, loader, &mut simulation)?;

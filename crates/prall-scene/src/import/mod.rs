@@ -82,7 +82,7 @@ pub use level::{Content, Contour, Drawing, Level, Marker, Mesh, Solid};
 pub use marks::Properties;
 pub use options::Options;
 pub(crate) use options::Rule;
-pub(crate) use pieces::Piece;
+pub(crate) use pieces::{Join, Piece};
 use pieces::{Pieces, TRIGGERS, WALLS};
 use selection::Selection;
 /// The value of a custom property.
@@ -136,6 +136,7 @@ pub(crate) fn whole(path: &Path, bytes: &[u8], options: &Options, resolve: &mut 
 pub(crate) struct Divided {
     pub format: Format,
     pub pieces: Vec<Piece>,
+    pub joints: Vec<Join>,
     pub names: Vec<String>,
     pub groups: Vec<String>,
     pub markers: Vec<Marker>,
@@ -153,10 +154,10 @@ pub(crate) fn divided(
         let mut context = Context { is_by_body: true, ..Context::new(path, bytes, options, resolve)? };
         let (format, contents) = parse(bytes, &mut context)?;
         let pieces = context.pieces.finish(contents)?;
-        let groups = context.pieces.groups();
+        let (groups, joints) = (context.pieces.groups(), context.joins(&pieces));
         let is_empty = pieces.is_empty() && context.pieces.markers.is_empty();
         let (names, markers, warnings) = context.finish(is_empty)?;
-        Ok(Divided { format, pieces, names, groups, markers, warnings })
+        Ok(Divided { format, pieces, joints, names, groups, markers, warnings })
     };
     read().map_err(|error: Error| error.in_file(path))
 }

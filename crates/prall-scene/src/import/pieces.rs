@@ -12,6 +12,7 @@ use super::limits::{Budget, PIECES, PROPERTY_BYTES, check_coordinates};
 use super::marks::Properties;
 use super::traits::Traits;
 use super::{Content, Context, Drawing, Marker};
+use crate::JointSpec;
 
 /// The number of a piece.
 pub(super) type Slot = usize;
@@ -44,7 +45,32 @@ pub(crate) struct Piece {
     pub origin: DVec3,
 }
 
+/// What one end of a joint is fastened to. By default that is the world.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Carrier {
+    pub(super) object: Option<u32>,
+    pub(super) moves: bool,
+}
+
+/// A joint between pieces.
+#[derive(Clone, Debug)]
+pub(crate) struct Join {
+    /// Without the names of its bodies.
+    pub spec: JointSpec,
+    /// Whether the numbers of its motor, and of its spring, are accelerations and not yet forces.
+    pub per_mass: [bool; 2],
+    /// Places in the list of pieces.
+    pub a: usize,
+    pub b: Option<usize>,
+}
+
+impl Join {
+    /// Stands for a missing end of a range. It is the greatest number that the engine takes.
+    pub const ENDLESS: f64 = 1e30;
+}
+
 pub(super) struct Pieces {
+    joins: Vec<([Carrier; 2], Join)>,
     /// By slot, with the origin if the file states one.
     kinds: Vec<(Kind, Option<DVec3>)>,
     slots: HashMap<Kind, Slot>,
@@ -61,10 +87,11 @@ pub(super) struct Pieces {
 impl Pieces {
     pub(super) fn new() -> Self {
         Self {
+            joins: Vec::new(),
             kinds: Vec::new(),
             slots: HashMap::new(),
             objects: 0,
-            count: Budget::new(PIECES, "bodies and markers"),
+            count: Budget::new(PIECES, "bodies, joints and markers"),
             property_bytes: Budget::new(PROPERTY_BYTES, "bytes of properties, with every inherited copy"),
             markers: Vec::new(),
             groups: HashMap::new(),
@@ -95,6 +122,13 @@ impl Pieces {
             stated.get_or_insert(origin);
         }
         check_coordinates(&origin.to_array())
+    }
+
+    /// Notes a joint. Its pieces are found once all are known.
+    #[cfg(feature = "gltf")]
+    pub(super) fn join(&mut self, ends: [Carrier; 2], join: Join) -> Result<()> {
+        self.joins.push((ends, join));
+        self.count.spend(1)
     }
 
     /// The triggers that a single shape has left out, as words for a message.
@@ -136,6 +170,26 @@ fn apart(Drawing { contours, solids }: Drawing) -> Vec<Content> {
 }
 
 impl Context<'_> {
+    /// The joints between these pieces. An end on merged walls, or on a wall that is left out, is on the world.
+    pub(super) fn joins(&mut self, pieces: &[Piece]) -> Vec<Join> {
+        let mut places = HashMap::new();
+        for (place, Piece { kind, .. }) in pieces.iter().enumerate() {
+            if let Some(object) = kind.object.filter(|_| kind.moves || !kind.is_sensor) {
+                places.entry(object).or_insert(place);
+            }
+        }
+        let mut joins = Vec::new();
+        for (ends, join) in std::mem::take(&mut self.pieces.joins) {
+            match ends.map(|end| end.object.and_then(|object| places.get(&object).copied())) {
+                [Some(a), b] if ends[0].moves && b != Some(a) && (b.is_some() || !ends[1].moves) => {
+                    joins.push(Join { a, b, ..join });
+                }
+                _ => self.warn("a joint is left out, since it does not join a moving body of the level to another or to the world"),
+            }
+        }
+        joins
+    }
+
     /// Where a thing's geometry belongs; `None` if it is left out.
     pub(super) fn slot(&mut self, traits: &Traits) -> Result<Option<Slot>> {
         let marks = self.marks(traits);

@@ -1,12 +1,14 @@
 //! Adding the bodies of levels to a world.
 
+mod joints;
 mod keys;
 mod plan;
 
 use std::sync::Arc;
 
-use prall::{BodyId, World};
+use prall::{BodyId, JointId, World};
 
+pub use self::joints::LevelJoint;
 pub(super) use self::plan::{Plan, options};
 use super::layers::Layers;
 use super::names::Namer;
@@ -23,6 +25,8 @@ pub struct AddedLevel {
     pub format: Format,
     /// Its bodies.
     pub bodies: Vec<LevelBody>,
+    /// Its joints. Only glTF has any.
+    pub joints: Vec<LevelJoint>,
     /// Its spawn points and other places, in the world's coordinates.
     pub markers: Vec<Marker>,
     /// Every name that `only`, `except` and a rule can use, in the file's order.
@@ -60,6 +64,11 @@ impl AddedLevel {
         self.bodies.iter().find(|body| body.id == id)
     }
 
+    /// The joint with this name.
+    pub fn find_joint(&self, name: &str) -> Option<JointId> {
+        self.joints.iter().find(|joint| joint.name == name).map(|joint| joint.id)
+    }
+
     /// The first marker with this name.
     pub fn marker(&self, name: &str) -> Option<&Marker> {
         self.markers.iter().find(|marker| marker.name == name)
@@ -86,7 +95,9 @@ impl LevelSpec {
 
         let mut simulation = Simulation::new(std::mem::take(world), scene.dt, scene.time);
         simulation.layers = layers;
-        let added = add(&plans[0], &namer, &mut simulation);
+        let added = add(&plans[0], &namer, &mut simulation).and_then(|level| {
+            Ok(AddedLevel { joints: joints::add(&plans[0], &level.bodies, &mut simulation)?, ..level })
+        });
         if added.is_err() {
             simulation.ids().to_vec().into_iter().for_each(|id| _ = simulation.world.remove(id));
         }
@@ -116,6 +127,20 @@ pub(super) fn add_all<D: SceneDimension>(
     Ok(())
 }
 
+/// After the scene's own joints, which keep their names and come first.
+pub(super) fn join_all<D: SceneDimension>(
+    plans: &[Arc<Plan<D>>],
+    simulation: &mut Simulation<D>,
+) -> Result<(), Error> {
+    let mut levels = std::mem::take(&mut simulation.levels);
+    for (index, (plan, level)) in plans.iter().zip(&mut levels).enumerate() {
+        level.joints = joints::add(plan, &level.bodies, simulation).in_item(index, None).under("level")?;
+    }
+    simulation.levels = levels;
+    Ok(())
+}
+
+/// Without its joints.
 fn add<D: SceneDimension>(
     plan: &Plan<D>,
     namer: &Namer,
@@ -138,6 +163,7 @@ fn add<D: SceneDimension>(
     Ok(AddedLevel {
         format: plan.format,
         bodies,
+        joints: Vec::new(),
         markers: plan.markers.clone(),
         names: plan.names.clone(),
         groups: plan.groups.clone(),

@@ -1,15 +1,15 @@
 //! From a level's file to its bodies, placed in the scene and not yet named.
 
 use prall::glam::DMat3;
-use prall::{D3, Motion, Pose, Shape, Vector};
+use prall::{D3, JointKind, Motion, Pose, Shape, Vector};
 
 use super::keys;
 use crate::build::dimension::{pose, vector, vector_or_zero};
 use crate::build::{Placed, SceneDimension};
 use crate::document::Field;
 use crate::error::{Error, Within, shortened};
-use crate::import::{Content, Divided, Format, Marker, Mesh, Options, Piece, Properties, Rule, limits};
-use crate::{BodySpec, LevelSpec, OneOrMany, RuleSpec, inspect};
+use crate::import::{Content, Divided, Format, Join, Marker, Mesh, Options, Piece, Properties, Rule, limits};
+use crate::{BodySpec, JointSpec, LevelSpec, OneOrMany, RuleSpec, inspect};
 
 /// How many warnings the bodies of one level may add.
 const MOST_WARNINGS: usize = 20;
@@ -22,6 +22,7 @@ pub(crate) struct Plan<D: SceneDimension> {
     pub names: Vec<String>,
     pub groups: Vec<String>,
     pub bodies: Vec<Planned<D>>,
+    pub joints: Vec<Join>,
     pub markers: Vec<Marker>,
     pub warnings: Vec<String>,
 }
@@ -58,7 +59,7 @@ struct Frame<D: SceneDimension> {
 
 impl<D: SceneDimension> Plan<D> {
     pub(crate) fn new(level: &LevelSpec, file: Divided) -> Result<Self, Error> {
-        let Divided { format, pieces, names, groups, mut markers, mut warnings } = file;
+        let Divided { format, pieces, mut joints, names, groups, mut markers, mut warnings } = file;
         if format.dimensions() != D::AXES {
             let reason = format!(
                 "is {:?}, a {}D file, but `dimensions` is {}",
@@ -72,6 +73,7 @@ impl<D: SceneDimension> Plan<D> {
         for Marker { position, .. } in &mut markers {
             *position = frame.point(D::Vector::from_fn(|axis| position[axis])).components().to_vec();
         }
+        joints.iter_mut().try_for_each(|join| frame.place_joint(&mut join.spec))?;
         let file_name = level.path.rsplit(['/', '\\']).next().unwrap_or_default();
         let (most, mut bodies) = (warnings.len() + MOST_WARNINGS, Vec::new());
         for piece in pieces {
@@ -88,7 +90,7 @@ impl<D: SceneDimension> Plan<D> {
             };
             bodies.push(frame.body(&piece, name, &level.rules, warn).map_err(|error| of_body(name, error))?);
         }
-        Ok(Self { format, names, groups, bodies, markers, warnings })
+        Ok(Self { format, names, groups, bodies, joints, markers, warnings })
     }
 }
 
@@ -123,6 +125,39 @@ impl<D: SceneDimension> Frame<D> {
                 self.pose.transform_vector(vector::<D>(axis)? * signs * sense).components().to_vec(),
             ),
         })
+    }
+
+    /// Travel stretches along its axis, and a turn keeps its sense among the bodies, also under a mirror.
+    fn place_joint(&self, spec: &mut JointSpec) -> Result<(), Error> {
+        let signs = D::Vector::from_fn(|axis| self.scale[axis].signum());
+        let about = signs * signs.components().iter().product::<f64>();
+        let slides = matches!(spec.kind, JointKind::Slider | JointKind::Wheel);
+        let along = if slides {
+            vector_or_zero::<D>("axis", &spec.axis)?
+        } else {
+            vector_or_zero::<D>("anchor_a", &spec.anchor_a)?
+                - vector_or_zero::<D>("anchor_b", &spec.anchor_b)?
+        };
+        let stretch = (along.try_normalize().unwrap_or(D::Vector::unit(0)) * self.scale).length();
+        spec.length = spec.length.map(|length| length * stretch);
+        if slides {
+            let limits = spec.limits.iter_mut().flatten();
+            let speed = spec.motor.iter_mut().filter(|_| spec.axle.is_none()).map(|motor| &mut motor.speed);
+            for travel in limits.chain(speed).chain(spec.spring.iter_mut().map(|spring| &mut spring.rest)) {
+                *travel = (*travel * stretch).clamp(-Join::ENDLESS, Join::ENDLESS);
+            }
+        }
+        for point in [&mut spec.anchor, &mut spec.anchor_a, &mut spec.anchor_b].into_iter().flatten() {
+            *point = self.point(vector::<D>(point)?).components().to_vec();
+        }
+        let directions = [(&mut spec.axis, if slides { self.scale } else { about }), (&mut spec.axle, about)];
+        for (direction, factors) in directions {
+            if let Some(direction) = direction {
+                *direction =
+                    self.pose.transform_vector(vector::<D>(direction)? * factors).components().to_vec();
+            }
+        }
+        Ok(())
     }
 
     /// Of the same mass, stretched.

@@ -5,6 +5,7 @@ mod container;
 #[cfg(feature = "draco")]
 mod draco;
 mod implicit;
+mod joints;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
@@ -59,6 +60,9 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Vec<Mesh>> {
 
     let mut plan = Plan::new(&root, &placements);
     (0..root.nodes.len()).try_for_each(|index| plan.add(index, context).map_err(at_node(index)))?;
+    for index in 0..root.nodes.len() {
+        joints::add(&root, &placements, index, context).map_err(at_node(index))?;
+    }
 
     let (buffers, mut meshes) = (Buffers::new(&root, binary_chunk), Vec::new());
     for Item { node, slot, form } in &plan.items {

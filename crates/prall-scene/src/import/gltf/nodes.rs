@@ -5,6 +5,7 @@ use prall::glam::{DAffine3, DMat4, DQuat, DVec3};
 use super::physics::properties;
 use super::schema::{Node, Root, entry};
 use crate::import::error::{Error, Result, quoted};
+use crate::import::pieces::Carrier;
 use crate::import::traits::Traits;
 use crate::import::{Context, Properties};
 
@@ -15,6 +16,8 @@ pub(super) struct Placement {
     pub(super) traits: Option<Traits>,
     /// Of the node whose body it is a part of, which may be itself.
     pub(super) body_origin: DVec3,
+    /// The nearest object, from itself upwards, that moves or has geometry.
+    pub(super) carrier: Carrier,
 }
 
 /// One placement for each node.
@@ -54,7 +57,11 @@ pub(super) fn place(root: &Root, context: &mut Context) -> Result<Vec<Placement>
         let traits = around.as_ref().map(|around| enter(root, node, &transform, around, context));
         let traits = traits.transpose().map_err(|error| error.at(describe(root, index)))?;
         let is_part = around.zip(traits.as_ref()).is_some_and(|(around, own)| around.object == own.object);
+        let has_geometry = node.mesh.is_some() || node.extensions.physics.collider.is_some();
+        let carrier =
+            traits.as_ref().map(|own| Carrier { object: own.object, moves: context.marks(own).moves });
         let own = Placement {
+            carrier: carrier.filter(|carrier| carrier.moves || has_geometry).unwrap_or(outer.carrier),
             transform,
             traits,
             body_origin: if is_part { outer.body_origin } else { transform.translation },

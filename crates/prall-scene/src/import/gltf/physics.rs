@@ -6,6 +6,7 @@ use prall::glam::{DAffine3, DMat3, DVec3};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::joints::{Connection, Description};
 use super::nodes::from_parts;
 use super::schema::entry;
 use crate::import::error::Result;
@@ -18,6 +19,7 @@ use crate::import::{Context, Properties, Value};
 pub(super) struct Shared {
     physics_materials: Vec<Material>,
     collision_filters: Vec<Filter>,
+    pub(super) physics_joints: Vec<Description>,
 }
 
 #[derive(Default, Deserialize)]
@@ -26,7 +28,7 @@ pub(super) struct NodePhysics {
     pub(super) motion: Option<Motion>,
     pub(super) collider: Option<Collider>,
     pub(super) trigger: Option<Collider>,
-    pub(super) joint: Option<Value>,
+    pub(super) joint: Option<Connection>,
 }
 
 #[derive(Default, Deserialize)]

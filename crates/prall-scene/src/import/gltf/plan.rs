@@ -60,8 +60,7 @@ impl<'a> Plan<'a> {
     pub(super) fn new(root: &'a Root, placements: &'a [Placement]) -> Self {
         let physics = || root.nodes.iter().map(|node| &node.extensions.physics).enumerate();
         let mut is_rigging = vec![false; root.nodes.len()];
-        let connected = physics()
-            .filter_map(|(_, physics)| Some(physics.joint.as_ref()?["connectedNode"].as_u64()? as usize));
+        let connected = physics().filter_map(|(_, physics)| physics.joint.as_ref()?.connected_node);
         for node in root.skins.iter().flat_map(|skin| skin.joints.iter().copied()).chain(connected) {
             is_rigging.get_mut(node).into_iter().for_each(|flag| *flag = true);
         }
@@ -92,9 +91,6 @@ impl<'a> Plan<'a> {
             if traits.name.is_empty() {
                 traits.name = name.into();
             }
-        }
-        if physics.joint.is_some() && context.is_by_body {
-            context.warn("joints are left out");
         }
 
         if let Some(collider) = &physics.collider {

@@ -10,7 +10,7 @@ use super::{File, assert_near, file, svg, tmx};
 
 impl File {
     /// The file as a level with further `keys`, which may go on with more of the scene.
-    fn try_built<D: SceneDimension>(&self, keys: &str) -> Result<Simulation<D>, String> {
+    pub(super) fn try_built<D: SceneDimension>(&self, keys: &str) -> Result<Simulation<D>, String> {
         let text = format!("dimensions = {}\n[[level]]\npath = '{}'\n{keys}", D::AXES, self.name);
         let mut scene = Scene::parse(&text, Syntax::Toml).map_err(|error| error.to_string())?;
         scene.attach(self.name, &self.bytes[..]);
@@ -19,7 +19,7 @@ impl File {
     }
 
     #[track_caller]
-    fn built<D: SceneDimension>(&self, keys: &str) -> Simulation<D> {
+    pub(super) fn built<D: SceneDimension>(&self, keys: &str) -> Simulation<D> {
         self.try_built(keys).unwrap()
     }
 }

@@ -10,6 +10,7 @@
 
 mod files;
 mod gltf;
+mod gltf_joints;
 mod ldtk;
 mod levels;
 mod limits;
