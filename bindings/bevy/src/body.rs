@@ -1,12 +1,14 @@
 //! The components that say how an entity moves.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use prall::{
     BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Lock, Motion, PartOptions, Preset, Shape,
 };
 
-use crate::space::{Space, to_bevy, to_engine};
+use crate::space::{Space, spin_to_bevy, to_bevy, to_engine};
 
 /// A 2D body.
 pub type Body2 = Body<D2>;
@@ -18,11 +20,13 @@ pub type Body3 = Body<D3>;
 /// Each field has a method of the same name that sets it, and may be changed at any time.
 /// [`prall::Body`] explains them at more length.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, type_path = false, where Body<D>: TypePath))]
 #[require(Transform, Velocity<D>)]
 #[non_exhaustive]
 #[must_use]
 pub struct Body<D: Space> {
     /// What moves the body.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteMotion))]
     pub motion: Motion,
     /// The mass, in place of the density. Positive.
     pub mass: Option<f32>,
@@ -35,10 +39,12 @@ pub struct Body<D: Space> {
     /// The share of the closing speed that an impact gives back. From 0, default 1. Of two, the smaller decides.
     pub restitution: f32,
     /// Another rule for combining two restitutions.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::OptionalCombine))]
     pub combine: Option<Combine>,
     /// Coulomb's coefficient. From 0, default 0. Of two, the larger decides.
     pub friction: f32,
     /// Another rule for combining two frictions.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::OptionalCombine))]
     pub friction_combine: Option<Combine>,
     /// The share of the slip that a rough impact reverses. From 0 to 1, default 0.
     pub tangential_restitution: f32,
@@ -57,6 +63,7 @@ pub struct Body<D: Space> {
     /// Whether the body keeps its rotation whatever hits it. Default false.
     pub lock_rotation: bool,
     /// The axes of the world along which it does not move, and about which it does not turn. Default: none.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteLock))]
     pub lock: Lock,
     /// The layers that the body is on, one bit each. Default: the lowest bit.
     pub layers: u64,
@@ -67,6 +74,7 @@ pub struct Body<D: Space> {
     /// The only side from which the body blocks, in its own frame.
     pub one_way: Option<D::Vec>,
     /// A body that this one never meets, such as a bullet's shooter.
+    #[entities]
     pub ignores: Option<Entity>,
 }
 
@@ -184,6 +192,7 @@ pub type Velocity3 = Velocity<D3>;
 
 /// How a [`Body`] moves, in world axes. The game may change it, and each step updates a dynamic body's.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, Default, type_path = false, where Self: TypePath))]
 pub struct Velocity<D: Space> {
     /// Of the entity's origin, per second.
     pub linear: D::Vec,
@@ -203,7 +212,13 @@ impl<D: Space> Velocity<D> {
     }
 
     pub(crate) fn of(state: &BodyState<D>) -> Self {
-        let spin = D::truncate_angular(D::axis_of(state.spin()).as_vec3());
-        Self { linear: to_bevy::<D>(state.velocity()), spin }
+        Self { linear: to_bevy::<D>(state.velocity()), spin: spin_to_bevy::<D>(state.spin()) }
     }
 }
+
+/// On a dynamic body that has come to rest, and costs the step nothing. The plugin adds and removes it. An impact, a
+/// force or a change of the body wakes it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, Default, no_auto_register))]
+#[component(storage = "SparseSet")]
+pub struct Sleeping;

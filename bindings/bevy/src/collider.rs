@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use bevy_math::primitives::*;
 use bevy_math::{Vec2, Vec3};
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use prall::{D2, D3, PartOptions, Shape};
 
@@ -19,6 +21,11 @@ pub type Collider3 = Collider<D3>;
 ///
 /// It belongs to the nearest [`Body`](crate::Body) on its entity or above it. Without one, it is a fixed body.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Component, Clone, Debug, PartialEq, Serialize, Deserialize, type_path = false, where Self: TypePath)
+)]
 #[require(Transform)]
 pub struct Collider<D: Space>(Shape<D>, PartOptions<D>);
 

@@ -12,6 +12,8 @@ pub enum Error {
     Engine(prall::Error),
     /// The entity has no body in this dimension, or not yet.
     NoBody(Entity),
+    /// The entity is neither of the two in a `Collision`.
+    NotInCollision(Entity),
     /// A `Body` has no `Collider` of its dimension, neither on its entity nor below it.
     NoCollider,
     /// The `Transform` of the entity, of an ancestor or of a child collider describes no rigid body.
@@ -34,6 +36,7 @@ impl fmt::Display for Error {
                 f,
                 "entity {entity} has no body in this dimension; a new one gets it at the next frame or step"
             ),
+            Self::NotInCollision(entity) => write!(f, "entity {entity} is not a body of this collision"),
             Self::NoCollider => {
                 f.write_str("a `Body` needs a `Collider` of the same dimension, on its entity or below it")
             }

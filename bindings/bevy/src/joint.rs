@@ -1,6 +1,8 @@
 //! The component that joins two bodies.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use prall::{D2, D3, JointKind, JointSettings, Motor};
 
 use crate::space::Space;
@@ -17,10 +19,12 @@ pub type Joint3 = Joint<D3>;
 /// of `settings` takes effect in the next step, and one of `anchors[1]` in a joint to the world moves that end. Any
 /// other change makes the joint anew.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, type_path = false, where Joint<D>: TypePath))]
 #[non_exhaustive]
 #[must_use]
 pub struct Joint<D: Space> {
     /// What it leaves free.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteJointKind))]
     pub kind: JointKind,
     /// The first body; for a gear, the first joint.
     #[entities]
@@ -35,6 +39,7 @@ pub struct Joint<D: Space> {
     /// In 3D, what a wheel turns about.
     pub axle: Option<D::Vec>,
     /// Its limits, motor, spring and other numbers. The `user_data` is the plugin's.
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteJointSettings))]
     pub settings: JointSettings,
 }
 

@@ -1,13 +1,17 @@
 //! Geometry files as entities.
 
+use std::collections::HashMap;
+
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use prall::{BodyState, Vector, World};
 use prall_scene::import::Properties;
 use prall_scene::{LevelSpec, SceneDimension};
 
 use crate::space::{Space, narrow, to_bevy};
-use crate::{Body, Collider, Velocity};
+use crate::{Body, Collider, Joint, Velocity};
 
 /// What a level's file says about one of its bodies or markers. The entity also has a `Name`.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -21,11 +25,12 @@ pub struct LevelPart {
 
 /// On a [`LevelPart`] that is only a place, such as a spawn point.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, Default, no_auto_register))]
 pub struct LevelMarker;
 
 /// Spawns levels through `Commands`.
 pub trait SpawnLevel {
-    /// Reads the file now, and spawns an entity with a child for each of its bodies and markers. The path is
+    /// Reads the file now, and spawns an entity with a child for each of its bodies, joints and markers. The path is
     /// relative to the working directory. Warnings are logged.
     fn spawn_level<D: Space + SceneDimension>(
         &mut self,
@@ -42,6 +47,7 @@ impl SpawnLevel for Commands<'_, '_> {
         let added = level.add_to(&mut world)?;
         added.warnings.iter().for_each(|warning| log::warn!("{}: {warning}", level.path));
         let root = self.spawn((Name::new(level.path.clone()), Transform::IDENTITY)).id();
+        let mut entities = HashMap::new();
         for body in added.bodies {
             let state = &world[body.id];
             let place = Transform::from_translation(narrow::<D>(state.position()))
@@ -49,7 +55,26 @@ impl SpawnLevel for Commands<'_, '_> {
             let physics =
                 (components(state, &body.name), Collider::from(state.shape().clone()), Velocity::of(state));
             let part = LevelPart { class: body.class, properties: body.properties };
-            self.spawn((ChildOf(root), Name::new(body.name), part, place, physics));
+            entities.insert(
+                body.id,
+                self.spawn((ChildOf(root), Name::new(body.name), part, place, physics)).id(),
+            );
+        }
+        for joint in added.joints {
+            let state = world.joint(joint.id)?;
+            let direction = |numbers: Option<Vec<f64>>| {
+                numbers.map(|numbers| to_bevy::<D>(D::Vector::from_fn(|axis| numbers[axis])))
+            };
+            let component = Joint::<D> {
+                kind: state.kind(),
+                a: entities[&state.a()],
+                b: state.b().map(|b| entities[&b]),
+                anchors: state.anchors().map(to_bevy::<D>),
+                axis: direction(joint.spec.axis),
+                axle: direction(joint.spec.axle),
+                settings: state.settings(),
+            };
+            self.spawn((ChildOf(root), Name::new(joint.name), component));
         }
         for marker in added.markers {
             let place =

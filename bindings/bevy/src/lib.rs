@@ -6,6 +6,7 @@ mod error;
 mod frame;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod handler;
 mod interpolation;
 mod joint;
 #[cfg(feature = "level")]
@@ -15,14 +16,17 @@ mod mesh;
 mod messages;
 mod physics;
 mod plugin;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod space;
 mod sync;
 
-pub use body::{Body, Body2, Body3, Velocity, Velocity2, Velocity3};
+pub use body::{Body, Body2, Body3, Sleeping, Velocity, Velocity2, Velocity3};
 pub use collider::{Collider, Collider2, Collider3};
 pub use error::Error;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{PrallGizmos, PrallGizmosPlugin};
+pub use handler::{Collision, Collision2, Collision3, ImpactHandler, ImpactHandler2, ImpactHandler3};
 pub use joint::{Joint, Joint2, Joint3};
 #[cfg(feature = "level")]
 pub use level::{LevelMarker, LevelPart, SpawnLevel};
@@ -49,8 +53,9 @@ pub mod prelude {
 
     pub use crate::{
         Body2, Body3, Collider2, Collider3, Joint2, Joint3, Lock, Motion, PartOptions, Preset, Shape,
-        Velocity2, Velocity3,
+        Sleeping, Velocity2, Velocity3,
     };
+    pub use crate::{Collision2, Collision3, ImpactHandler2, ImpactHandler3};
     pub use crate::{ContactChange, Impact2, Impact3, JointBreak, LimitReport, Refusal, SensorChange};
     pub use crate::{Filter, Mover, Physics2, Physics3, PrallPlugin2, PrallPlugin3, PrallStep};
 }

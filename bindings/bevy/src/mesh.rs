@@ -7,6 +7,8 @@ use bevy_asset::{AssetEvent, AssetId, Assets};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_mesh::{Mesh, Mesh2d, Mesh3d, MeshAccessError, PrimitiveTopology};
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use prall::{D2, D3, Geometry, Pose, Shape};
 
@@ -16,7 +18,7 @@ use crate::messages::Refusals;
 use crate::space::{Space, widen};
 
 impl<D: Space> Collider<D> {
-    /// The mesh's triangles. In 2D they are solid. In 3D they have no volume, and cannot be a dynamic body.
+    /// The mesh's triangles. In 2D they are solid. In 3D a dynamic body needs them to be watertight.
     pub fn mesh_triangles(mesh: &Mesh) -> Result<Self, Error> {
         let (vertices, triangles) = (vertices::<D>(mesh)?, triangles(mesh)?);
         if triangles.iter().flatten().any(|&index| index as usize >= vertices.len()) {
@@ -81,9 +83,11 @@ pub type MeshCollider3 = MeshCollider<D3>;
 
 /// Gives the entity a [`Collider`] from its `Mesh2d` or `Mesh3d` once that has loaded, and whenever it changes.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Clone, type_path = false, where Self: TypePath))]
 #[require(Transform, Awaited<D>)]
 pub struct MeshCollider<D: Space> {
     is_hull: bool,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     dimension: PhantomData<D>,
 }
 

@@ -16,12 +16,15 @@ pub type Impact2 = Impact<D2>;
 pub type Impact3 = Impact<D3>;
 
 /// Two bodies have struck each other. A step's impacts come in time order, and a pair may have several.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
+///
+/// It is also triggered for observers, once for each body. That body is then `a`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact<D: Space> {
     /// In seconds: the sum of all earlier steps, and the part of this one.
     pub time: f64,
     /// One body.
+    #[event_target]
     pub a: Entity,
     /// The other.
     pub b: Entity,
@@ -38,17 +41,43 @@ pub struct Impact<D: Space> {
 }
 
 impl<D: Space> Impact<D> {
+    /// Each side is a body and its collider.
+    pub(crate) fn new(
+        impact: &prall::Impact<D>,
+        [a, collider_a]: [Entity; 2],
+        [b, collider_b]: [Entity; 2],
+    ) -> Self {
+        let (point, normal) = (to_bevy::<D>(impact.point), to_bevy::<D>(impact.normal));
+        Self {
+            time: impact.time,
+            a,
+            b,
+            collider_a,
+            collider_b,
+            point,
+            normal,
+            impulse: impact.impulse as f32,
+        }
+    }
+
+    fn swapped(self) -> Self {
+        let Self { a, b, collider_a, collider_b, .. } = self;
+        let normal = D::truncate(-D::extend(self.normal));
+        Self { a: b, b: a, collider_a: collider_b, collider_b: collider_a, normal, ..self }
+    }
+
     /// The body that `body` hit, if it is one of the two.
     pub fn other(&self, body: Entity) -> Option<Entity> {
         [(self.a, self.b), (self.b, self.a)].into_iter().find(|pair| pair.0 == body).map(|pair| pair.1)
     }
 }
 
-/// A body has entered or left a sensor.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+/// A body has entered or left a sensor. It is also triggered for the sensor's observers.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SensorChange {
     /// The sensor.
+    #[event_target]
     pub sensor: Entity,
     /// The collider that senses, if only that is a sensor and not its whole body. Else the same as `sensor`.
     pub collider: Entity,
@@ -59,10 +88,13 @@ pub struct SensorChange {
 }
 
 /// Two bodies have come to rest on each other, or parted.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// It is also triggered for observers, once for each body. That body is then `a`.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactChange {
-    /// The lesser entity.
+    /// In a message, the lesser entity.
+    #[event_target]
     pub a: Entity,
     /// The other.
     pub b: Entity,
@@ -70,11 +102,13 @@ pub struct ContactChange {
     pub began: bool,
 }
 
-/// A joint has carried more than it can, and acts no more. Its entity and component stay.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+/// A joint has carried more than it can, and acts no more. Its entity and component stay. It is also triggered for
+/// that entity's observers.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct JointBreak {
     /// The joint's entity.
+    #[event_target]
     pub joint: Entity,
 }
 
@@ -118,9 +152,9 @@ impl Refusals<'_, '_> {
     }
 }
 
-/// Turns the report of the step that began at `start` into messages.
+/// Turns the report of the step into messages, and triggers its observers.
 pub(crate) fn write<D: Space>(
-    In(start): In<Option<f64>>,
+    mut commands: Commands,
     mut physics: ResMut<Physics<D>>,
     mut impacts: MessageWriter<Impact<D>>,
     mut sensors: MessageWriter<SensorChange>,
@@ -128,7 +162,7 @@ pub(crate) fn write<D: Space>(
     mut breaks: MessageWriter<JointBreak>,
     mut limits: MessageWriter<LimitReport>,
 ) {
-    let Some(start) = start else { return };
+    let Some(start) = physics.step_start else { return };
     let report = physics.world.report();
     let entity = |id| physics.entity(id).or_else(|| physics.retired.get(&id).copied());
     let collider = |id, entity, part| match physics.world.get(id) {
@@ -137,8 +171,11 @@ pub(crate) fn write<D: Space>(
     };
     let (mut sensed, mut touched) = (Changes::default(), Changes::default());
     for event in report.events() {
-        if let Event::Break { joint, .. } = *event {
-            breaks.write_batch(physics.joint_entity(joint).map(|joint| JointBreak { joint }));
+        if let Event::Break { joint, .. } = *event
+            && let Some(joint) = physics.joint_entity(joint)
+        {
+            breaks.write(JointBreak { joint });
+            commands.trigger(JointBreak { joint });
         }
         let (Event::Impact(prall::Impact { a, b, .. })
         | Event::Enter { sensor: a, body: b, .. }
@@ -152,16 +189,12 @@ pub(crate) fn write<D: Space>(
         let at_start = event.time() <= start;
         match event {
             Event::Impact(impact) => {
-                impacts.write(Impact {
-                    time: impact.time,
-                    a,
-                    b,
-                    collider_a: physics.collider(a, impact.part_a),
-                    collider_b: physics.collider(b, impact.part_b),
-                    point: to_bevy::<D>(impact.point),
-                    normal: to_bevy::<D>(impact.normal),
-                    impulse: impact.impulse as f32,
-                });
+                let sides = [(a, impact.part_a), (b, impact.part_b)];
+                let [a, b] = sides.map(|(body, part)| [body, physics.collider(body, part)]);
+                let impact = Impact::new(impact, a, b);
+                impacts.write(impact);
+                commands.trigger(impact);
+                commands.trigger(impact.swapped());
             }
             &Event::Enter { sensor, part, .. } => sensed.join([a, collider(sensor, a, part), b], at_start),
             &Event::Exit { sensor, part, .. } => sensed.part([a, collider(sensor, a, part), b], at_start),
@@ -169,13 +202,16 @@ pub(crate) fn write<D: Space>(
             _ => touched.part([a.min(b), a.max(b)], at_start),
         }
     }
-    sensors.write_batch(sensed.net().map(|([sensor, collider, body], entered)| SensorChange {
-        sensor,
-        collider,
-        body,
-        entered,
-    }));
-    contacts.write_batch(touched.net().map(|([a, b], began)| ContactChange { a, b, began }));
+    for ([sensor, collider, body], entered) in sensed.net() {
+        let change = SensorChange { sensor, collider, body, entered };
+        sensors.write(change);
+        commands.trigger(change);
+    }
+    for ([a, b], began) in touched.net() {
+        contacts.write(ContactChange { a, b, began });
+        commands.trigger(ContactChange { a, b, began });
+        commands.trigger(ContactChange { a: b, b: a, began });
+    }
 
     let reached = LimitReport {
         stalls: report.stalls(),

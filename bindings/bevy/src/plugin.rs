@@ -8,7 +8,7 @@ use prall::{D2, D3};
 use crate::messages::{self, ContactChange, Impact, JointBreak, LimitReport, Refusal, SensorChange};
 use crate::physics::Physics;
 use crate::space::Space;
-use crate::{interpolation, sync};
+use crate::{handler, interpolation, sync};
 
 /// The plugin for 2D.
 pub type PrallPlugin2 = PrallPlugin<D2>;
@@ -78,12 +78,14 @@ impl<D: Space> PrallPlugin<D> {
         let (before, after) =
             (RunFixedMainLoopSystems::BeforeFixedMainLoop, RunFixedMainLoopSystems::AfterFixedMainLoop);
         let read = || sync::unshelve_changed::<D>.pipe(sync::read::<D>);
+        // Observers run at the sync point after both writes, so that they see the step's result and can change it.
+        let step = (handler::step::<D>, messages::write::<D>, sync::write::<D>).chain_ignore_deferred();
         app.add_systems(RunFixedMainLoop, read().in_set(before)).add_systems(
             FixedPostUpdate,
-            (read(), sync::read_joints::<D>, step::<D>.pipe(messages::write::<D>), sync::write::<D>)
-                .chain()
-                .in_set(PrallStep),
+            (read(), sync::read_joints::<D>, step, handler::finish::<D>).chain().in_set(PrallStep),
         );
+        #[cfg(feature = "reflect")]
+        crate::reflect::register(app);
         if self.interpolate {
             let restore = interpolation::show_step_end::<D>.before(sync::read::<D>).in_set(before);
             app.add_systems(
@@ -95,12 +97,4 @@ impl<D: Space> PrallPlugin<D> {
         app.add_systems(RunFixedMainLoop, crate::mesh::build::<D>.before(sync::read::<D>).in_set(before))
             .add_observer(crate::mesh::remove_collider::<D>);
     }
-}
-
-/// Gives the world's time before the step, if there was one.
-fn step<D: Space>(mut physics: ResMut<Physics<D>>, time: Res<Time<Fixed>>) -> Option<f64> {
-    let start = physics.world.time();
-    physics.stepped_at = time.elapsed();
-    let stepped = physics.world.step(time.timestep().as_secs_f64());
-    stepped.inspect_err(|error| log::error!("no step: {error}")).ok().map(|_| start)
 }

@@ -180,6 +180,10 @@ pub(crate) fn spin_to_engine<D: Space>(angular: D::Angular) -> D::Spin {
     D::spin_from(D::extend_angular(angular).as_dvec3())
 }
 
+pub(crate) fn spin_to_bevy<D: Space>(spin: D::Spin) -> D::Angular {
+    D::truncate_angular(D::axis_of(spin).as_vec3())
+}
+
 pub(crate) fn pose<D: Space>(translation: Vec3, rotation: Quat) -> Pose<D> {
     Pose { position: widen::<D>(translation), rotation: D::rotation_from(rotation.as_dquat()) }
 }

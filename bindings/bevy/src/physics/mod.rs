@@ -40,6 +40,8 @@ pub struct Physics<D: Space> {
     pub(crate) couplings: EntityHashMap<Coupling<D>>,
     /// The bodies removed since the last step, whose report still names them.
     pub(crate) retired: HashMap<BodyId, Entity>,
+    /// The bodies that the handler has removed, until their entities are despawned.
+    pub(crate) doomed: Vec<(BodyId, Entity)>,
     /// What the last reading of the components refused.
     pub(crate) refused: EntityHashMap<Vec<Error>>,
     /// The number of that reading.
@@ -48,6 +50,8 @@ pub struct Physics<D: Space> {
     pub(crate) dt: f64,
     /// The fixed clock at the last step.
     pub(crate) stepped_at: Duration,
+    /// The world's time before that step, unless it failed.
+    pub(crate) step_start: Option<f64>,
 }
 
 impl<D: Space> Physics<D> {
@@ -59,6 +63,8 @@ impl<D: Space> Physics<D> {
             couplings: EntityHashMap::new(),
             retired: HashMap::new(),
             refused: EntityHashMap::new(),
+            doomed: Vec::new(),
+            step_start: None,
             reading: 0,
             dt: 0.0,
             stepped_at: Duration::ZERO,
@@ -73,6 +79,11 @@ impl<D: Space> Physics<D> {
     /// Sets the acceleration of every dynamic body, and wakes them.
     pub fn set_gravity(&mut self, gravity: D::Vec) -> Result<(), Error> {
         Ok(self.world.set_gravity(to_engine::<D>(gravity))?)
+    }
+
+    /// Whether bodies that have come to rest fall [asleep](crate::Sleeping). Default true.
+    pub fn set_sleep(&mut self, allowed: bool) {
+        self.world.set_sleep(allowed);
     }
 
     /// The engine's world, for all that this crate does not wrap.

@@ -26,6 +26,12 @@ impl<D: Space> Physics<D> {
         Ok(world.apply_force(link.id, to_engine::<D>(force))?)
     }
 
+    /// As [`apply_force`](Self::apply_force) at a point of the world, which also gives a torque.
+    pub fn apply_force_at(&mut self, entity: Entity, force: D::Vec, point: D::Vec) -> Result<(), Error> {
+        let (link, world) = self.link(entity)?;
+        Ok(world.apply_force_at(link.id, to_engine::<D>(force), to_engine::<D>(point))?)
+    }
+
     /// Turns a dynamic body in the next step. Torques add up, so use `FixedUpdate`.
     pub fn apply_torque(&mut self, entity: Entity, torque: D::Angular) -> Result<(), Error> {
         let (link, world) = self.link(entity)?;

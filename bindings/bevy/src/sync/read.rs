@@ -10,7 +10,7 @@ use prall::Motion;
 
 use super::link::{Link, Orders};
 use super::recipe::{Part, Recipe};
-use crate::body::{Body, Velocity};
+use crate::body::{Body, Sleeping, Velocity};
 use crate::collider::{Awaited, Collider};
 use crate::error::Error;
 use crate::frame::{Ancestry, Frame, MAX_DEPTH, Tree};
@@ -39,6 +39,7 @@ pub(crate) fn read<D: Space>(
     mut tree: Tree,
     time: Res<Time<Fixed>>,
     mut refusals: Refusals,
+    (sleepers, mut commands): (Query<(), With<Sleeping>>, Commands),
 ) {
     let physics = &mut *physics;
     physics.reading += 1;
@@ -109,6 +110,10 @@ pub(crate) fn read<D: Space>(
     }
     report_new(physics, errors, &mut refusals);
     for entity in fixed {
+        // No step looks at scenery, so one that was made fixed in its sleep would keep the mark.
+        if sleepers.contains(entity) {
+            commands.entity(entity).try_remove::<Sleeping>();
+        }
         if !physics.refused.contains_key(&entity) {
             physics.shelve(entity, &tree);
         }

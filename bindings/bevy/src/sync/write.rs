@@ -1,10 +1,10 @@
 //! From the engine to the components.
 
 use bevy_ecs::prelude::*;
-use prall::{Motion, World};
+use prall::{BodyState, Motion, World};
 
 use super::link::{Link, Orders};
-use crate::body::Velocity;
+use crate::body::{Sleeping, Velocity};
 use crate::frame::Tree;
 use crate::interpolation::Glide;
 use crate::physics::Physics;
@@ -14,11 +14,18 @@ pub(crate) fn write<D: Space>(
     mut physics: ResMut<Physics<D>>,
     mut velocities: Query<&mut Velocity<D>>,
     mut tree: Tree,
+    sleepers: Query<(), With<Sleeping>>,
+    mut commands: Commands,
 ) {
     let Physics { world, links, .. } = &mut *physics;
     let mut nested = Vec::new();
     for (&entity, link) in links.iter_mut() {
         link.orders = Orders::default();
+        match (world.get(link.id).is_some_and(BodyState::is_asleep), sleepers.contains(entity)) {
+            (true, false) => _ = commands.entity(entity).try_insert(Sleeping),
+            (false, true) => _ = commands.entity(entity).try_remove::<Sleeping>(),
+            _ => {}
+        }
         match (link.body.motion, link.ancestry.depth) {
             (Motion::Fixed, _) => {}
             (_, 0) => write_body(entity, link, world, &mut velocities, &mut tree),

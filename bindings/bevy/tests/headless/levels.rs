@@ -41,3 +41,22 @@ fn a_level_becomes_named_entities_that_leave_with_their_root() {
     game.steps(1);
     assert_eq!(game.flat().world().len(), 1);
 }
+
+#[test]
+fn a_door_from_gltf_hangs_on_its_hinge() {
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/door.gltf");
+    let model = r#"{"asset": {"version": "2.0"}, "extensions": {"KHR_implicit_shapes": {"shapes": [{"type": "box"}]},
+        "KHR_physics_rigid_bodies": {"physicsJoints": [{"limits": [{"linearAxes": [0, 1, 2], "max": 0},
+            {"angularAxes": [1, 2], "max": 0}, {"angularAxes": [0], "min": 0, "max": 0.5}]}]}},
+        "nodes": [{"name": "hinge", "extensions": {"KHR_physics_rigid_bodies": {"joint": {"connectedNode": 2, "joint": 0}}}},
+            {"translation": [0, 0, 1], "children": [2],
+             "extensions": {"KHR_physics_rigid_bodies": {"motion": {}, "collider": {"geometry": {"shape": 0}}}}},
+            {"translation": [0, 0, -1]}]}"#;
+    std::fs::write(path, model).unwrap();
+    let mut game = Game::falling();
+    game.world_mut().commands().spawn_level::<D3>(&LevelSpec::new(path)).unwrap();
+    game.world_mut().flush();
+    game.steps(64);
+    let door = game.run(|hinge: Single<&Joint3>| hinge.a);
+    assert_near(game.position(door), [0.0, -0.5_f32.sin(), 0.5_f32.cos()]);
+}

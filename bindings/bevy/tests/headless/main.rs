@@ -1,9 +1,11 @@
 //! The plugin in an app without a window. One binary, since linking Bevy is slow.
 
+mod bodies;
 mod edits;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod handler;
 mod hierarchy;
 mod joints;
 #[cfg(feature = "level")]
@@ -12,7 +14,10 @@ mod levels;
 mod meshes;
 mod messages;
 mod motion;
+mod observers;
 mod queries;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod refusals;
 mod scenery;
 mod soak;
