@@ -1,11 +1,11 @@
-//! A platformer on the Tiled map `level.tmx`. The arrow keys run, Space jumps, and Down crouches or drops
-//! through a plank.
+//! A platformer on the Tiled map `level.tmx`. The arrow keys run, Space jumps, Down crouches or drops
+//! through a plank, and Up takes hold of the rope.
 
 use std::error::Error;
 
 use macroquad::prelude::*;
 use prall::glam::DVec2;
-use prall::{Body, BodyId, D2, Event, Filter, Mover, Pose, Preset, Shape, World2};
+use prall::{Body, BodyId, D2, Event, Filter, Joint, JointId, Motion, Mover, Pose, Preset, Shape, World2};
 use prall_scene::import::{self, Options};
 
 const DT: f64 = 1.0 / 120.0;
@@ -17,6 +17,10 @@ const JUMP: f64 = 600.0;
 /// The hero's mass is that of a crate, and his strength twice its friction.
 const MASS: f64 = 600.0;
 const STRENGTH: f64 = 1.4 * MASS * GRAVITY;
+/// The layers. The rope is on one of its own, and meets nothing.
+const SOLID: u64 = 1;
+const ROPE: u64 = 2;
+const LINKS: u32 = 10;
 
 /// His feet stay where they are.
 fn figure(crouches: bool) -> Shape<D2> {
@@ -34,6 +38,20 @@ fn paint(body: Body<D2>, colour: u32) -> Body<D2> {
     body.user_data(u64::from(colour))
 }
 
+/// A chain of links down the middle of `area`, which hangs on the world.
+fn hang_rope(world: &mut World2, area: &Shape<D2>) -> Result<(), prall::Error> {
+    let bounds = area.bounds(&Pose::IDENTITY);
+    let (length, mut above) = ((bounds.max.y - bounds.min.y) / f64::from(LINKS), None);
+    let link = Body::dynamic(Shape::capsule(2.0, 0.5 * length)).mass(0.02 * MASS).damping(0.5);
+    for number in 0..LINKS {
+        let top = DVec2::new(bounds.centre().x, bounds.min.y + length * f64::from(number));
+        let link = link.clone().at(top + DVec2::Y * 0.5 * length).layers(ROPE).hits(0);
+        let link = world.add(paint(link, 0xd9c28f))?;
+        world.add_joint(Joint::hinge(link, above.replace(link), top))?;
+    }
+    Ok(())
+}
+
 struct Game {
     world: World2,
     hero: BodyId,
@@ -42,6 +60,8 @@ struct Game {
     velocity: DVec2,
     ground: Option<BodyId>,
     crouches: bool,
+    /// His hold on the rope.
+    grip: Option<JointId>,
 }
 
 impl Game {
@@ -64,14 +84,25 @@ impl Game {
             let coin = Body::fixed(Shape::ball(8.0)).sensor(true).at(place(&format!("coin{number}"))?);
             world.add(paint(coin, 0xffd700))?;
         }
+        hang_rope(&mut world, &part("rope")?)?;
         let start = place("start")?;
-        let hero = world.add(paint(Body::kinematic(figure(false)).at(start), 0xe4572e))?;
-        Ok(Self { world, hero, ferry, start, velocity: DVec2::ZERO, ground: None, crouches: false })
+        let hero = Body::kinematic(figure(false)).at(start).restitution(0.0).lock_rotation(true);
+        let hero = world.add(paint(hero, 0xe4572e))?;
+        Ok(Self {
+            world,
+            hero,
+            ferry,
+            start,
+            velocity: DVec2::ZERO,
+            ground: None,
+            crouches: false,
+            grip: None,
+        })
     }
 
     /// He stands up only where there is room.
     fn crouch(&mut self, crouches: bool) -> Result<(), prall::Error> {
-        let solid = Filter::new().except(self.hero).only(|_, body| body.one_way().is_none());
+        let solid = Filter::new().layers(SOLID).except(self.hero).only(|_, body| body.one_way().is_none());
         if crouches != self.crouches
             && (crouches
                 || !self.world.overlaps_any(&figure(false), &self.world[self.hero].pose(), &solid)?)
@@ -82,27 +113,55 @@ impl Game {
         Ok(())
     }
 
-    fn step(&mut self, run: f64, jumps: bool, drops: bool) -> Result<(), prall::Error> {
-        // Platforms get their goals first, so that the mover knows where they are going.
-        let swing = 70.0 * (1.0 - (1.2 * self.world.time()).cos());
-        self.world.move_to(self.ferry, Pose::at([swing, 0.0]))?;
+    /// On the rope he is a dynamic body, and off it the mover's. Either way he keeps his velocity.
+    fn hold(&mut self, holds: bool) -> Result<(), prall::Error> {
+        let (hero, velocity) = (self.hero, self.velocity);
+        if let Some(grip) = self.grip.take_if(|_| !holds) {
+            self.world.remove_joint(grip)?;
+            self.velocity = self.world[hero].velocity();
+            self.world.edit(hero, |hero| hero.motion(Motion::Kinematic))?;
+        } else if holds && self.grip.is_none() {
+            let hands = self.world[hero].position();
+            if let Some((link, near)) = self.world.nearest_point(hands, 16.0, &Filter::new().layers(ROPE))? {
+                self.world.edit(hero, |hero| hero.motion(Motion::Dynamic).mass(MASS).velocity(velocity))?;
+                (self.grip, self.ground) =
+                    (Some(self.world.add_joint(Joint::hinge(hero, link, near.point))?), None);
+            }
+        }
+        Ok(())
+    }
 
+    fn walk(&mut self, run: f64, jumps: bool, drops: bool) -> Result<(), prall::Error> {
         self.crouch(drops)?;
         // His feet have only the grip of the ground, so on ice he is slow to start and to stop.
-        let grip = 8.0
+        let traction = 8.0
             * GRAVITY
             * DT
             * self.ground.and_then(|ground| self.world.get(ground)).map_or(0.2, |ground| ground.friction());
         let wished = run * if self.crouches { 0.5 * RUN } else { RUN };
-        self.velocity.x += (wished - self.velocity.x).clamp(-grip, grip);
+        self.velocity.x += (wished - self.velocity.x).clamp(-traction, traction);
         self.velocity.y = if jumps && self.ground.is_some() { -JUMP } else { self.velocity.y + GRAVITY * DT };
         let mover = Mover::new().up(UP).skin(0.1).step_height(10.0).snap(10.0).ride(DT).drops(drops);
         let mover = mover.weight(MASS * GRAVITY).strength(STRENGTH);
-        let slide = mover.drive(&mut self.world, self.hero, self.velocity * DT, &Filter::new())?;
+        let slide =
+            mover.drive(&mut self.world, self.hero, self.velocity * DT, &Filter::new().layers(SOLID))?;
         // He goes on leaning against what stops him, which is how he pushes a crate.
         self.velocity.y = slide.clip(self.velocity).y;
         self.ground = slide.ground().map(|ground| ground.body);
+        Ok(())
+    }
 
+    fn step(&mut self, run: f64, jumps: bool, drops: bool, holds: bool) -> Result<(), prall::Error> {
+        // Platforms get their goals first, so that the mover knows where they are going.
+        let swing = 70.0 * (1.0 - (1.2 * self.world.time()).cos());
+        self.world.move_to(self.ferry, Pose::at([swing, 0.0]))?;
+
+        self.hold(holds)?;
+        if self.grip.is_some() {
+            self.world.apply_force(self.hero, [0.15 * run * MASS * GRAVITY, 0.0])?;
+        } else {
+            self.walk(run, jumps, drops)?;
+        }
         for event in self.world.step(DT)?.events().to_vec() {
             if let Event::Enter { sensor, body, .. } = event
                 && body == self.hero
@@ -110,7 +169,7 @@ impl Game {
                 self.world.remove(sensor)?;
             }
         }
-        if slide.position().y > 700.0 {
+        if self.world[self.hero].position().y > 700.0 {
             self.world.teleport(self.hero, Pose::at(self.start))?;
             self.velocity = DVec2::ZERO;
         }
@@ -128,9 +187,11 @@ impl Game {
         }
         let status = match self.world.bodies().filter(|(_, body)| body.is_sensor()).count() {
             0 => "All coins found! R starts again".to_owned(),
-            coins => format!("Coins left: {coins}   Arrows run, Space jumps, Down crouches and drops"),
+            coins => {
+                format!("Coins: {coins}   Arrows run, Space jumps, Down crouches, Up grabs the rope")
+            }
         };
-        draw_text(status, 28.0, 30.0, 26.0, WHITE);
+        draw_text(status, 28.0, 30.0, 24.0, WHITE);
     }
 }
 
@@ -145,7 +206,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         jumps |= is_key_pressed(KeyCode::Space);
         owed = f64::min(owed + f64::from(get_frame_time()), 0.1);
         while owed >= DT {
-            game.step(run, std::mem::take(&mut jumps), is_key_down(KeyCode::Down))?;
+            game.step(run, std::mem::take(&mut jumps), is_key_down(KeyCode::Down), is_key_down(KeyCode::Up))?;
             owed -= DT;
         }
         set_camera(&Camera2D {
@@ -166,7 +227,7 @@ fn the_hero_skids_rides_pushes_and_crouches() -> Result<(), Box<dyn Error>> {
         let mut game = Game::new()?;
         game.world.teleport(game.hero, Pose::at(from))?;
         for &(run, crouches, steps) in [(0.0, false, 10)].iter().chain(moves) {
-            (0..steps).try_for_each(|_| game.step(run, false, crouches))?;
+            (0..steps).try_for_each(|_| game.step(run, false, crouches, false))?;
         }
         Ok::<_, Box<dyn Error>>(game.world[game.hero].position().x)
     };
@@ -178,5 +239,21 @@ fn the_hero_skids_rides_pushes_and_crouches() -> Result<(), Box<dyn Error>> {
     assert!((700.0..735.0).contains(&play([680.0, 461.0], &[(1.0, false, 50)])?));
     assert!(play([70.0, 161.0], &[(1.0, false, 60)])? < 81.0);
     assert!(play([70.0, 161.0], &[(1.0, true, 40), (1.0, false, 20)])? > 110.0);
+    Ok(())
+}
+
+#[test]
+fn the_hero_swings_over_the_pit() -> Result<(), Box<dyn Error>> {
+    let mut game = Game::new()?;
+    game.world.teleport(game.hero, Pose::at([360.0, 461.0]))?;
+    // He jumps from the edge, and reaches for the rope on his way down.
+    (0..130).try_for_each(|step| game.step(1.0, step == 10, false, step > 60))?;
+    assert!(game.grip.is_some() && game.world.joints().all(|(_, joint)| joint.gap() < 0.01));
+    (0..70).try_for_each(|step| game.step(f64::from(step < 45), false, false, false))?;
+    assert!(
+        game.ground.is_some() && game.world[game.hero].position().x > 620.0,
+        "{:?}",
+        game.world[game.hero]
+    );
     Ok(())
 }
