@@ -1,5 +1,6 @@
 //! The component that gives an entity a shape.
 
+use std::f64::consts::FRAC_PI_2;
 use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
@@ -74,6 +75,12 @@ macro_rules! from_primitives {
 
 from_primitives!(D2 {
     Circle: |circle| Shape::ball(circle.radius.into()),
+    Ellipse: |ellipse| Shape::ellipsoid(ellipse.half_size.to_array()),
+    Arc2d: |arc| {
+        // Bevy's arc has its middle on +y.
+        let half = f64::from(arc.half_angle);
+        Shape::arc(arc.radius.into(), FRAC_PI_2 - half, FRAC_PI_2 + half)
+    },
     Rectangle: |rectangle| Shape::cuboid(rectangle.half_size.to_array()),
     Capsule2d: |capsule| Shape::capsule(capsule.radius.into(), capsule.half_length.into()),
     Triangle2d: |triangle| Shape::hull(triangle.vertices.map(<[f32; 2]>::from)),

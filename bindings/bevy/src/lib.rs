@@ -37,6 +37,7 @@ pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
 pub use prall::{
     self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape,
+    Wrap,
 };
 #[cfg(feature = "level")]
 pub use prall_scene::{self, LevelSpec};

@@ -15,7 +15,7 @@ use bevy_ecs::prelude::{Entity, Resource};
 pub use contacts::Contact;
 pub use filter::Filter;
 pub use mover::Slide;
-use prall::{BodyId, D2, D3, JointId, JointState, World};
+use prall::{BodyId, D2, D3, JointId, JointState, World, Wrap};
 pub use queries::Hit;
 
 use crate::error::Error;
@@ -84,6 +84,12 @@ impl<D: Space> Physics<D> {
     /// Whether bodies that have come to rest fall [asleep](crate::Sleeping). Default true.
     pub fn set_sleep(&mut self, allowed: bool) {
         self.world.set_sleep(allowed);
+    }
+
+    /// Makes the world periodic, or endless again: see [`World::set_wrap`]. A `Transform` jumps when its body crosses an
+    /// edge.
+    pub fn set_wrap(&mut self, wrap: Option<Wrap<D>>) -> Result<(), Error> {
+        Ok(self.world.set_wrap(wrap)?)
     }
 
     /// The engine's world, for all that this crate does not wrap.

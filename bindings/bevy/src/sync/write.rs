@@ -1,7 +1,7 @@
 //! From the engine to the components.
 
 use bevy_ecs::prelude::*;
-use prall::{BodyState, Motion, World};
+use prall::{BodyState, Motion, Pose, World};
 
 use super::link::{Link, Orders};
 use crate::body::{Sleeping, Velocity};
@@ -53,12 +53,21 @@ fn write_body<D: Space>(
 ) {
     let (Some(state), Ok(&before)) = (world.get(link.id), tree.transforms.get(entity)) else { return };
     let (pose, is_dynamic) = (state.pose(), link.body.motion == Motion::Dynamic);
+    let (from, current) =
+        (link.pose.position, |tree: &Tree| tree.transforms.get(entity).copied().unwrap_or(before));
+    // The game's edit of a dynamic body was a jump, and that of a kinematic one is part of its way.
+    let mut start = if is_dynamic { before } else { link.glide.end };
     if is_dynamic || pose != link.pose {
         link.write_transform(pose, entity, tree);
     }
-    // The game's edit of a dynamic body was a jump, and that of a kinematic one is part of its way.
-    let start = if is_dynamic { before } else { link.glide.end };
-    link.glide = Glide::new(start, tree.transforms.get(entity).copied().unwrap_or(before));
+    // A body that has crossed an edge glides in from beyond the other one, and not back across the world.
+    if let Some(way) =
+        world.wrap().map(|wrap| wrap.offset(from, pose.position)).filter(|&way| way != pose.position - from)
+    {
+        let unwrapped = link.ancestry.frame.place(before, &Pose { position: from + way, ..pose });
+        start.translation += current(tree).translation - unwrapped.translation;
+    }
+    link.glide = Glide::new(start, current(tree));
 
     if is_dynamic && let Ok(mut velocity) = velocities.get_mut(entity) {
         link.velocity = Velocity::of(state);

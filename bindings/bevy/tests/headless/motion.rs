@@ -74,6 +74,27 @@ fn without_interpolation_frames_show_the_last_step() {
 }
 
 #[test]
+fn a_body_glides_over_an_edge_and_into_an_arc() {
+    let mut game = Game::new();
+    let wrap = bevy_prall::Wrap::new([-2.5, -9.0], [2.5, 9.0]).unwrap();
+    game.world_mut().resource_mut::<Physics2>().set_wrap(Some(wrap)).unwrap();
+    let body = game.spawn(ball(Vec2::X * 64.0));
+    game.steps(3);
+    game.frame(0.75);
+    assert_near(game.shown(body), [-2.25, 0.0, 0.0]);
+
+    let mut game = Game::new();
+    game.spawn(Collider2::from(Arc2d::new(3.0, 0.5)));
+    let egg = game.spawn((
+        Body2::dynamic(),
+        Collider2::from(Ellipse::new(0.5, 1.0)),
+        Velocity2::linear(Vec2::Y * 64.0),
+    ));
+    game.steps(6);
+    assert_near(game.shown(egg), [0.0, -1.0, 0.0]);
+}
+
+#[test]
 fn a_run_condition_pauses_without_jitter() {
     #[derive(Resource)]
     struct Paused;
