@@ -67,9 +67,12 @@ fn run() -> Result<(), Box<dyn Error>> {
     if standings.is_empty() {
         return Err("none of the chosen engines takes part in the chosen cases".into());
     }
-    let tables = report::markdown(&standings);
-    writeln!(stdout(), "{}", if options.json { report::json(&standings) } else { tables.clone() })?;
-    Ok(page.map_or(Ok(()), |page| page.update(&tables, &report::chart(&standings)))?)
+    writeln!(
+        stdout(),
+        "{}",
+        if options.json { report::json(&standings) } else { report::markdown(&standings) }
+    )?;
+    Ok(page.map_or(Ok(()), |page| page.update(&report::summary(&standings), &report::chart(&standings)))?)
 }
 
 fn choose(options: &Options) -> Result<Vec<Case>, String> {

@@ -25,14 +25,14 @@ pub fn markdown(standings: &[Standing]) -> String {
     text
 }
 
-fn geometric_mean(group: &[Standing]) -> Option<String> {
+pub(super) fn geometric_mean(group: &[Standing]) -> Option<String> {
     let logarithm = |standing: &Standing| Some(standing.ratio(standing.rival()?).ln());
     let mean = group.iter().map(logarithm).sum::<Option<f64>>()? / group.len() as f64;
     Some(format!("\nThe geometric mean of the ratios to the fastest peer is {}.\n", rounded(mean.exp())))
 }
 
 /// Headings and cells. A column that is empty throughout a table is left out of it.
-type Row = Vec<(&'static str, Option<String>)>;
+pub(super) type Row = Vec<(&'static str, Option<String>)>;
 
 fn row(standing: &Standing, outcome: &Outcome) -> Row {
     let (case, first, quality) = (&standing.case, &standing.outcomes[0], outcome.quality);
@@ -101,7 +101,7 @@ fn row(standing: &Standing, outcome: &Outcome) -> Row {
     ]
 }
 
-fn table(rows: &[Row]) -> String {
+pub(super) fn table(rows: &[Row]) -> String {
     // The headings, the rule under them, and the rows.
     let mut lines = vec![String::from("|"); rows.len() + 2];
     for (column, &(heading, _)) in rows[0].iter().enumerate() {
@@ -110,7 +110,7 @@ fn table(rows: &[Row]) -> String {
             continue;
         }
         let width = cells.iter().chain([&heading]).map(|cell| cell.chars().count()).max().unwrap_or(0);
-        let is_text = ["Case", "Engine", "Variant", "Aim", "Note"].contains(&heading);
+        let is_text = ["Case", "Engine", "Variant", "Aim", "Note", "Others, as multiples"].contains(&heading);
         let rule = "-".repeat(width - 1) + if is_text { "-" } else { ":" };
         for (line, cell) in lines.iter_mut().zip([heading, &rule].into_iter().chain(cells)) {
             *line += &if is_text { format!(" {cell:width$} |") } else { format!(" {cell:>width$} |") };

@@ -5,12 +5,14 @@ mod json;
 mod machine;
 mod markdown;
 mod page;
+mod summary;
 mod units;
 
 pub use chart::chart;
 pub use json::{json, outcomes_from_json};
 pub use markdown::{list, markdown};
 pub use page::Page;
+pub use summary::summary;
 pub use units::{duration, grouped};
 
 use crate::cases::{Case, Proviso};

@@ -27,6 +27,8 @@ const SCENES: &[(&str, &str)] = embedded! {
     "bridge",
     "car",
     "ragdolls",
+    "top",
+    "orbits",
     "space",
     "terrain",
     "house",

@@ -50,9 +50,9 @@ pub use build::{AddedLevel, LevelBody, LevelJoint, Loader, Overlap, SceneDimensi
 pub use document::{OneOrMany, Syntax};
 pub use error::Error;
 pub use spec::{
-    BodySpec, ExclusionSpec, JointSpec, JointSpringSpec, LevelSpec, MotorSpec, PartOptionsSpec, PartSpec,
-    PortalSpec, RoomSpec, RotationSpec, RuleSpec, Scene, SectorsSpec, ShapeKind, ShapeSpec, SpringSpec,
-    SwarmSpec, ViewerSpec, WrapSpec,
+    AttractorSpec, BodySpec, ExclusionSpec, JointSpec, JointSpringSpec, LevelSpec, MotorSpec,
+    PartOptionsSpec, PartSpec, PortalSpec, RoomSpec, RotationSpec, RuleSpec, Scene, SectorsSpec, ShapeKind,
+    ShapeSpec, SpringSpec, SwarmSpec, ViewerSpec, WrapSpec,
 };
 pub use steps::Steps;
 

@@ -56,7 +56,7 @@ pub use math::{
     Aabb, D2, D3, Dimension, IntoInertia, IntoRotation, IntoSpin, IntoVector, Pose, Rotation2, Vector, Wrap,
 };
 pub use shape::{Geometry, Shape, Site};
-pub use step::{Collision, Event, Impact, Report};
+pub use step::{Attractor, Collision, Event, Impact, Report};
 pub use step::{Correction, Method};
 pub use step::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub use volume::{BoundingSphere, Obb};

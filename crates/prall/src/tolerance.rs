@@ -219,6 +219,9 @@ pub const ROOT_ITERATIONS: usize = 128;
 /// Conservative advancement stops this near to the impact, as a share of r, and then takes one Newton step.
 pub const ADVANCE_PRECISION: f64 = 1e-11;
 
+/// A rough search for an impact finds each gap to this share of what is left of it.
+pub const FAR_PRECISION: f64 = 0.1;
+
 /// Where the gap itself is found only roughly, it stops at this many times that error.
 pub const ROUGH_ADVANCE: f64 = 4.0;
 
@@ -234,8 +237,8 @@ pub const PARTING_STRIDE: f64 = 0.1;
 pub const PARTING_SAMPLES: usize = 64;
 
 /// The angle in radians after which a tumbling body's path is renewed. Its orientation then errs by less than
-/// 2e-4 of that angle, and its energy and angular momentum not at all.
-pub const TUMBLE_ANGLE: f64 = 0.4;
+/// 1e-4 of that angle, and its energy and angular momentum not at all.
+pub const TUMBLE_ANGLE: f64 = 0.33;
 
 /// The same for steady spin, where it only bounds the searches.
 pub const STEADY_ANGLE: f64 = 1.4;
@@ -246,7 +249,7 @@ pub const TUMBLE_SLIP: f64 = 0.1;
 /// Damping rate × the length of a segment. The position then errs by its square over 12.
 pub const DAMPING_SEGMENT: f64 = 0.02;
 
-/// Steady spin and damping cut a step into no more segments than this, which is within a body's own events.
+/// Spin and damping cut a step into no more segments than this, which is within a body's own events.
 pub const SEGMENTS_PER_STEP: f64 = 32.0;
 
 /// Sweeps over the points of one impact. Energy holds even if they run out.
@@ -412,7 +415,7 @@ pub const STEP_GRAIN: usize = 256;
 
 /// In an island of this many bodies nothing can balance on its own, so any manifold is kept, and over this share of r.
 pub const PILE_BODIES: usize = 12;
-pub const STALE_IN_A_PILE: f64 = 0.1;
+pub const STALE_IN_A_PILE: f64 = 0.04;
 
 /// There the gaps of hulls and cylinders are found to this share of r, and in other lasting contact to this.
 pub const PILE_PRECISION: f64 = 3e-4;
@@ -481,6 +484,29 @@ pub const NEWTON_STEPS: usize = 24;
 
 /// They end when velocities change by less than this share of r per step.
 pub const NEWTON_PRECISION: f64 = 1e-6;
+
+/// An island of at most so many bodies is traced, in a crowd of at most so many that are awake. The work of all
+/// traces in a step, in measurements of a ball's gap, is about a millisecond's.
+pub const TRACED_BODIES: usize = 8;
+pub const TRACED_CROWD: usize = 64;
+pub const TRACE_WORK: i32 = 24_000;
+
+/// It is traced while a ball moves along by this share of r in a step, or a side tilts by this many radians.
+pub const TRACED_ROLL: f64 = 5e-3;
+pub const TRACED_TILT: f64 = 1e-3;
+
+/// The angle in radians by which a contact turns in an inner step of a trace. Periods then err by 2e-4.
+pub const TRACE_ANGLE: f64 = 0.06;
+
+/// No such step is shorter than this share of dt.
+pub const SHORTEST_TRACE: f64 = 1e-3;
+
+/// It keeps gaps to this share of r, and a point within this share has arrived.
+pub const TRACE_PRECISION: f64 = 1e-6;
+pub const ARRIVAL: f64 = 2e-5;
+
+/// The angle in radians that a circular orbit about an attractor turns in an inner step.
+pub const ORBIT_ANGLE: f64 = 0.03;
 
 /// A body is calm below this share of √(g·r): 1 cm/s for a ball of 1 m. Without friction nothing would slow
 /// it down, so it must be all but still.

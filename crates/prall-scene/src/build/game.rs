@@ -1,14 +1,14 @@
-//! Sectors, viewers, exclusion rules, rooms and portals.
+//! Attractors, sectors, viewers, exclusion rules, rooms and portals.
 
 use std::collections::HashMap;
 
-use prall::{Dimension, Exclusion, RoomId, Sectors, Vector, Viewer};
+use prall::{Attractor, Dimension, Exclusion, RoomId, Sectors, Vector, Viewer};
 
 use super::dimension::{points, pose, vector};
 use super::names::{Namer, unique_names};
 use super::{Loader, SceneDimension, Simulation};
 use crate::error::{Error, Within, nearest, shortened};
-use crate::{ExclusionSpec, PortalSpec, RoomSpec, Scene, SectorsSpec, ViewerSpec, limits};
+use crate::{AttractorSpec, ExclusionSpec, PortalSpec, RoomSpec, Scene, SectorsSpec, ViewerSpec, limits};
 
 type RoomsByName<'a> = HashMap<&'a str, RoomId>;
 
@@ -18,6 +18,11 @@ pub(super) fn apply<D: SceneDimension>(
     loader: &mut Loader<D>,
     simulation: &mut Simulation<D>,
 ) -> Result<(), Error> {
+    let specs = scene.attractors.as_ref().map_or(&[][..], |attractors| attractors.as_slice());
+    let attractors =
+        specs.iter().enumerate().map(|(index, spec)| attractor(spec, namer, simulation).in_item(index, None));
+    let attractors = attractors.collect::<Result<Vec<_>, _>>().under("attractor")?;
+    simulation.world.set_attractors(attractors).under("attractor")?;
     simulation.world.set_sectors(scene.sectors.as_ref().map(sectors).transpose().under("sectors")?);
     let viewers = scene.viewers.as_ref().map_or(&[][..], |viewers| viewers.as_slice());
     for (index, spec) in viewers.iter().enumerate() {
@@ -38,6 +43,19 @@ pub(super) fn apply<D: SceneDimension>(
         add_portal(spec, &rooms, simulation).in_item(index, spec.name.as_deref()).under("portal")?;
     }
     Ok(())
+}
+
+fn attractor<D: Dimension>(
+    spec: &AttractorSpec,
+    namer: &Namer,
+    simulation: &Simulation<D>,
+) -> Result<Attractor<D>, Error> {
+    let position = spec.position.as_deref().map_or(Ok(D::Vector::ZERO), vector::<D>).under("position")?;
+    let attractor = Attractor::new(position, spec.strength);
+    Ok(match &spec.body {
+        Some(name) => attractor.on(simulation.ids()[namer.find(name).under("body")?]),
+        None => attractor,
+    })
 }
 
 fn sectors<D: Dimension>(spec: &SectorsSpec) -> Result<Sectors<D>, Error> {

@@ -16,6 +16,18 @@ table! {
 }
 
 table! {
+    /// A point that gives dynamic bodies an acceleration of strength / distance² towards itself.
+    pub struct AttractorSpec as "attractor" {
+        /// Where it is. Default: the origin.
+        position: Option<Vec<f64>> = None,
+        /// In length³ per time². A negative one repels.
+        strength: f64,
+        /// The name of a body that carries it. The position is then in that body's frame.
+        body: Option<String> = None,
+    }
+}
+
+table! {
     /// Someone who looks at the world.
     pub struct ViewerSpec as "viewer" {
         /// Where the eye is.

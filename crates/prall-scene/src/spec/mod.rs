@@ -9,7 +9,7 @@ mod scene;
 mod shape;
 
 pub use body::{BodySpec, RotationSpec, SwarmSpec};
-pub use game::{ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
+pub use game::{AttractorSpec, ExclusionSpec, PortalSpec, RoomSpec, SectorsSpec, ViewerSpec};
 pub use joint::{JointSpec, JointSpringSpec, MotorSpec};
 pub(crate) use level::{BODY_KEYS, body_with};
 pub use level::{LevelSpec, RuleSpec};

@@ -21,6 +21,8 @@ table! {
         dimensions: u32,
         /// The acceleration of dynamic bodies, in length per time squared. Default: zero.
         gravity: Option<Vec<f64>> = None,
+        /// One point or several that pull the dynamic bodies.
+        attractors as "attractor": Option<OneOrMany<AttractorSpec>> = None,
         /// The length of a step; positive. Default: 1/60.
         dt: f64 = 1.0 / 60.0,
         /// The time to run for; not negative. The last step is shortened to end there. Default: 10.
@@ -125,6 +127,7 @@ impl Scene {
             Degrees,
             SpringSpec,
             WrapSpec,
+            AttractorSpec,
             SectorsSpec,
             ViewerSpec,
             ExclusionSpec,

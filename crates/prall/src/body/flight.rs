@@ -18,7 +18,7 @@ impl<D: Dimension> BodyState<D> {
             } else {
                 D::Vector::ZERO
             },
-            tumbling: self.flags.has(Flags::TUMBLING).then_some(&self.shape),
+            tumbling: self.flags.has(Flags::TUMBLING).then_some((&self.shape, self.until - self.path.time)),
         }
     }
 
@@ -174,10 +174,9 @@ impl<D: Dimension> BodyState<D> {
 
         let tumbling = self.turns() && self.wobbles();
         self.flags.set(Flags::TUMBLING, tumbling);
-        if tumbling {
-            span = span.min(TUMBLE_ANGLE / self.spin.magnitude());
-        } else if self.turns() {
-            span = span.min((STEADY_ANGLE / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP));
+        if self.turns() {
+            let angle = if tumbling { TUMBLE_ANGLE } else { STEADY_ANGLE };
+            span = (angle / self.spin.magnitude()).max(step / SEGMENTS_PER_STEP);
         }
         if self.is_dynamic() {
             self.path.acceleration = self.free_acceleration(gravity);

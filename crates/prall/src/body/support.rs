@@ -1,7 +1,7 @@
 //! The part of a body's record that a gas does without.
 
-use super::BodyState;
 use super::route::Route;
+use super::{BodyState, Flags};
 use crate::math::{Dimension, Pose};
 use crate::reuse::clone_by_field;
 
@@ -39,6 +39,8 @@ pub(crate) struct Support<D: Dimension> {
     pub substeps: u8,
     /// How often cores have deflected this chord.
     pub deflections: u8,
+    /// All of its `force` is from attractors that stand still.
+    pub is_only_pulled: bool,
     /// Acts on the centre of mass during the coming step.
     pub force: D::Vector,
     /// Acts during the coming step.
@@ -52,7 +54,7 @@ pub(crate) struct Support<D: Dimension> {
     pub laps: D::Vector,
 }
 
-clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, joints, laps, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections });
+clone_by_field!(Support<D> { links, velocity, spin, force, torque, goal, route, joints, laps, calm, credit, frame, contacts_changed, passing, pressed_in, is_piled, linger, holder, substeps, deflections, is_only_pulled });
 
 /// A body's entry for one of its joints.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,12 @@ impl<D: Dimension> BodyState<D> {
     #[inline(always)]
     pub(crate) fn attachments(&self) -> &[Attachment] {
         self.support.as_ref().map_or(&[], |support| &support.joints)
+    }
+
+    /// Whether a force acts on it that may be another in the next step.
+    #[inline(always)]
+    pub(crate) fn is_pushed(&self) -> bool {
+        self.flags.has(Flags::DRIVEN) && self.support.as_ref().is_none_or(|support| !support.is_only_pulled)
     }
 
     /// Whether it is a link of a mechanism, which gives it all its paths.

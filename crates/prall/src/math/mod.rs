@@ -4,6 +4,7 @@ mod aabb;
 mod convert;
 mod dimension;
 mod each;
+pub(crate) mod elliptic;
 mod order;
 mod planar;
 mod pose;

@@ -8,6 +8,7 @@ pub(crate) mod convex;
 mod cuboids;
 mod distance;
 mod escape;
+mod euler_top;
 pub(crate) mod impact;
 mod pairing;
 pub(crate) mod path;

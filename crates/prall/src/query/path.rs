@@ -81,8 +81,8 @@ pub(crate) struct Flight<'a, D: Dimension> {
     pub spin: D::Spin,
     /// The point that the shape turns about, in its own frame.
     pub pivot: D::Vector,
-    /// The shape whose inertia makes the spin wander. Without one the spin is steady.
-    pub tumbling: Option<&'a Shape<D>>,
+    /// The shape whose inertia makes the spin wander, and the segment's length. Without them the spin is steady.
+    pub tumbling: Option<(&'a Shape<D>, f64)>,
 }
 
 impl<D: Dimension> Flight<'_, D> {
@@ -102,7 +102,7 @@ impl<D: Dimension> Flight<'_, D> {
     pub fn turn_after(&self, delay: f64) -> (D::Rotation, D::Spin) {
         match self.tumbling {
             _ if delay == 0.0 || !self.spins() => (self.rotation, self.spin),
-            Some(shape) if D::AXES == 3 => tumble(shape, self.rotation, self.spin, delay),
+            Some((shape, span)) if D::AXES == 3 => tumble(shape, (self.rotation, self.spin), delay, span),
             _ => (D::Rotation::from_turn(self.spin * delay).after(self.rotation), self.spin),
         }
     }
@@ -122,10 +122,10 @@ impl<D: Dimension> Flight<'_, D> {
 
     /// Bounds on the speed and on the acceleration that turning gives a point at unit distance.
     ///
-    /// Euler's equations change a tumbling spin by at most ω²/√3 per unit of time, so it grows by under a
-    /// third within a segment.
+    /// Euler's equations change a tumbling spin by at most ω²/√3 per unit of time, and never take it past √2 times
+    /// what it was.
     pub fn turn_bounds(&self) -> (f64, f64) {
         let spin = self.spin.magnitude();
-        if self.tumbling.is_some() { (1.35 * spin, 3.0 * spin * spin) } else { (spin, spin * spin) }
+        if self.tumbling.is_some() { (1.42 * spin, 3.2 * spin * spin) } else { (spin, spin * spin) }
     }
 }

@@ -7,20 +7,32 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
+use super::euler_top::whirl;
 use crate::math::{Angular, D3, Dimension, Inertia, Rotation};
 use crate::shape::Shape;
+use crate::tolerance::TUMBLE_ANGLE;
 
-/// Rotation and spin after `delay`, which must turn the body by at most `TUMBLE_ANGLE`.
+/// Rotation and spin after `delay`, on a segment of the length `span`. One that turns far follows the exact solution.
 pub(crate) fn tumble<D: Dimension>(
     shape: &Shape<D>,
-    rotation: D::Rotation,
-    spin: D::Spin,
+    (rotation, spin): (D::Rotation, D::Spin),
     delay: f64,
+    span: f64,
 ) -> (D::Rotation, D::Spin) {
     let inertia = shape.unit_inertia().to_tensor();
     let start = rotation.inverse().rotate_spin(spin).to_axis();
+    let (turn, spin) = if start.length_squared() * span * span > 1.01 * TUMBLE_ANGLE * TUMBLE_ANGLE {
+        whirl(inertia, start, delay)
+    } else {
+        midpoint_step([inertia, shape.unit_inertia_inverse().to_tensor()], start, delay)
+    };
+    let rotation = rotation.after(D::Rotation::from_components(turn.to_array()));
+    (rotation, rotation.rotate_spin(D::Spin::from_axis(spin)))
+}
 
-    let inverse = shape.unit_inertia_inverse().to_tensor();
+/// The turn, and the spin after it. All are in the body's own axes.
+#[inline]
+fn midpoint_step([inertia, inverse]: [DMat3; 2], start: DVec3, delay: f64) -> (DQuat, DVec3) {
     let guess = start + inverse * (inertia * start).cross(start) * (0.5 * delay);
 
     // The rule follows the true curve of ω, too fast by t²/24 of the trace of the squared derivative of ω'.
@@ -58,9 +70,7 @@ pub(crate) fn tumble<D: Dimension>(
     let lack = middle * short + (middle.cross(change) - derivative * change) * (delay * delay * delay / 12.0);
     let angle = lack.dot((inertia * middle).normalize_or_zero());
     let precession = <DQuat as Rotation<D3>>::from_turn((inertia * start).normalize_or_zero() * angle);
-    let turn = precession * DQuat::from_vec4((middle * half).extend(1.0)).normalize();
-    let rotation = rotation.after(D::Rotation::from_components(turn.to_array()));
-    (rotation, rotation.rotate_spin(D::Spin::from_axis(middle * 2.0 - start)))
+    (precession * DQuat::from_vec4((middle * half).extend(1.0)).normalize(), middle * 2.0 - start)
 }
 
 /// The spin after one explicit step, seen as if the body had not turned. It keeps the energy, and errs by the square
@@ -86,33 +96,40 @@ pub(crate) fn tumble_roughly<D: Dimension>(
 mod tests {
     use super::*;
     use crate::math::random::Random;
-    use crate::tolerance::{TUMBLE_ANGLE, TUMBLE_SLIP};
+    use crate::tolerance::TUMBLE_SLIP;
 
     #[test]
     fn keeps_energy_and_angular_momentum_at_every_moment() {
         let mut random = Random(1);
-        for _ in 0..200 {
+        for round in 0..200 {
             let shape = Shape::<D3>::cuboid([1.0, random.between(0.001, 1.0), random.between(0.001, 1.0)]);
             let momentum = |(rotation, spin): (DQuat, DVec3)| shape.unit_inertia().rotated(rotation) * spin;
             let before = (random.rotation::<D3>(), random.spin::<D3>(10.0));
-            let after =
-                tumble(&shape, before.0, before.1, random.between(0.0, TUMBLE_ANGLE) / before.1.length());
+            let angle = random.between(0.0, 1.0) * if round % 2 == 0 { TUMBLE_ANGLE } else { 1e4 };
+            let after = tumble(&shape, before, angle / before.1.length(), angle / before.1.length());
             assert!(momentum(after).distance(momentum(before)) < 1e-12 * momentum(before).length());
             assert!((momentum(after).dot(after.1) / momentum(before).dot(before.1) - 1.0).abs() < 1e-12);
         }
     }
 
     #[test]
-    fn one_segment_agrees_with_many_short_ones() {
+    fn short_segments_agree_with_the_exact_solution() {
         let mut random = Random(3);
-        for _ in 0..200 {
-            let shape = Shape::<D3>::cuboid([1.0, random.between(0.001, 1.0), random.between(0.001, 1.0)]);
+        for round in 0..400 {
+            // Some have two equal moments, and none has its principal axes along its own.
+            let depth = random.between(0.001, 1.0);
+            let block =
+                Shape::cuboid([1.0, [1.0, depth, random.between(0.001, 1.0)][(round % 8).min(2)], depth]);
+            let pose = crate::Pose { position: DVec3::ZERO, rotation: random.rotation::<D3>() };
+            let shape = Shape::<D3>::compound([(pose, block)]);
             let start = (DQuat::IDENTITY, random.spin::<D3>(10.0));
             let delay = TUMBLE_ANGLE / start.1.length();
-            let fine =
-                (0..100).fold(start, |(rotation, spin), _| tumble(&shape, rotation, spin, delay / 100.0));
-            let error = (tumble(&shape, start.0, start.1, delay).0 * fine.0.inverse()).to_turn().length();
-            assert!(error < 2e-4 * TUMBLE_ANGLE, "{error}");
+            let error = |turn: (DQuat, DVec3), delay: f64| {
+                (turn.0 * tumble(&shape, start, delay, f64::INFINITY).0.inverse()).to_turn().length()
+            };
+            assert!(error(tumble(&shape, start, delay, delay), delay) < 1e-4 * TUMBLE_ANGLE);
+            let fine = (0..1000).fold(start, |turn, _| tumble(&shape, turn, 0.05 * delay, 0.0));
+            assert!(error(fine, 50.0 * delay) < 1e-6);
         }
     }
 
@@ -124,7 +141,7 @@ mod tests {
             let start = random.spin::<D3>(10.0);
             let (delay, tick) = (TUMBLE_ANGLE / start.length(), 1e-6 / start.length());
             let [before, after] =
-                [delay - tick, delay].map(|delay| tumble(&shape, DQuat::IDENTITY, start, delay));
+                [delay - tick, delay].map(|delay| tumble(&shape, (DQuat::IDENTITY, start), delay, delay));
             let rate = (after.0 * before.0.inverse()).to_turn() / tick;
             assert!(rate.distance(after.1) < 0.5 * TUMBLE_SLIP * start.length());
         }

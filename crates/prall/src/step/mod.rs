@@ -5,6 +5,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `state` | Bodies, contacts, the clock, the settings and the work budget |
+//! | `attraction` | The pull of attractors |
 //! | `culling` | Exclusion rules, rooms and portals |
 //! | `mechanism` | Bodies that joints connect: their paths, and how they answer contacts and impacts |
 //! | `queue` | Each body's next event, and the order in which events come |
@@ -13,6 +14,7 @@
 //! | `edit` | The user's changes between steps, and restoring a snapshot |
 //! | `discrete` | The methods that move first and look afterwards |
 
+mod attraction;
 mod culling;
 mod discrete;
 mod edit;
@@ -24,6 +26,7 @@ mod state;
 
 use std::any::Any;
 
+use self::attraction::Attraction;
 use self::culling::Culling;
 use self::discrete::Discrete;
 use self::edit::{Edits, end_drives};
@@ -37,6 +40,7 @@ use crate::parallel::Threads;
 use crate::reuse::{Scratch, clone_by_field};
 use crate::tolerance::RESOLVES;
 
+pub use attraction::Attractor;
 pub(crate) use culling::Sight;
 pub use culling::{Exclusion, Portal, PortalId, Room, RoomId, Skipped, Viewer, ViewerId};
 pub(crate) use edit::{EDITION, checked_rotation};
@@ -46,6 +50,7 @@ pub(crate) use state::{Handler, State};
 #[derive(Debug, Default)]
 pub(crate) struct Engine<D: Dimension> {
     state: State<D>,
+    attraction: Attraction<D>,
     culling: Culling<D>,
     mechanisms: Mechanisms<D>,
     queue: Queue,
@@ -55,7 +60,7 @@ pub(crate) struct Engine<D: Dimension> {
     discrete: Discrete<D>,
 }
 
-clone_by_field!(Engine<D> { state, culling, mechanisms, queue, resting, impacts, edits, discrete });
+clone_by_field!(Engine<D> { state, attraction, culling, mechanisms, queue, resting, impacts, edits, discrete });
 
 #[inline(never)]
 fn step_2d(engine: &mut Engine<D2>, dt: f64, threads: &Threads, handler: Option<Handler>) {
@@ -75,6 +80,14 @@ impl<D: Dimension> Engine<D> {
 
     pub fn culling(&self) -> &Culling<D> {
         &self.culling
+    }
+
+    pub fn attractors(&self) -> &[Attractor<D>] {
+        &self.attraction.attractors
+    }
+
+    pub fn energy_of_attraction(&self) -> f64 {
+        self.attraction.energy(&self.state)
     }
 
     /// Moves everything on by `dt`, and puts what happened since the last step into `report`.
@@ -98,6 +111,7 @@ impl<D: Dimension> Engine<D> {
 
         if self.state.method.is_discrete() {
             self.state.step_end = self.state.now + dt;
+            self.attraction.begin(&mut self.state);
             self.resting.forget_neighbours(&mut self.state);
             if self.state.method != Method::Spring {
                 self.resting.propose_paths(&mut self.state, &mut self.mechanisms, threads);
@@ -106,8 +120,10 @@ impl<D: Dimension> Engine<D> {
             self.discrete.advance(&mut self.state, &mut self.culling, &mut handler);
             self.mechanisms.land(&mut self.state, consider_mechanism);
             discrete::cross_edges(&mut self.state, &mut self.culling);
+            self.attraction.end(&mut self.state);
         } else {
-            let (start, count) = (self.state.now, inner_steps(&self.state));
+            let (start, count) =
+                (self.state.now, inner_steps(&self.state).max(self.attraction.inner_steps(&self.state)));
             for inner in 1..=count {
                 self.state.step = dt / f64::from(count);
                 self.state.step_end = if inner == count {
@@ -115,6 +131,7 @@ impl<D: Dimension> Engine<D> {
                 } else {
                     start + dt * f64::from(inner) / f64::from(count)
                 };
+                self.attraction.begin(&mut self.state);
                 for resolves_left in (0..=RESOLVES).rev() {
                     self.step_crowd(threads, &mut handler);
                     if self.serve_events(&mut handler, resolves_left > 0) {
@@ -125,6 +142,7 @@ impl<D: Dimension> Engine<D> {
                     self.state.shorten_step();
                 }
                 self.mechanisms.land(&mut self.state, consider_mechanism);
+                self.attraction.end(&mut self.state);
             }
         }
 

@@ -170,6 +170,9 @@ impl<D: Dimension> World<D> {
     }
 
     /// Pushes a dynamic body's centre of mass throughout the next step. Forces add up.
+    ///
+    /// A force that is set anew from the position lags by half a step, and so feeds an orbit or a swing. An
+    /// [`Attractor`](crate::Attractor) or a [spring](crate::Joint::spring) keeps the energy.
     pub fn apply_force(&mut self, id: BodyId, force: impl IntoVector<D>) -> Result<(), Error> {
         self.add_load(self.find_as(id, Motion::Dynamic)?, force.into_vector(), D::Spin::NONE)
     }

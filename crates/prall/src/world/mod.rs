@@ -22,11 +22,12 @@ pub use explosion::Explosion;
 pub use mover::{Mover, Slide, SlideHit};
 pub use search::Filter;
 
+use crate::body::BodyId;
 use crate::error::{self, Error};
 use crate::math::{Angular, D2, D3, Dimension, IntoVector, Vector};
 use crate::parallel::Threads;
 use crate::reuse::clone_by_field;
-use crate::step::{Collision, Engine, Handler, Report};
+use crate::step::{Attractor, Collision, Engine, Handler, Report};
 
 /// A 2D world.
 pub type World2 = World<D2>;
@@ -67,6 +68,24 @@ impl<D: Dimension> World<D> {
     pub fn set_gravity(&mut self, gravity: impl IntoVector<D>) -> Result<(), Error> {
         let gravity = error::finite_vector("gravity", gravity.into_vector())?;
         self.engine.set_gravity(gravity);
+        Ok(())
+    }
+
+    /// The points that pull the dynamic bodies.
+    pub fn attractors(&self) -> &[Attractor<D>] {
+        self.engine.attractors()
+    }
+
+    /// Replaces the points that pull the dynamic bodies, and wakes those. Default: none. A step takes time in proportion
+    /// to the attractors times the bodies.
+    pub fn set_attractors(
+        &mut self,
+        attractors: impl IntoIterator<Item = Attractor<D>>,
+    ) -> Result<(), Error> {
+        let attractors = attractors.into_iter().map(Attractor::checked).collect::<Result<Vec<_>, _>>()?;
+        let is_new = |id: &BodyId| !self.attractors().iter().any(|known| known.body == Some(*id));
+        attractors.iter().try_for_each(|attractor| self.check_named(attractor.body.filter(is_new)))?;
+        self.engine.set_attractors(attractors);
         Ok(())
     }
 
@@ -149,13 +168,14 @@ impl<D: Dimension> World<D> {
     }
 
     /// The kinetic, rotational and potential energy of the dynamic bodies, and that of the joints' springs. The
-    /// potential energy is zero at the origin, and does not jump when a body falls through the edge of a wrap.
+    /// potential energy of gravity is zero at the origin, and does not jump when a body falls through the edge of a wrap.
+    /// That of an attractor is zero far away.
     pub fn energy(&self) -> f64 {
         let dynamic =
             self.engine.state().bodies.iter().map(|(_, body)| body).filter(|body| body.is_dynamic());
         let state = self.engine.state();
         let springs = state.joints.iter().fold(0.0, |sum, (_, joint)| sum + joint.energy(&state.bodies));
-        dynamic.fold(springs + state.edge_energy, |sum, body| {
+        dynamic.fold(springs + state.edge_energy + self.engine.energy_of_attraction(), |sum, body| {
             let weight = self.gravity() * (body.mass * body.options().gravity_scale);
             sum + body.kinetic_energy() - weight.dot(body.centre())
         })

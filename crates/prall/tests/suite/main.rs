@@ -18,5 +18,6 @@ mod resting;
 mod rigid;
 mod search;
 mod snapshots;
+mod textbook;
 mod worlds;
 mod wrap;

@@ -25,7 +25,7 @@ pub(super) fn separation<D: Dimension>(
         // The search for a depth ends early on a curved surface.
         let terms =
             Rough { axis: Some(rough.normal), size: radii.min_element(), precision: ADVANCE_PRECISION };
-        let pulled = general::rough_separation(pair, terms, f64::INFINITY);
+        let pulled = general::rough_separation(pair, terms, f64::INFINITY, |_| 0.0);
         rough = pulled.filter(|pulled| pulled.distance > rough.distance).unwrap_or(rough);
     }
     let at_corner =

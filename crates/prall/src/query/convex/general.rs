@@ -57,11 +57,12 @@ pub(crate) struct Rough<D: Dimension> {
 /// The separation, or else a gap that is over `enough`. None for a deep overlap, where a better axis may lie anywhere.
 ///
 /// Cores that overlap a little are pulled apart along the best axis so far. Their nearest features are then the deepest
-/// ones, which saves the search for a depth.
+/// ones, which saves the search for a depth. `leeway` tells by how much more a given distance may fall short.
 pub(super) fn rough_separation<D: Dimension>(
     pair: &Pair<D>,
     rough: Rough<D>,
     enough: f64,
+    leeway: impl Fn(f64) -> f64,
 ) -> Option<Separation<D>> {
     // Only a shallow overlap is sure to be the least one, or nearly so.
     if let Some(found) = over_face(pair, rough.axis, -0.25 * rough.size) {
@@ -72,14 +73,16 @@ pub(super) fn rough_separation<D: Dimension>(
     for _ in 0..PULLS {
         let axis = known.unwrap_or_else(|| pair.guess());
         let pull = known.map_or(0.0, |axis| larger(clearance - pair.axis(axis).gap, 0.0));
-        let bounds = gjk::walk(
+        let bounds = gjk::walk_roughly(
             |normal| pair.lowest(normal).shifted(axis * pull),
             axis,
             [0.25 * clearance, enough + pull + clearance],
             noise,
+            |distance| leeway(distance - pull).min(0.5 * distance),
         );
         let Axis { normal, gap } = bounds.axis;
-        if gap > 0.25 * clearance && (pull == 0.0 || 1.0 - normal.dot(axis) <= rough.precision / PULL) {
+        let precision = rough.precision + leeway(gap - pull) / rough.size;
+        if gap > 0.25 * clearance && (pull == 0.0 || 1.0 - normal.dot(axis) <= precision / PULL) {
             let found = Separation::from_a(bounds.point_a, normal, gap - pull * axis.dot(normal));
             return (found.distance > -rough.size).then_some(found);
         }

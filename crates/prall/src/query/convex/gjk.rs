@@ -72,8 +72,20 @@ impl<V: Vector> Bounds<V> {
 pub(super) fn walk<V: Vector>(
     lowest: impl Fn(V) -> Vertex<V>,
     guess: V,
+    range: [f64; 2],
+    noise: f64,
+) -> Bounds<V> {
+    walk_roughly(lowest, guess, range, noise, |_| 0.0)
+}
+
+/// The same, where `leeway` tells by how much more the bounds on a given distance may differ.
+#[inline]
+pub(super) fn walk_roughly<V: Vector>(
+    lowest: impl Fn(V) -> Vertex<V>,
+    guess: V,
     [near, far]: [f64; 2],
     noise: f64,
+    leeway: impl Fn(f64) -> f64,
 ) -> Bounds<V> {
     let first = lowest(guess);
     let mut simplex = Simplex { vertices: [first; 3], count: 1, point_a: first.on_a, offset: first.point };
@@ -93,7 +105,7 @@ pub(super) fn walk<V: Vector>(
         let normal = simplex.offset / distance;
         let next = lowest(normal);
         let axis = Axis { normal, gap: normal.dot(next.point) };
-        if axis.gap >= distance - noise {
+        if axis.gap >= distance - noise - leeway(distance) {
             let outcome = if simplex.count == V::AXES { Outcome::Face } else { Outcome::Ridge };
             return Bounds { axis, distance, point_a: simplex.point_a, offset: simplex.offset, outcome };
         }

@@ -111,7 +111,9 @@ pub(crate) fn rough_manifold<D: Dimension>(
         return manifold(a, b, margin, keep);
     }
     let contact = Contact { pair: Pair::new(&a.core, &b.core), radii: [a.radius, b.radius], margin, keep };
-    let Some(nearest) = general::rough_separation(&contact.pair, rough, margin + a.radius + b.radius) else {
+    let Some(nearest) =
+        general::rough_separation(&contact.pair, rough, margin + a.radius + b.radius, |_| 0.0)
+    else {
         return manifold(a, b, margin, keep);
     };
     if !contact.reaches(nearest.distance) {

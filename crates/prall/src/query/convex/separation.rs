@@ -4,6 +4,7 @@ use super::pair::{Axis, Pair, is_reversed};
 use super::{boxes, closed, cylinder, ellipsoid, general, shell};
 use crate::math::{Dimension, Pose, Rotation};
 use crate::shape::{Convex, Core};
+use crate::tolerance::FAR_PRECISION;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Separation<D: Dimension> {
@@ -100,17 +101,19 @@ pub(crate) fn separating_gap<D: Dimension>(
 }
 
 /// As [`separation`], by a search that is much faster for hulls and cylinders. Its distance is a true gap, and so never
-/// too large.
+/// too large. It is known the less closely, the farther it is from `level`.
 #[inline]
 pub(crate) fn rough_separation<D: Dimension>(
     a: &Convex<D>,
     b: &Convex<D>,
     rough: general::Rough<D>,
+    level: f64,
 ) -> Separation<D> {
+    let leeway = |distance: f64| FAR_PRECISION * (distance - a.radius - b.radius - level).abs();
     let search = || {
         let pair = Pair::new(&a.core, &b.core);
         Some(
-            general::rough_separation(&pair, rough, f64::INFINITY)?
+            general::rough_separation(&pair, rough, f64::INFINITY, leeway)?
                 .shifted(pair.origin)
                 .rounded(a.radius, b.radius),
         )

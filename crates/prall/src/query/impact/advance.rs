@@ -56,7 +56,7 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
     if pair.stays_apart(&start, D::Vector::from_3d(search.hint)) {
         return None;
     }
-    let mut last = pair.measure(&start, 0.0);
+    let mut last = pair.measure(&start, 0.0, None);
     if last.gap < -graze && last.rate < -GRAZE * pair.top_speed(0.0, 0.0) {
         return found(0.0).map(Finding::At);
     }
@@ -88,7 +88,11 @@ pub(super) fn first_impact<D: Dimension>(a: Moving<D>, b: Moving<D>, search: &Se
                 ahead.pop();
                 (known, known.delay - last.delay)
             }
-            _ => (pair.measure(&pair.placed(last.delay + step), last.delay + step), step),
+            _ => {
+                let is_nearby = pair.top_speed(last.delay, last.delay) * step < search.size;
+                let delay = last.delay + step;
+                (pair.measure(&pair.placed(delay), delay, is_nearby.then_some(last.normal)), step)
+            }
         };
         if step <= safe || (next.gap >= level - precision && pair.least_gap(&last, &next) >= level - graze) {
             stride = (3.0 * step).min(0.5 / fastest_turn);

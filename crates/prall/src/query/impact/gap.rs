@@ -51,8 +51,15 @@ impl<'a, D: Dimension> Pair<'a, D> {
         })
     }
 
-    pub fn measure(&self, posed @ [(a, spin_a), (b, spin_b)]: &[Posed<D>; 2], delay: f64) -> Sample<D> {
-        let found = self.rough.map_or_else(|| separation(a, b), |rough| rough_separation(a, b, rough));
+    /// `axis` is the normal of a sample nearby.
+    pub fn measure(
+        &self,
+        posed @ [(a, spin_a), (b, spin_b)]: &[Posed<D>; 2],
+        delay: f64,
+        axis: Option<D::Vector>,
+    ) -> Sample<D> {
+        let roughly = |rough: Rough<D>| rough_separation(a, b, Rough { axis, ..rough }, -self.depth);
+        let found = self.rough.map_or_else(|| separation(a, b), roughly);
         let arm_b = found.point_b - self.path.position_after(delay);
         let swing = D::swing(*spin_b, arm_b) - D::swing(*spin_a, found.point_a);
         let (gap, normal) = (found.distance + self.depth, found.normal);

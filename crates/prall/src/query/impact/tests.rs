@@ -23,7 +23,7 @@ fn flight<'a, D: Dimension>(random: &mut Random, shape: &'a Shape<D>, tumbles: b
         rotation: random.rotation::<D>(),
         spin: spin * (angle / spin.magnitude()),
         pivot: shape.centre_of_mass(),
-        tumbling: tumbles.then_some(shape),
+        tumbling: tumbles.then_some((shape, 0.0)),
     }
 }
 

@@ -1,13 +1,11 @@
 //! Paths that last a whole step, so that a body can be looked at anywhere in it.
 
 use super::passing::drop_parted;
-use crate::body::{BodyState, Flags};
-use crate::math::{Angular, Dimension, Rotation, Vector};
+use crate::body::Flags;
+use crate::math::{Dimension, Vector};
 use crate::query::path::Path;
-use crate::query::tumble::tumble;
 use crate::step::culling::Culling;
 use crate::step::state::State;
-use crate::tolerance::{SEGMENTS_PER_STEP, TUMBLE_ANGLE};
 
 /// Whether the slot holds a body that moves.
 #[inline]
@@ -29,9 +27,6 @@ pub(super) fn begin_flight<D: Dimension>(state: &mut State<D>, index: u32) {
         return;
     }
     body.rebase(state.now);
-    if body.turns() && body.spin.magnitude() * state.step > TUMBLE_ANGLE && body.wobbles() {
-        wander(body, state.step);
-    }
     relaunch(state, index);
 }
 
@@ -46,9 +41,6 @@ pub(super) fn relaunch<D: Dimension>(state: &mut State<D>, index: u32) {
         // The constant acceleration that gives the exact velocity at the step's end.
         let at_first = body.free_acceleration(state.gravity) - body.path.velocity * body.options().damping;
         body.path.acceleration = at_first * (-libm::expm1(-decay) / decay);
-    }
-    if body.flags.has(Flags::TUMBLING) && body.spin.magnitude() * state.step > TUMBLE_ANGLE {
-        body.flags.set(Flags::TUMBLING, false);
     }
     body.until = state.step_end;
 }
@@ -101,14 +93,4 @@ pub fn cross_edges<D: Dimension>(state: &mut State<D>, culling: &mut Culling<D>)
             culling.locate(state, index);
         }
     }
-}
-
-/// A body that tumbles too fast for one segment turns steadily instead. The wandering of its spin within it
-/// comes whole at the step's start, which keeps its energy.
-fn wander<D: Dimension>(body: &mut BodyState<D>, step: f64) {
-    let pieces = (body.spin.magnitude() * step / TUMBLE_ANGLE).ceil().min(SEGMENTS_PER_STEP);
-    let (rotation, spin) = (0..pieces as u32).fold((body.rotation, body.spin), |(rotation, spin), _| {
-        tumble(&body.shape, rotation, spin, (step / pieces).min(TUMBLE_ANGLE / spin.magnitude()))
-    });
-    body.spin = body.rotation.after(rotation.inverse()).rotate_spin(spin);
 }

@@ -8,6 +8,8 @@ use crate::step::culling::Culling;
 use crate::step::state::{Pair, PairManifold, Role, State};
 use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
 
+const KEPT_CANDIDATES: usize = 1024;
+
 impl<D: Dimension> Edits<D> {
     pub(super) fn discover_placed(&mut self, state: &mut State<D>, culling: &mut Culling<D>) {
         let mut found = std::mem::take(&mut self.nearby);
@@ -49,6 +51,9 @@ impl<D: Dimension> Edits<D> {
             state.bodies[index].flags.set(Flags::PLACED, false);
             self.discover(state, culling, index, &others);
         }
+        // A level has all bodies for candidates, once.
+        others.clear();
+        others.shrink_to(KEPT_CANDIDATES);
         (self.nearby, self.candidates) = (found, others);
     }
 

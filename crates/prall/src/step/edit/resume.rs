@@ -13,7 +13,7 @@ use crate::shape::Shape;
 use crate::step::Engine;
 use crate::step::culling::{RoomId, Whereabouts};
 use crate::step::state::{Contact, ContactPoint, Event, Pair, Role, SPENT, WHOLE};
-use crate::tolerance::{LARGEST, SMALLEST, TUMBLE_ANGLE};
+use crate::tolerance::{LARGEST, SMALLEST};
 use crate::wire::{damaged, records, require};
 
 /// Names the records below and their meaning. The last number goes up whenever either changes.
@@ -376,7 +376,7 @@ fn path_is_sound<D: Dimension>(body: &BodyState<D>, now: f64) -> bool {
     (has(Flags::TOUCHING) || !body.on_chord())
         && (has(Flags::CHANGED) || !has(Flags::PLACED))
         && body.until >= 0.0
-        && (renewed || (lasts && (!has(Flags::TUMBLING) || turn <= 2.0 * TUMBLE_ANGLE)))
+        && (renewed || lasts)
 }
 
 fn inner_contact<D: Dimension>(contact: &Contact<D>) -> InnerContact {

@@ -3,15 +3,22 @@
 use crate::broad::Sectors;
 use crate::error::Error;
 use crate::math::{Dimension, Image, Wrap};
-use crate::step::Engine;
 use crate::step::culling::Culling;
 use crate::step::state::Method;
+use crate::step::{Attractor, Engine};
 
 impl<D: Dimension> Engine<D> {
     pub fn set_gravity(&mut self, gravity: D::Vector) {
         if gravity != self.state.gravity {
             self.state.interrupt_all();
             self.state.gravity = gravity;
+        }
+    }
+
+    pub fn set_attractors(&mut self, attractors: Vec<Attractor<D>>) {
+        if attractors != self.attraction.attractors {
+            self.state.interrupt_all();
+            self.attraction.attractors = attractors;
         }
     }
 

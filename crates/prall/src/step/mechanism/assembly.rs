@@ -7,7 +7,6 @@ use super::energy::Ledger;
 use super::link::{Link, Owner, Tie};
 use super::segment::Segment;
 use super::system::System;
-use crate::body::Flags;
 use crate::joint::{Coordinates, JointKind, JointRecord, Reaction};
 use crate::math::{Dimension, Pose, Twist, Vector};
 use crate::step::state::State;
@@ -252,7 +251,7 @@ impl<D: Dimension> Mechanism<D> {
         self.is_driven()
             || self.ledger.is_closing
             || self.axes.iter().any(|axis| axis.is_running(self.gauges[axis.block].values[axis.row]))
-            || self.bodies.iter().any(|&index| state.bodies[index].flags.has(Flags::DRIVEN))
+            || self.bodies.iter().any(|&index| state.bodies[index].is_pushed())
     }
 
     /// Keeps the rows' forces for the next step to start from.

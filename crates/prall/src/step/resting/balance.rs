@@ -6,6 +6,9 @@ use crate::math::{Angular, Dimension, Vector};
 use crate::parallel::Team;
 use crate::step::state::State;
 
+/// The share of its kinetic energy by which a trace is mended at most. Near a turning point there is none to scale.
+const MOST_OWED: f64 = 0.05;
+
 /// An island's energy before and after the solver, and what scaling it down needs.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Balance<D: Dimension> {
@@ -15,6 +18,8 @@ pub(super) struct Balance<D: Dimension> {
     descent: f64,
     /// See [`Support::credit`](crate::body::Support::credit).
     credit: f64,
+    /// What a trace has taken by error, or given if it is negative.
+    owed: f64,
     mass: f64,
     momentum: D::Vector,
 }
@@ -43,6 +48,7 @@ pub(super) fn balance<D: Dimension>(
             after,
             descent,
             credit: mass * traits.credit,
+            owed: 0.0,
             mass,
             momentum: linear * mass,
         }
@@ -58,6 +64,7 @@ impl<D: Dimension> Balance<D> {
             after: self.after + other.after,
             descent: self.descent + other.descent,
             credit: self.credit + other.credit,
+            owed: self.owed + other.owed,
             mass: self.mass + other.mass,
             momentum: self.momentum + other.momentum,
         }
@@ -67,23 +74,28 @@ impl<D: Dimension> Balance<D> {
         self.momentum / self.mass
     }
 
+    pub fn owing(self, owed: f64) -> Self {
+        Self { owed, ..self }
+    }
+
     /// Counts in what motors and springs have given the island.
     pub fn add_work(&mut self, work: f64) {
         self.before += work;
     }
 
-    /// Scales the solved velocities down to what the island has earned, and gives its bodies' new credit.
+    /// Scales the solved velocities to what the island has earned, and gives its bodies' new credit.
     ///
     /// Without friction on an anchor, the motion about the centre of mass gives way first, which keeps the momentum.
     pub fn enforce(self, spring_work: f64, island: &Island, bodies: &mut [SolverBody<D>]) -> f64 {
-        let Self { before, after, descent, credit, mass, .. } = self;
+        let Self { before, after, descent, credit, owed, mass, .. } = self;
         // Contacts may lift a body back out of its sag, but never speed it up, nor give more than it has lost.
         // Their force is known only for the last substep, hence the margin.
         let lift = (2.0 * spring_work).min(-descent).min(credit).max(0.0);
-        let budget = before + descent + lift;
-        if after > budget {
-            let drift = if island.anchored && island.rough { D::Vector::ZERO } else { self.mean_velocity() };
-            let kept = 0.5 * mass * drift.length_squared();
+        let drift = if island.anchored && island.rough { D::Vector::ZERO } else { self.mean_velocity() };
+        let kept = 0.5 * mass * drift.length_squared();
+        let most_owed = MOST_OWED * (after - kept).max(0.0);
+        let budget = (before + descent + lift).min(after + owed.max(-most_owed).min(most_owed));
+        if after != budget {
             let scale = if budget > kept { ((budget - kept) / (after - kept)).sqrt() } else { 0.0 };
             let slowed = if island.anchored && budget < kept {
                 drift * (budget / kept).max(0.0).sqrt()
@@ -95,6 +107,6 @@ impl<D: Dimension> Balance<D> {
                 velocity.angular = velocity.angular * scale;
             }
         }
-        (credit + (before + descent - after.min(budget.max(0.0)))).max(0.0) / mass
+        (credit + (before + descent - budget.max(0.0))).max(0.0) / mass
     }
 }

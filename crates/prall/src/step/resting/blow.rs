@@ -53,6 +53,11 @@ impl<D: Dimension> Blows<D> {
         true
     }
 
+    /// Whether all that were struck in the island that was settled last stay in touch.
+    pub fn all_last(&self, state: &State<D>) -> bool {
+        self.struck.iter().all(|(pair, _)| state.lasts(*pair))
+    }
+
     /// Says whether it has let no pair pass.
     fn ask_game(&mut self, state: &mut State<D>, handler: &mut Option<Handler>, origin: D::Vector) -> bool {
         let (known, mut stands) = (self.asked.len(), true);

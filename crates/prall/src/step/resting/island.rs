@@ -2,7 +2,6 @@
 
 use super::Resting;
 use super::balance::{Balance, balance};
-use super::blow::Blows;
 use super::carry::is_piled;
 use super::sleep::consider_sleep;
 use super::solver::{Edge, Joined, Solver, SolverBody, Terms, Traits, Twist};
@@ -14,7 +13,9 @@ use crate::parallel::{Team, Threads};
 use crate::query::tumble::{tumble, tumble_roughly};
 use crate::step::mechanism::{Mechanism, Mechanisms};
 use crate::step::state::{Handler, Role, State, is_parked};
-use crate::tolerance::{LINGER, PILE_BODIES, STEP_GRAIN, TEAM_BODIES, TUMBLE_ANGLE};
+use crate::tolerance::{
+    LINGER, PILE_BODIES, STEP_GRAIN, TEAM_BODIES, TRACED_BODIES, TRACED_CROWD, TUMBLE_ANGLE,
+};
 
 /// How many bodies before it is needed a record is asked for.
 const FETCH_AHEAD: usize = 6;
@@ -87,17 +88,18 @@ impl<D: Dimension> Resting<D> {
         handler: &mut Option<Handler>,
     ) {
         mechanisms.gather(state);
-        let Self { islands, solver, blows, .. } = self;
-        islands.places.resize(state.bodies.slots().len(), NONE);
+        self.tracer.begin_step(state.tick);
+        self.islands.places.resize(state.bodies.slots().len(), NONE);
         for place in 0..state.touching.len() {
             let seed = state.touching[place];
-            if islands.places[seed as usize] == NONE {
-                let island = collect(state, mechanisms, seed, islands);
-                state.budget.solved_contacts += islands.edges.len();
-                let outcome = solve(state, threads, handler, island, (islands, solver, blows, mechanisms));
-                islands.outcomes.resize(island.span[1], outcome);
+            if self.islands.places[seed as usize] == NONE {
+                let island = collect(state, mechanisms, seed, &mut self.islands);
+                state.budget.solved_contacts += self.islands.edges.len();
+                let outcome = solve(self, state, mechanisms, threads, handler, island);
+                self.islands.outcomes.resize(island.span[1], outcome);
             }
         }
+        let Self { islands, solver, blows, .. } = self;
         threads.with_team(state.touching.len() >= TEAM_BODIES, |team| {
             follow_solver(state, team, islands, solver)
         });
@@ -129,7 +131,7 @@ fn collect<D: Dimension>(
         fetch_links(state, members, place as usize);
         place += 1;
         let Some(support) = body.support.as_deref().filter(|_| body.is_dynamic()) else { continue };
-        island.restless |= body.flags.has(Flags::DRIVEN);
+        island.restless |= body.is_pushed();
         island.bodies += 1;
         island.substeps = island.substeps.max(support.substeps);
         if let Some(seat) = mechanisms.seat(index) {
@@ -149,8 +151,13 @@ fn collect<D: Dimension>(
             }
             let (contact, body_b) = (&state.contacts[link.contact], || &state.bodies[link.other]);
             if contact.role != Role::Resting {
-                island.restless |= contact.role == Role::Loose
-                    || (contact.role == Role::Ghost && !body_b().is_fixed() && !is_parked(body_b()));
+                // An island cannot sleep at the seam of something outside it that moves.
+                let is_carried =
+                    || state.contacts.between(body, link.other).any(|it| it.1.role == Role::Resting);
+                let is_tied = || if body_b().is_dynamic() { !is_carried() } else { !is_parked(body_b()) };
+                island.restless = island.restless
+                    || contact.role == Role::Loose
+                    || (contact.role == Role::Ghost && is_tied());
                 continue;
             }
             island.has_belt |= contact.has_belt;
@@ -176,16 +183,12 @@ fn collect<D: Dimension>(
 }
 
 fn solve<D: Dimension>(
+    Resting { islands, solver, tracer, blows, .. }: &mut Resting<D>,
     state: &mut State<D>,
+    mechanisms: &mut Mechanisms<D>,
     threads: &Threads,
     handler: &mut Option<Handler>,
     mut island: Island,
-    (islands, solver, blows, mechanisms): (
-        &mut Islands<D>,
-        &mut Solver<D>,
-        &mut Blows<D>,
-        &mut Mechanisms<D>,
-    ),
 ) -> Outcome<D> {
     let (members, edges) = (&islands.members[island.span[0]..], &mut islands.edges);
     let only_hangs =
@@ -219,6 +222,14 @@ fn solve<D: Dimension>(
         }
         edges.retain(|edge| state.contacts[edge.contact].role == Role::Resting);
     }
+    let is_plain = !(island.has_belt || island.has_locks) && joined.slots.is_empty();
+    let is_small = island.bodies <= TRACED_BODIES && state.touching.len() <= TRACED_CROWD;
+    let owed = (is_plain && is_small && blows.all_last(state))
+        .then(|| tracer.trace(state, (members, edges), solver.island_mut(), origin))
+        .flatten();
+    if let Some(owed) = owed {
+        totals = balance(state, Team::ALONE, members, solver).owing(owed);
+    }
     for mechanism in joined.iter() {
         let work = mechanism.solved_work().filter(|_| !mechanism.is_anchored() || origin == D::Vector::ZERO);
         totals.add_work(work.unwrap_or(0.0));
@@ -228,6 +239,9 @@ fn solve<D: Dimension>(
         island.restless |= mechanism.is_restless(state);
     }
     let spring_work = solver.store(f64::from(substeps) / state.step, &mut state.contacts);
+    if owed.is_some() {
+        tracer.store(state);
+    }
     let credit = (!is_driven).then(|| totals.enforce(spring_work, &island, solver.island_mut()));
 
     let may_sleep =
@@ -374,12 +388,7 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Twist<D> {
     if is_piled(body) && angular.magnitude() * step < 0.5 * TUMBLE_ANGLE {
         angular = tumble_roughly(&body.shape, body.rotation, angular, step);
     } else if body.wobbles() {
-        let mut turn = (body.rotation, angular);
-        let pieces = (angular.magnitude() * step / TUMBLE_ANGLE).ceil().min(16.0);
-        for _ in 0..pieces as u32 {
-            turn =
-                tumble(&body.shape, turn.0, turn.1, (step / pieces).min(TUMBLE_ANGLE / turn.1.magnitude()));
-        }
+        let turn = tumble(&body.shape, (body.rotation, angular), step, step);
         angular = body.rotation.after(turn.0.inverse()).rotate_spin(turn.1);
     }
     Twist { linear, angular }

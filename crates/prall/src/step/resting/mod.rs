@@ -6,6 +6,7 @@
 //! | `admit` | Gives a contact to the dull pairs that are about to meet |
 //! | `carry`, `refresh`, `update`, `buried` | Brings the contacts to the step's start |
 //! | `island`, `solver` | Proposes a chord for each body |
+//! | `trace` | Follows a small island that rolls or rocks more closely |
 //! | `blow`, `balance`, `sleep` | Reports the solver's impacts, bounds its energy, and puts islands to sleep |
 //! | `certify` | Proves that most of those chords have no event |
 
@@ -23,6 +24,7 @@ mod refresh;
 mod sleep;
 mod solver;
 mod stride;
+mod trace;
 mod update;
 
 pub(super) use sleep::consider_mechanism;
@@ -32,6 +34,7 @@ use self::island::Islands;
 use self::neighbourhood::Neighbourhood;
 use self::refresh::Refresh;
 use self::solver::Solver;
+use self::trace::Tracer;
 use super::mechanism::Mechanisms;
 use super::state::State;
 use crate::body::Motion;
@@ -45,6 +48,7 @@ pub(super) struct Resting<D: Dimension> {
     refresh: Refresh<D>,
     islands: Islands<D>,
     solver: Solver<D>,
+    tracer: Tracer<D>,
     blows: Blows<D>,
     neighbourhood: Neighbourhood<D>,
 }
@@ -57,6 +61,7 @@ impl<D: Dimension> Clone for Resting<D> {
 
     fn clone_from(&mut self, _: &Self) {
         self.neighbourhood.clear();
+        self.tracer.forget_step();
     }
 }
 

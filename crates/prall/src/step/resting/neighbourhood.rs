@@ -35,6 +35,9 @@ pub(super) struct Neighbourhood<D: Dimension> {
     copies: Copies,
     boxes: Vec<Aabb<D>>,
     indices: Vec<u32>,
+    /// The places of the new ones among the boxes, and their overlaps while they are few.
+    renewed: Vec<u32>,
+    few: Vec<[u32; 2]>,
     nearby: Vec<u32>,
 }
 
@@ -221,7 +224,7 @@ impl<D: Dimension> Neighbourhood<D> {
     }
 
     fn list_pairs(&mut self, state: &State<D>) {
-        let Self { paces, envelopes, pairs, walls, boxes, indices, finder, copies, .. } = self;
+        let Self { paces, envelopes, pairs, walls, boxes, indices, finder, copies, renewed, few, .. } = self;
         walls.clear();
         pairs.retain(|near| {
             let [a, b] = near.proxies.each(|place| &paces[place as usize]);
@@ -236,9 +239,11 @@ impl<D: Dimension> Neighbourhood<D> {
 
         indices.clear();
         boxes.clear();
+        renewed.clear();
         for (place, (pace, envelope)) in (0..).zip(paces.iter().zip(&mut *envelopes)) {
             envelope.listed = envelope.listed.filter(|_| !pace.is_reset);
             if envelope.body != NONE {
+                renewed.extend(pace.is_renewed.then_some(boxes.len() as u32));
                 indices.push(place);
                 boxes.push(envelope.bounds);
             }
@@ -247,7 +252,12 @@ impl<D: Dimension> Neighbourhood<D> {
             }
         }
         copies.add_to(boxes, &state.bodies);
-        for &found in finder.find(boxes).expect("an envelope is a sound box") {
+        let overlaps = if renewed.len() <= FEW_RENEWED && state.bodies.wrap().is_none() {
+            overlaps_of(renewed, boxes, few)
+        } else {
+            finder.find(boxes).expect("an envelope is a sound box")
+        };
+        for &found in overlaps {
             let Some((found, image)) = copies.originals(found, boxes) else { continue };
             let places = found.each(|found| indices[found as usize]);
             let [a, b] = places.each(|place| &paces[place as usize]);
@@ -281,6 +291,30 @@ fn meet<D: Dimension>(state: &State<D>, [a, b]: [&Aabb<D>; 2], image: Image) -> 
     }
     let (a, b, image) = if image > Image::HOME { (a, b, image) } else { (b, a, -image) };
     a.overlaps(&b.shifted(state.bodies.shift(image)))
+}
+
+/// Up to so many new envelopes, it costs less to compare each with all than to sort all.
+const FEW_RENEWED: usize = 24;
+
+/// Each pair of overlapping boxes of which one is among the sorted `renewed`, once.
+fn overlaps_of<'a, D: Dimension>(
+    renewed: &[u32],
+    boxes: &[Aabb<D>],
+    found: &'a mut Vec<[u32; 2]>,
+) -> &'a [[u32; 2]] {
+    found.clear();
+    for &own in renewed {
+        let bounds = boxes[own as usize];
+        let meets =
+            |other: &Aabb<D>| (bounds.min - other.max).max(other.min - bounds.max).max_element() <= 0.0;
+        let others = (0..).zip(boxes).filter(|(_, other)| meets(other)).map(|(other, _)| other);
+        found.extend(
+            others
+                .filter(|other| *other > own || renewed.binary_search(other).is_err())
+                .map(|other| [own, other]),
+        );
+    }
+    found
 }
 
 fn is_fast<D: Dimension>(stride: &Stride<D>) -> bool {

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::buried::dig_out;
 use crate::body::Flags;
-use crate::math::{Dimension, Each, Vector, larger};
+use crate::math::{Dimension, Each, Rotation, Vector, larger, smaller};
 use crate::query::convex::face_normal;
+use crate::shape::Site;
 use crate::step::state::{
     Contact, ContactPoint, PairManifold, Role, Standing, State, find_seams, has_seams, is_parked,
     placed_parts,
@@ -44,6 +45,7 @@ pub(super) fn update_surface<D: Dimension>(
     let is_buried = dig_out(state, contacts, manifolds);
     if !is_buried {
         find_seams(manifolds, &state.bodies, |pair| pair.bodies[1]);
+        hide_seams_ahead(state, manifolds);
     }
 
     let mut loads = SmallVec::<[Load<D>; 4]>::new();
@@ -82,6 +84,23 @@ pub(super) fn update_surface<D: Dimension>(
     }
     for (_, &contact) in manifolds.iter().zip(contacts).filter(|(manifold, _)| !manifold.gap.is_finite()) {
         state.drop_contact(contact);
+    }
+}
+
+/// A free path that runs into a rising surface also meets its edges further on, which no plane of the present hides.
+/// The nearest manifold stays in any case.
+fn hide_seams_ahead<D: Dimension>(state: &State<D>, manifolds: &mut [PairManifold<D>]) {
+    let nearest = manifolds.iter().filter(|it| it.is_own()).map(|it| it.gap).fold(f64::INFINITY, smaller);
+    for manifold in manifolds.iter_mut().filter(|it| it.is_foreseen && it.is_own() && it.gap > nearest) {
+        let (wall, part) = (&state.bodies[manifold.pair.bodies[1]], manifold.pair.parts[1]);
+        let ([point], true) = (manifold.points(), wall.is_fixed()) else { continue };
+        let outward = wall.rotation.unrotate(-manifold.normal);
+        let is_edge = face_normal(&wall.shape.part(part).core, outward)
+            .is_some_and(|face| face.dot(outward) < LYING_FLAT);
+        let place = wall.rotation.unrotate(point.point_b - manifold.pair.pivots(&state.bodies, state.now)[1]);
+        if is_edge && wall.shape.site(part, place, outward) == Site::Concave {
+            manifold.standing = Standing::Hidden;
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub use method::Method;
 pub(super) use paths::{FEW_WALLS, is_parked};
 pub(super) use persistent::yields;
 pub use report::{Event, Impact, Report};
-pub(super) use seams::{Standing, find_seams, has_seams};
+pub(super) use seams::{Standing, find_seams, has_seams, hide_seams};
 pub(super) use sensors::Sensed;
 pub(super) use swept_sphere::SweptSphere;
 pub(super) use verdict::{Verdict, is_plain};

@@ -100,7 +100,7 @@ pub(crate) fn find_seams<D: Dimension>(
         return;
     }
     if has_seams(&bodies[manifolds[0].pair.bodies[1]]) {
-        hide(manifolds);
+        hide_seams(manifolds);
     }
     let is_round = bodies[manifolds[0].pair.bodies[0]].flags.has(Flags::ROUND);
     for first in 0..manifolds.len() {
@@ -114,7 +114,7 @@ pub(crate) fn find_seams<D: Dimension>(
     }
 }
 
-fn hide<D: Dimension>(manifolds: &mut [PairManifold<D>]) {
+pub(crate) fn hide_seams<D: Dimension>(manifolds: &mut [PairManifold<D>]) {
     // The nearest for each normal. The others could hide nothing more.
     let mut planes = SmallVec::<[usize; HIDING_CONTACTS]>::new();
     for (place, manifold) in manifolds.iter().enumerate().filter(|(_, manifold)| manifold.gap.is_finite()) {

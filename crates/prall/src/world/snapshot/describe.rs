@@ -69,6 +69,7 @@ impl<D: Dimension> World<D> {
             rooms,
             portals: portals.collect(),
             joints: engine.state().joints.slots().to_vec(),
+            attractors: self.attractors().to_vec(),
             free_joints: engine.state().joints.free().to_vec(),
         }
     }

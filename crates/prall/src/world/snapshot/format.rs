@@ -10,6 +10,7 @@ use crate::body::{Arrival, BodyDefinition, BodyId};
 use crate::error::Error;
 use crate::joint::JointSlot;
 use crate::math::{Dimension, Pose};
+use crate::step::Attractor;
 
 /// Declares records with the traits and the strictness that the format needs.
 macro_rules! stored {
@@ -52,6 +53,8 @@ stored! {
         pub joints: Vec<JointSlot<D>>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub free_joints: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub attractors: Vec<Attractor<D>>,
     }
 
     /// As [`Geometry`](crate::Geometry), but a shape within a shape is its place in the list of shapes.

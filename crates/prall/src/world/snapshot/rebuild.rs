@@ -18,6 +18,9 @@ impl<D: Dimension> World<D> {
         let time = error::not_negative("time", description.time)?.abs();
         world.engine.start_at(time);
         world.set_gravity(description.gravity)?;
+        world
+            .engine
+            .set_attractors(description.attractors.iter().map(|it| it.checked()).collect::<Result<_, _>>()?);
         world.set_sleep(description.sleep);
         description.work_limit.into_iter().for_each(|limit| world.set_work_limit(limit));
         world.set_method(description.method.parse()?);

@@ -48,6 +48,7 @@ pub(super) fn read<D: Dimension>(mut bytes: &[u8]) -> Result<format::Description
         time: old.time,
         work_limit: None,
         wrap: None,
+        attractors: Vec::new(),
         gravity: Vector::from_3d(old.gravity),
         sleep: old.sleep,
         method: choice(&METHODS, old.method)?.name().to_owned(),
