@@ -13,11 +13,14 @@ mod numbers;
 mod query;
 mod records;
 mod report;
+mod response;
 mod scene;
+mod sectors;
 mod shape;
 mod simulation;
 mod state;
 mod table;
+mod volume;
 mod world;
 
 #[pyo3::pymodule]
@@ -30,10 +33,15 @@ mod _native {
         mover::{Slide, drive, slide},
         query::{PairFinder, cast, contacts, contains, distance, nearest_point, overlap, ray, transform},
         report::Report,
+        response::{
+            collide, collide_on_line, collision_plane, impulse, reflect, reflect_axis, reflect_lossy, split,
+        },
         scene::Scene,
+        sectors::Sectors,
         shape::Shape,
         simulation::Simulation,
         state::BodyState,
+        volume::{BoundingSphere, Obb},
         world::{ViewerId, World, World2, World3},
     };
 

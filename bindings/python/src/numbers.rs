@@ -101,6 +101,12 @@ pub fn one<T: Numbers>(name: &str, value: &Object) -> Result<T> {
     Ok(T::from_numbers(&array.data))
 }
 
+/// For a value that the engine computes with unchecked. Within the engine's range, no product overflows.
+pub fn bounded<T: Numbers>(name: &str, value: T) -> Result<T> {
+    let is_in_range = value.numbers().into_iter().all(|number| number.abs() <= 1e30);
+    if is_in_range { Ok(value) } else { Err(invalid(name, "must be finite, and within ±1e30")) }
+}
+
 /// 2 or 3, by the length of a vector or of the rows of an array.
 pub fn dimensions_of(name: &str, value: &Object) -> Result<usize> {
     let array = floats(name, value)?;

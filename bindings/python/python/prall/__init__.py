@@ -10,7 +10,7 @@ Units are your own, angles are radians, and all numbers are 64-bit floats. Vecto
 come out as new NumPy arrays. A body's handle is an int.
 """
 
-from . import query
+from . import query, response
 from ._body import Body, LastingContact
 from ._enums import Combine, JointKind, Method, Motion, Preset, Site
 from ._errors import Error, StaleHandle
@@ -22,10 +22,13 @@ from ._levels import Level, LevelBody, Marker
 from ._mover import Mover, SlideHit
 from ._native import (
     BodyState,
+    BoundingSphere,
     Collision,
+    Obb,
     PairFinder,
     Report,
     Scene,
+    Sectors,
     Shape,
     Simulation,
     Slide,
@@ -43,6 +46,7 @@ __all__ = [
     "Body",
     "BodyId",
     "BodyState",
+    "BoundingSphere",
     "Collision",
     "Combine",
     "Error",
@@ -59,6 +63,7 @@ __all__ = [
     "Method",
     "Motion",
     "Mover",
+    "Obb",
     "PairFinder",
     "Portal",
     "Pose",
@@ -66,6 +71,7 @@ __all__ = [
     "Report",
     "Room",
     "Scene",
+    "Sectors",
     "Shape",
     "Simulation",
     "Site",
@@ -79,4 +85,5 @@ __all__ = [
     "World2",
     "World3",
     "query",
+    "response",
 ]

@@ -27,7 +27,7 @@ impl Shape {
         Ok(self.0.in_dimension(name)?)
     }
 
-    fn settle_dimensions(&self, stated: Option<usize>, hint: &str) -> Result<usize> {
+    pub fn settle_dimensions(&self, stated: Option<usize>, hint: &str) -> Result<usize> {
         match stated.or(self.dimensions()) {
             Some(dimensions @ (2 | 3)) => Ok(dimensions),
             Some(other) => Err(invalid("dimensions", format!("must be 2 or 3, but is {other}"))),
