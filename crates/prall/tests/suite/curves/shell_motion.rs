@@ -98,6 +98,16 @@ fn a_ball_feels_no_seam_where_an_arc_meets_a_line() {
     assert_close(world[id].kinetic_energy() / energy, 1.0, 0.02);
 }
 
+/// A pendulum of length 1 that starts at 60° takes 2 K(sin 30°) / √g from one side to the other.
+#[test]
+fn a_bead_swings_in_an_arc_like_a_pendulum() {
+    let (mut world, x) = (falling::<D2>(), 0.75_f64.sqrt());
+    add(&mut world, Body::fixed(Shape::arc(1.1, PI, 2.0 * PI)));
+    let id = add(&mut world, ball(0.1, x, -0.5).restitution(0.0));
+    run(&mut world, 5.0 * 2.0 * 1.685_750_355 / G.sqrt());
+    assert_near(world[id].position(), xy::<D2>(-x, -0.5), 0.01);
+}
+
 #[test]
 fn a_tube_carries_things_on_its_rim_and_its_side() {
     let tube = Shape::<D3>::hollow_cylinder(1.0, 1.0);
