@@ -8,7 +8,7 @@
 use super::assembly::Mechanism;
 use super::law::Law;
 use crate::math::{Dimension, Twist, Vector};
-use crate::tolerance::{CLOSING, SEGMENT_ANGLE};
+use crate::tolerance::{CLOSING, SEGMENT_ANGLE, WIDE_OPEN};
 
 impl<D: Dimension> Mechanism<D> {
     /// Sets how fast each row is to close over a segment of `span`. Says whether that is any use.
@@ -54,10 +54,11 @@ impl<D: Dimension> Mechanism<D> {
         self.measure(0.0);
         let (mut wanted, mut achieved) = (0.0, 0.0);
         for gauge in &mut self.gauges {
-            let asked = std::mem::replace(&mut gauge.closing, (gauge.values - gauge.start_values) / span)
-                / gauge.size;
-            (wanted, achieved) =
-                (wanted + asked.length_squared(), achieved + asked.dot(gauge.closing) / gauge.size);
+            let (asked, moved) = (gauge.closing / gauge.size, (gauge.values - gauge.start_values) / span);
+            (wanted, achieved) = (wanted + asked.length_squared(), achieved + asked.dot(moved) / gauge.size);
+            // The turns of this motion open the other joints a little. The integrator closes those as usual.
+            let is_wide = (gauge.start_values * gauge.locked).length() > WIDE_OPEN * gauge.size;
+            gauge.closing = if is_wide { moved } else { moved + (gauge.closing - moved) * gauge.locked };
         }
         // A tree can always be closed. A loop that gains so little is as near to that as it can get.
         share > 0.0 && (!self.has_loops || achieved > CLOSING * wanted)

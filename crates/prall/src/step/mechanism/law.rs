@@ -72,6 +72,17 @@ impl Law {
         (piece, rate)
     }
 
+    /// The sloped piece next to the rate `at`, on the side of the rate `towards`.
+    pub fn beside(&self, at: f64, towards: f64) -> Piece {
+        let spring = self.push - self.slope * at;
+        if spring.abs() > self.cap {
+            return Piece::Sloped { push: self.cap.copysign(spring), slope: 0.0 };
+        }
+        let way = |goal: f64| if at < goal || (at == goal && towards < at) { 1.0 } else { -1.0 };
+        let push = self.push + self.friction * way(0.0) + self.motor * way(self.speed);
+        Piece::Sloped { push, slope: self.slope }
+    }
+
     /// Walks the graph from low rates to high ones.
     #[inline]
     fn meet_within_range(&self, unpushed: f64, mobility: f64) -> (Piece, f64) {

@@ -345,6 +345,12 @@ impl<D: Dimension> System<D> {
             let (rate, block) = (self.work[*block][*row], &self.blocks[*block]);
             let (better, due) = law.meet(rate, block.impulses[*row], block.mobility[*row]);
             if better != *piece && !(lenient && (due - rate).abs() <= block.tolerance) {
+                let better = match *piece {
+                    // A row that is let go moves far less than it would alone. Taking the guess would send it from one
+                    // limit to the other and back for ever.
+                    Piece::Pinned(at) if lenient && due != at => law.beside(at, due),
+                    _ => better,
+                };
                 *piece = if wrong < most { better } else { *piece };
                 wrong += 1;
             }
