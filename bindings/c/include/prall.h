@@ -426,6 +426,16 @@ typedef struct {
   bool sleep;
 } PrallSettings;
 
+// Gives every dynamic body an acceleration of strength / distance squared towards it.
+typedef struct {
+  // In the world, or in the frame of `body`.
+  PrallVector position;
+  // Newton's G times a mass. A negative one repels.
+  double strength;
+  // Unless it is 0, the body that carries it, and that it does not pull.
+  PrallBodyId body;
+} PrallAttractor;
+
 // One of the shapes of a compound.
 typedef struct {
   const PrallShape *shape;
@@ -828,6 +838,9 @@ PrallStatus prall_set_gravity(PrallWorld *world, PrallVector gravity);
 
 // The most threads that the world uses. 0, the default, means all cores. It never changes a result.
 PrallStatus prall_set_threads(PrallWorld *world, size_t threads);
+
+// Replaces the attractors, of which there are none at first.
+PrallStatus prall_set_attractors(PrallWorld *world, const PrallAttractor *attractors, size_t count);
 
 // Frees a shape, which may be NULL.
 void prall_shape_free(PrallShape *shape);

@@ -2,12 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use prall::{Method, Wrap};
+use prall::{Attractor, Method, Wrap};
 use prall_common::dimension::Dim;
 
-use crate::pointers::required;
+use crate::pointers::{array, required};
 use crate::status::{PrallStatus, Result, choice, constant};
-use crate::values::PrallVector;
+use crate::values::{PrallBodyId, PrallVector};
 use crate::world::{Changed, PrallWorld, change, read};
 
 /// How a step keeps bodies apart. Only prediction keeps the engine's promises.
@@ -87,6 +87,34 @@ pub extern "C" fn prall_set_threads(world: Changed, threads: usize) -> PrallStat
     change!(world => {
         world.set_threads(threads);
         Ok(())
+    })
+}
+
+/// Gives every dynamic body an acceleration of strength / distance squared towards it.
+#[repr(C)]
+pub struct PrallAttractor {
+    /// In the world, or in the frame of `body`.
+    pub position: PrallVector,
+    /// Newton's G times a mass. A negative one repels.
+    pub strength: f64,
+    /// Unless it is 0, the body that carries it, and that it does not pull.
+    pub body: PrallBodyId,
+}
+
+/// Replaces the attractors, of which there are none at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn prall_set_attractors(
+    world: Changed,
+    attractors: *const PrallAttractor,
+    count: usize,
+) -> PrallStatus {
+    change!(world => {
+        // SAFETY: the caller gives an array of that length.
+        let attractors = unsafe { array("attractors", attractors, count)? }.iter().map(|given| {
+            let attractor = Attractor::new(given.position.vector::<D>("position")?, given.strength);
+            Ok(given.body.stated().into_iter().fold(attractor, Attractor::on))
+        });
+        Ok(world.set_attractors(attractors.collect::<Result<Vec<_>>>()?)?)
     })
 }
 

@@ -52,7 +52,16 @@ static void a_body_comes_back_at_the_other_edge(Scene scene) {
     EXPECT(near(scene.state(ball).position, {2, 12}) && settings.wrap.axes[0] && !settings.wrap.axes[1]);
 }
 
+static void a_moon_circles_an_attractor(Scene scene) {
+    PrallAttractor planet = {{}, 4, scene.add_ball(PRALL_FIXED, {5})};
+    OK(prall_set_attractors(scene.world, &planet, 1));
+    PrallBodyId moon = scene.add_ball(PRALL_DYNAMIC, {9}, {0, 1});
+    scene.run(60);
+    EXPECT(near(scene.state(moon).position, {5 + 4 * std::cos(0.25), 4 * std::sin(0.25)}, 1e-3));
+}
+
 void test_worlds(uint32_t dimensions) {
+    a_moon_circles_an_attractor(Scene(dimensions));
     a_body_comes_back_at_the_other_edge(Scene(dimensions));
     a_handler_passes_steers_and_removes(Scene(dimensions));
     a_snapshot_and_a_copy_go_on_with_the_same_bits(Scene(dimensions));

@@ -17,6 +17,16 @@ export interface Wrap {
   axes?: readonly ("x" | "y" | "z")[];
 }
 
+/** Gives every dynamic body an acceleration of strength / distance² towards it. */
+export interface Attractor {
+  /** In the world, or in the frame of `body`. Default: the origin. */
+  position?: VectorLike;
+  /** Newton's G times a mass. A negative one repels. */
+  strength: number;
+  /** The body that carries it, and that it does not pull. */
+  body?: BodyId;
+}
+
 /** What holds for a whole world. */
 export interface WorldSettings {
   /** The acceleration of every dynamic body. Default: none. */
@@ -51,6 +61,8 @@ export interface World<D extends Dimensions = Dimensions> {
 
   /** Changes the settings that are named. */
   configure(settings: WorldSettings): void;
+  /** Replaces the attractors, of which there are none at first. */
+  setAttractors(attractors: readonly Attractor[]): void;
   /** Moves everything on by `dt`, and tells what happened. The handler may not use the world. */
   step(dt: number, handler?: Handler<D>): Report<D>;
   /** The kinetic, rotational and potential energy of the dynamic bodies. */

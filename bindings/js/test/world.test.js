@@ -47,6 +47,13 @@ inBoth("a body that leaves a wrapped world comes back at the other edge", (world
   assert.deepEqual(world.wrap, wrap);
 });
 
+inBoth("a moon circles an attractor", (world, v) => {
+  world.setAttractors([{ strength: 1, body: world.add(Body.fixed(BALL, { at: v(5) })) }]);
+  const moon = world.add(Body.dynamic(Shape.ball(0.1), { at: v(6), velocity: v(0, 1) }));
+  run(world, 1);
+  assertNear(world.position(moon), v(5 + Math.cos(1), Math.sin(1)), 1e-3);
+});
+
 inBoth("a floor carries the weight on it", (world, v) => {
   world.configure({ gravity: v(0, -10) });
   const floor = world.add(Body.fixed(Shape.plane(v(0, 1))));

@@ -38,12 +38,13 @@ fn describe<D: prall_common::dimension::Dim>(world: &prall::World<D>, level: &Ad
         let position: Array = marker.position.iter().copied().map(JsValue::from).collect();
         thing(&marker.name, &marker.class, &marker.properties, ("position", position.into()))
     });
+    let unjoined = level.joints.iter().map(|joint| format!("the joint {} is left out", joint.name));
     object([
         ("dimensions", D::AXES.into()),
         ("bodies", bodies.collect::<Result<Array>>()?.into()),
         ("markers", markers.collect::<Result<Array>>()?.into()),
         ("layers", texts(&level.layers)),
-        ("warnings", texts(&level.warnings)),
+        ("warnings", texts(level.warnings.iter().cloned().chain(unjoined))),
     ])
 }
 

@@ -1,6 +1,6 @@
 //! What holds for a whole world.
 
-use prall::{Method, Wrap};
+use prall::{Attractor, Method, Wrap};
 use prall_common::argument::{Argument, require, take, unknown};
 use prall_common::dimension::Dim;
 use prall_common::fields;
@@ -22,6 +22,17 @@ fn wrap<D: Dim>(value: &Given) -> Result<Wrap<D>> {
     let axes: Result<Vec<_>> =
         axes.items("axes")?.iter().map(|axis| axis.word("axes", &AXES[..D::AXES])).collect();
     Ok(Wrap::on_axes(min, max, &axes?)?)
+}
+
+fn attractor<D: Dim>(value: &Given) -> Result<Attractor<D>> {
+    let mut fields = value.entries("attractors")?;
+    let position = take(&mut fields, "position").map(|position| position.numbers::<D::Vector>("position"));
+    let strength = require(&mut fields, "strength")?.number("strength")?;
+    let body = take(&mut fields, "body").map(|body| body.body("body")).transpose()?;
+    Given::finish(&fields, "an attractor")?;
+    Ok(body
+        .into_iter()
+        .fold(Attractor::new(position.transpose()?.unwrap_or_default(), strength), Attractor::on))
 }
 
 fn set<D: Dim>(world: &mut prall::World<D>, name: &str, value: &Given) -> Result<()> {
@@ -55,6 +66,14 @@ impl World {
             }
             Ok(())
         })
+    }
+
+    #[wasm_bindgen(js_name = setAttractors)]
+    pub fn set_attractors(&self, attractors: JsValue) -> Result<()> {
+        let attractors = Given(attractors).items("attractors")?;
+        change!(self, |world| Ok(
+            world.set_attractors(attractors.iter().map(attractor).collect::<Result<Vec<_>>>()?)?
+        ))
     }
 
     #[wasm_bindgen(getter)]
