@@ -2,8 +2,8 @@
 
 use prall::query::{CastHit, Contact, ContactPoint, Distance, Nearest, RayHit};
 use prall::{
-    Aabb, Exclusion, Impact, JointKind, JointState, LastingContact, Motion, Portal, Pose, Room, Shape, Site,
-    Skipped, Slide, SlideHit, Viewer,
+    Aabb, Attractor, Exclusion, Impact, JointKind, JointState, LastingContact, Motion, Portal, Pose, Room,
+    Shape, Site, Skipped, Slide, SlideHit, Viewer,
 };
 
 use crate::argument::word_for;
@@ -68,6 +68,7 @@ records! {
         points: Value::rows(portal.points().iter().copied()),
         normal: portal.normal(),
     }
+    Attractor<D>: |attractor| [position, strength, body] {}
     Viewer<D>: |viewer| [position, direction, field_of_view, body] {}
     Exclusion: |rules| [outside_view, beyond, unseen_rooms, share, slower_than] {}
     Skipped: |skipped| [

@@ -11,6 +11,7 @@ come out as new NumPy arrays. A body's handle is an int.
 """
 
 from . import query, response
+from ._attractor import Attractor
 from ._body import Body, LastingContact
 from ._enums import Combine, JointKind, Method, Motion, Preset, Site
 from ._errors import Error, StaleHandle
@@ -43,6 +44,7 @@ from ._types import BodyId, JointId
 
 __all__ = [
     "Aabb",
+    "Attractor",
     "Body",
     "BodyId",
     "BodyState",

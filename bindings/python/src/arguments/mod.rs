@@ -9,7 +9,7 @@ pub use filter::with_filter;
 pub use given::{Given, keywords};
 
 use prall::query::{Ray, Sweep};
-use prall::{Aabb, Exclusion, Joint, Mover, Pose, Viewer};
+use prall::{Aabb, Attractor, Exclusion, Joint, Mover, Pose, Viewer};
 use prall_common::argument::{Argument, Entries};
 use prall_common::dimension::Dim;
 use prall_common::numbers::Numbers;
@@ -159,6 +159,13 @@ pub fn viewer<D: Dim>(value: &Object) -> Result<Viewer<D>> {
     let mut viewer = Viewer::new(position, direction, fields.numbers("field_of_view")?);
     viewer.body = fields.optional("body")?.map(|body| Given(body).body("body")).transpose()?;
     Ok(viewer)
+}
+
+pub fn attractor<D: Dim>(value: &Object) -> Result<Attractor<D>> {
+    let fields = fields!("attractors", value, "prall", "Attractor");
+    let mut attractor = Attractor::new(fields.numbers::<D::Vector>("position")?, fields.numbers("strength")?);
+    attractor.body = fields.optional("body")?.map(|body| Given(body).body("body")).transpose()?;
+    Ok(attractor)
 }
 
 pub fn exclusion(value: &Object) -> Result<Exclusion> {

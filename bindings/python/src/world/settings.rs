@@ -65,6 +65,20 @@ impl World {
         })
     }
 
+    /// The points that pull the dynamic bodies.
+    #[getter]
+    fn attractors<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
+        read!(self, |world| crate::records::Record::record(world.attractors(), py))
+    }
+
+    /// Replaces the attractors, of which there are none at first.
+    fn set_attractors(&self, attractors: Vec<Object>) -> Result<()> {
+        change!(self, |world| {
+            let attractors = attractors.iter().map(crate::arguments::attractor);
+            Ok(world.set_attractors(attractors.collect::<Result<Vec<_>>>()?)?)
+        })
+    }
+
     /// How steps keep bodies out of each other.
     #[getter]
     fn method<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
