@@ -2,6 +2,7 @@
 
 use prall::glam::DVec3;
 
+use super::gas::gas;
 use super::props::{DULL, Stage, cuboid, terrain};
 use super::{Case, Group, Size};
 use crate::report::grouped;
@@ -10,8 +11,10 @@ use crate::scene::{Form, Material, Scene};
 const STEPS: usize = 360;
 const LIVELY: Material = Material { restitution: 0.6, friction: 0.3 };
 
-/// A name, what there is, how many in 2D and in 3D, and the scene for a dimension and a count.
-type Recipe = (&'static str, &'static str, [usize; 2], fn(usize, usize) -> Scene);
+/// Gives the scene for a dimension and a count.
+type Builder = fn(usize, usize) -> Scene;
+/// A name, what there is, how many in 2D and in 3D, and its scene.
+type Recipe = (&'static str, &'static str, [usize; 2], Builder);
 
 const RECIPES: [Recipe; 6] = [
     ("heap", "mixed props fall in a heap", [1000, 500], |axes, count| heap(axes, count, DULL, Stage::mixed)),
@@ -36,6 +39,26 @@ pub fn cases(size: Size, runs: usize) -> Vec<Case> {
         })
     };
     RECIPES.into_iter().flat_map(both).collect()
+}
+
+/// Scenes of the kind and size that the peers show themselves with. Each is run once, for three seconds.
+pub fn large_cases(size: Size) -> Vec<Case> {
+    let recipes: [(&str, &str, usize, usize, Builder); 4] = [
+        ("tumbler", "boxes in a tumbler", 2, 2000, drum),
+        ("washer", "boxes in a washer", 3, 8000, drum),
+        ("meadow", "mixed props on a mesh", 3, 2000, hills),
+        ("hail", "bouncy balls, speed 250", 2, 5000, |axes, count| Scene {
+            fast: true,
+            ..gas(axes, count, 250.0)
+        }),
+    ];
+    let case = |(name, what, dimension, count, scene): (_, _, _, _, Builder)| {
+        let count = size.of(count);
+        Case::new(Group::Scenes, name, format!("{} {what}", grouped(count)), dimension)
+            .whole_run(STEPS / 2, 1)
+            .against_peers(move || scene(dimension, count))
+    };
+    recipes.into_iter().map(case).collect()
 }
 
 /// The side of a square or cube of `count` cells.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use prall::glam::DVec3;
-use prall::{Body, D2, D3};
+use prall::{Body, D2, D3, Vector, Wrap};
 
 use super::gas::{PACKING, SLOW, UNIT_BALL, add_balls, gas, half_width};
 use super::scenes::{GRAVITY, UNIT_CUBE};
@@ -67,7 +67,37 @@ pub fn cases(size: Size) -> Vec<Case> {
                 ]
             })
     }));
+    cases.extend([2, 3].map(|dimension| {
+        let side = (size.of(10_000) as f64).powf(1.0 / dimension as f64).round() as usize;
+        let title = format!("{} balls fill 45 %, per impact", grouped(side.pow(dimension as u32)));
+        case("dense-gas", &title, dimension)
+            .per(Per::Impact)
+            .plan(1, 5, 10)
+            .between(move || if dimension == 2 { dense::<D2>(side) } else { dense::<D3>(side) })
+    }));
     cases
+}
+
+/// A dense gas that starts on a lattice, in a world that wraps and between walls.
+fn dense<D: Space>(side: usize) -> Vec<Entrant> {
+    let spacing = (UNIT_BALL.volume(D::AXES) / 0.45).powf(1.0 / D::AXES as f64);
+    let width = spacing * side as f64;
+    let lattice = || {
+        let (mut scene, mut random) = (Scene::new(D::AXES), Random::new(D::AXES));
+        let ball = scene.add_form(UNIT_BALL);
+        scene.items.extend((0..side.pow(D::AXES as u32)).map(|number| {
+            let cell = DVec3::from([0, 1, 2].map(|axis| (number / side.pow(axis) % side) as f64 + 0.5));
+            Item::moving(ball, spacing * cell, Material::ELASTIC).with_velocity(random.velocity(SLOW))
+        }));
+        scene
+    };
+    let periodic = Simulation::<Prall<D>>::entrant(&Rc::new(lattice()), move |run| {
+        let wrap = Wrap::new(D::Vector::ZERO, D::Vector::splat(width)).expect("the box has a volume");
+        run.engine.world.set_wrap(Some(wrap)).expect("the balls are small");
+    });
+    let mut walled = lattice();
+    walled.enclose(DVec3::ZERO, DVec3::splat(width), Material::ELASTIC);
+    vec![periodic.variant("periodic"), prall_alone(walled).variant("between walls")]
 }
 
 /// The gas, with a floor of unit tiles that come last among the bodies. In 2D the tiles are many rows deep.

@@ -178,6 +178,7 @@ pub fn all(options: &Options) -> Vec<Case> {
     let size = Size { quick: options.quick };
     let mut cases = gas::cases(size);
     cases.extend(scenes::cases(size, options.mesh.clone()));
+    cases.extend(busy::large_cases(size));
     cases.extend(busy::cases(size, options.runs));
     cases.extend(cliffs::cases(options.runs));
     cases.extend(jointed::cases(size, options.runs));

@@ -56,7 +56,7 @@ mod tests {
         for (angle, complement, n) in [(0.7, 0.5, 0.0), (-4.0, 0.01, 3.0), (9.0, 1.0, 40.0)] {
             let width = angle / 200_000.0;
             let sums = (0..200_000).fold([0.0; 2], |sums, place| {
-                let square = libm::sin((f64::from(place) + 0.5) * width).powi(2);
+                let square = libm::pow(libm::sin((f64::from(place) + 0.5) * width), 2.0);
                 let part = width / (1.0 - (1.0 - complement) * square).sqrt();
                 [sums[0] + part, sums[1] + part / (1.0 + n * square)]
             });

@@ -1,6 +1,8 @@
 //! Smooth motion against closed forms. Each test prints its errors at three step lengths, which the manual's page on
 //! accuracy quotes.
 
+#![allow(clippy::disallowed_methods, reason = "closed forms need no equal bits")]
+
 mod orbits;
 mod rolling;
 mod spinning;
