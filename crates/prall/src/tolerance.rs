@@ -353,6 +353,9 @@ pub const SHOVE: f64 = 0.25;
 pub const EVENTS_PER_BODY: u32 = 64;
 pub const EVENT_POOL: u32 = 200_000;
 
+/// A search that uses all its samples costs as much as so many impacts of two balls.
+pub const RETRY_WORK: u32 = 128;
+
 /// The events of a body that reached the limit in the step before. A jammed ball must not drain every pool.
 pub const EVENTS_AFTER_STALL: u32 = 1024;
 

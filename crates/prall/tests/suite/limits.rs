@@ -60,3 +60,14 @@ fn a_runaway_bumper_stays_finite<D: Dimension>() {
     assert!(world.energy().is_finite());
     assert_inside(&world, D::Vector::splat(2.0));
 }
+
+#[test]
+fn searches_that_get_nowhere_use_up_the_work_limit_soon() {
+    let mut world = prall::World3::new();
+    add(&mut world, Body::fixed(Shape::plane([0.0, 1.0, 0.0])));
+    let disc = Body::dynamic(Shape::cylinder(1.0, 0.1)).at([0.0, 0.101, 0.0]).spin([0.0, 1e30, 0.0]);
+    let disc = add(&mut world, disc);
+    let report = world.step(DT).unwrap();
+    assert!(report.stalls() == 1 && report.pair_tests() < 5000, "{report:?}");
+    assert_eq!(world[disc].position().y, 0.101);
+}

@@ -59,6 +59,9 @@ impl<D: Dimension> Impacts<D> {
         pair: Pair,
         handler: &mut Option<Handler>,
     ) -> Sequel {
+        if matches!(due.kind, Kind::Retry | Kind::PartingRetry) {
+            state.charge_retry(pair.bodies[0]);
+        }
         let senses = state.relation_of(pair) == Relation::Sense;
         if senses || matches!(due.kind, Kind::Parting | Kind::PartingRetry) {
             pass_event(state, due.kind, pair);

@@ -4,7 +4,7 @@ use super::State;
 use crate::body::{Flags, Mode};
 use crate::math::Dimension;
 use crate::tolerance::{
-    CASCADE, CASCADE_CONTACTS, EVENT_POOL, EVENTS_AFTER_STALL, EVENTS_PER_BODY, LEAST_REST,
+    CASCADE, CASCADE_CONTACTS, EVENT_POOL, EVENTS_AFTER_STALL, EVENTS_PER_BODY, LEAST_REST, RETRY_WORK,
 };
 
 /// The tally of a body that has reached the limit.
@@ -68,6 +68,13 @@ impl<D: Dimension> State<D> {
                 self.bodies[index].flags.set(Flags::BLIND, false);
                 self.renew(index);
             }
+        }
+    }
+
+    /// Counts what a search that ran out of samples has cost beyond its event.
+    pub fn charge_retry(&mut self, index: u32) {
+        if self.tally(index) >= EVENTS_PER_BODY {
+            self.budget.pool = self.budget.pool.saturating_sub(RETRY_WORK);
         }
     }
 
