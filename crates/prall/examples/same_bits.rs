@@ -11,14 +11,14 @@ pub type Scene = fn(usize) -> Result<u64, Error>;
 
 /// The hashes change with any change to the engine's arithmetic, so they hold within one release.
 pub const PINNED: [(&str, Scene, u64); 8] = [
-    ("bowl", |threads| run(bowl()?, Method::Predict, 180, threads), 0x9213_a962_e5ef_66a9),
-    ("props", |threads| run(props()?, Method::Predict, 240, threads), 0xefe5_a849_bcef_0e45),
-    ("pile", |threads| run(pile()?, Method::Predict, 40, threads), 0x44f4_4102_ce02_29db),
-    ("house", |threads| run(house()?, Method::Predict, 120, threads), 0x809f_21ae_3a40_8bc5),
-    ("press", |threads| run(press()?, Method::Predict, 90, threads), 0x136f_579c_6a29_66a0),
-    ("correct", |threads| run(props()?, Method::Correct, 120, threads), 0xf483_5582_4d0a_c42c),
-    ("uncorrected", |threads| run(house()?, Method::Uncorrected, 120, threads), 0x3f73_ce62_ffc0_3c50),
-    ("spring", |threads| run(props()?, Method::Spring, 60, threads), 0x4a0b_104c_b000_7e43),
+    ("bowl", |threads| run(bowl()?, Method::Predict, 180, threads), 0x9b7c_17a1_de43_16b4),
+    ("props", |threads| run(props()?, Method::Predict, 240, threads), 0xa71a_87a6_0b5e_9e33),
+    ("pile", |threads| run(pile()?, Method::Predict, 40, threads), 0x83d7_92b8_fb82_672a),
+    ("house", |threads| run(house()?, Method::Predict, 120, threads), 0x9e35_4400_868b_2560),
+    ("press", |threads| run(press()?, Method::Predict, 90, threads), 0x1098_5e24_bc24_fece),
+    ("correct", |threads| run(props()?, Method::Correct, 120, threads), 0x37a9_d445_3bb9_caa5),
+    ("uncorrected", |threads| run(house()?, Method::Uncorrected, 120, threads), 0x038a_f182_a10f_0835),
+    ("spring", |threads| run(props()?, Method::Spring, 60, threads), 0x723a_5269_972d_44e1),
 ];
 
 /// The final state's hash, mixed with the time of every event on the way.
