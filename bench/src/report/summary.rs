@@ -25,6 +25,11 @@ fn title(standing: &Standing) -> (&'static str, Option<String>) {
     ("Case", Some(format!("{}, {}D", standing.case.title, standing.case.dimension)))
 }
 
+fn ratio(standing: &Standing, outcome: &Outcome) -> String {
+    let is_warm = standing.shared_turns(outcome) > standing.case.plan.warm_up;
+    rounded(standing.ratio(outcome)) + if is_warm { "" } else { " (time limit in the warm-up)" }
+}
+
 fn duel(standing: &Standing, rival: &Outcome) -> Row {
     let own = &standing.outcomes[0];
     let both = |cell: &dyn Fn(&Outcome) -> Option<String>| Some(format!("{} / {}", cell(own)?, cell(rival)?));
@@ -32,7 +37,7 @@ fn duel(standing: &Standing, rival: &Outcome) -> Row {
         title(standing),
         ("Time", Some(duration(standing.time(own)))),
         ("Engine", Some(rival.name().into())),
-        ("Ratio", Some(rounded(standing.ratio(rival)))),
+        ("Ratio", Some(ratio(standing, rival))),
         ("Worst step", both(&|side| (side.bodies > 0).then(|| duration(side.worst_step)))),
         ("Escapes", both(&|side| side.quality.escapes.map(grouped))),
         ("Energy", both(&|side| side.quality.energy_change.map(change))),
@@ -43,8 +48,7 @@ fn duel(standing: &Standing, rival: &Outcome) -> Row {
 
 fn variants(standing: &Standing) -> Row {
     let first = &standing.outcomes[0];
-    let others =
-        standing.outcomes[1..].iter().map(|it| format!("{}: {}", it.name(), rounded(standing.ratio(it))));
+    let others = standing.outcomes[1..].iter().map(|it| format!("{}: {}", it.name(), ratio(standing, it)));
     vec![
         title(standing),
         ("Variant", Some(first.name().into())),
