@@ -76,9 +76,14 @@ pub fn number(value: f64) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
-/// The first `axes` components.
+/// The first `axes` components. One that is mere round-off beside the others shows as zero.
 pub fn vector(vector: DVec3, axes: usize) -> String {
-    vector.to_array()[..axes].iter().map(|&value| number(value)).collect::<Vec<_>>().join(", ")
+    let noise = f64::EPSILON * vector.length();
+    vector.to_array()[..axes]
+        .iter()
+        .map(|&value| number(if value.abs() < noise { 0.0 } else { value }))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// With commas between the thousands.
