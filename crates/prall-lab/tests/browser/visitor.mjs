@@ -35,6 +35,8 @@ export class Visitor {
     const visitor = new Visitor();
     // Without a graphics card, WebGL runs in software.
     const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+    // A pixel ratio that is only emulated does not reach the canvas's size in device pixels, as a real one does.
+    args.push(`--force-device-scale-factor=${screen.deviceScaleFactor ?? 1}`);
     visitor.browser = await chromium.launch({ executablePath: findChromium(), args, timeout: PATIENCE });
     visitor.server = (await serve(folder)).unref();
     const page = (visitor.page = await visitor.browser.newPage(screen));
