@@ -36,8 +36,8 @@ pub use messages::{ContactChange, Impact, Impact2, Impact3, JointBreak, LimitRep
 pub use physics::{Contact, Filter, Hit, Physics, Physics2, Physics3, Slide};
 pub use plugin::{PrallPlugin, PrallPlugin2, PrallPlugin3, PrallStep};
 pub use prall::{
-    self, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions, Preset, Shape,
-    Wrap,
+    self, Attractor, Combine, D2, D3, JointKind, JointSettings, Lock, Motion, Motor, Mover, PartOptions,
+    Preset, Shape, Wrap,
 };
 #[cfg(feature = "level")]
 pub use prall_scene::{self, LevelSpec};

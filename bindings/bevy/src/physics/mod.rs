@@ -15,7 +15,7 @@ use bevy_ecs::prelude::{Entity, Resource};
 pub use contacts::Contact;
 pub use filter::Filter;
 pub use mover::Slide;
-use prall::{BodyId, D2, D3, JointId, JointState, World, Wrap};
+use prall::{Attractor, BodyId, D2, D3, JointId, JointState, World, Wrap};
 pub use queries::Hit;
 
 use crate::error::Error;
@@ -84,6 +84,14 @@ impl<D: Space> Physics<D> {
     /// Whether bodies that have come to rest fall [asleep](crate::Sleeping). Default true.
     pub fn set_sleep(&mut self, allowed: bool) {
         self.world.set_sleep(allowed);
+    }
+
+    /// Replaces the points that pull the dynamic bodies. To put one on an entity, give it that entity's [`id`](Self::id).
+    pub fn set_attractors(
+        &mut self,
+        attractors: impl IntoIterator<Item = Attractor<D>>,
+    ) -> Result<(), Error> {
+        Ok(self.world.set_attractors(attractors)?)
     }
 
     /// Makes the world periodic, or endless again: see [`World::set_wrap`]. A `Transform` jumps when its body crosses an

@@ -74,6 +74,16 @@ fn without_interpolation_frames_show_the_last_step() {
 }
 
 #[test]
+fn a_body_circles_an_attractor() {
+    let mut game = Game::new();
+    let sun = bevy_prall::Attractor::new([0.0, 4.0], 16.0);
+    game.world_mut().resource_mut::<Physics2>().set_attractors([sun]).unwrap();
+    let moon = game.spawn(ball(Vec2::X * 2.0));
+    game.steps(201);
+    assert!(game.shown(moon).distance(Vec3::new(4.0, 4.0, 0.0)) < 0.05, "{}", game.shown(moon));
+}
+
+#[test]
 fn a_body_glides_over_an_edge_and_into_an_arc() {
     let mut game = Game::new();
     let wrap = bevy_prall::Wrap::new([-2.5, -9.0], [2.5, 9.0]).unwrap();
