@@ -4,9 +4,7 @@ use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use prall::{
-    BodyDefinition, BodyOptions, BodyState, Combine, D2, D3, Lock, Motion, PartOptions, Preset, Shape,
-};
+use prall::{BodyDefinition, BodyState, Combine, D2, D3, Lock, Motion, PartOptions, Preset, Shape};
 
 use crate::space::{Space, spin_to_bevy, to_bevy, to_engine};
 
@@ -90,19 +88,24 @@ macro_rules! setters {
 impl<D: Space> Body<D> {
     /// A perfectly elastic body without friction.
     pub fn new(motion: Motion) -> Self {
-        let (body, options) = (BodyDefinition::<D>::DEFAULT, BodyOptions::<D>::DEFAULT);
+        Self { motion, ..Self::from_definition(&BodyDefinition::DEFAULT) }
+    }
+
+    /// Without the inertia, which may not be about the body's axes, and without the bodies that it ignores.
+    pub(crate) fn from_definition(body: &BodyDefinition<D>) -> Self {
+        let options = &body.options;
         Self {
-            motion,
-            mass: None,
+            motion: body.motion,
+            mass: body.mass.map(|mass| mass as f32),
             density: body.density as f32,
-            centre_of_mass: None,
+            centre_of_mass: options.centre_of_mass.map(to_bevy::<D>),
             inertia: None,
             restitution: body.restitution as f32,
             combine: options.combine,
             friction: body.friction as f32,
             friction_combine: options.friction_combine,
             tangential_restitution: options.tangential_restitution as f32,
-            surface_velocity: None,
+            surface_velocity: options.surface_velocity.map(to_bevy::<D>),
             lock: options.lock,
             rolling_friction: options.rolling_friction as f32,
             twist_friction: options.twist_friction as f32,
@@ -113,7 +116,7 @@ impl<D: Space> Body<D> {
             layers: body.layers,
             hits: body.hits,
             sensor: body.sensor,
-            one_way: None,
+            one_way: options.one_way.map(to_bevy::<D>),
             ignores: None,
         }
     }

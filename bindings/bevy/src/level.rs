@@ -87,34 +87,10 @@ impl SpawnLevel for Commands<'_, '_> {
 }
 
 fn components<D: Space>(state: &BodyState<D>, name: &str) -> Body<D> {
-    let (body, options) = (state.definition(), state.definition().options);
-    let inertia = options.inertia.and_then(D::moments_of);
-    if options.inertia.is_some() && inertia.is_none() {
+    let body = state.definition();
+    let inertia = body.options.inertia.and_then(D::moments_of);
+    if body.options.inertia.is_some() && inertia.is_none() {
         log::warn!("the inertia of {name:?} is not about its own axes, so that of its shape is used");
     }
-    Body {
-        motion: body.motion,
-        mass: body.mass.map(|mass| mass as f32),
-        density: body.density as f32,
-        centre_of_mass: options.centre_of_mass.map(to_bevy::<D>),
-        inertia,
-        restitution: body.restitution as f32,
-        combine: options.combine,
-        friction: body.friction as f32,
-        friction_combine: options.friction_combine,
-        tangential_restitution: options.tangential_restitution as f32,
-        surface_velocity: options.surface_velocity.map(to_bevy::<D>),
-        lock: options.lock,
-        rolling_friction: options.rolling_friction as f32,
-        twist_friction: options.twist_friction as f32,
-        damping: options.damping as f32,
-        spin_damping: options.spin_damping as f32,
-        gravity_scale: options.gravity_scale as f32,
-        lock_rotation: body.lock_rotation,
-        layers: body.layers,
-        hits: body.hits,
-        sensor: body.sensor,
-        one_way: options.one_way.map(to_bevy::<D>),
-        ignores: None,
-    }
+    Body { inertia, ..Body::from_definition(&body) }
 }
