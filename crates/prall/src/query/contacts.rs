@@ -93,23 +93,17 @@ fn contacts_within<D: Dimension>(a: Placed<D>, b: Placed<D>, margin: f64, contac
     pairing.for_each_within(margin, |parts, host, guest| {
         let found = manifold(host, guest, margin, None);
         if !found.points().is_empty() {
-            let mut points = [ContactPoint::default(); 4];
-            for (point, found) in points.iter_mut().zip(found.points()) {
+            let [part_a, part_b] = pairing.sources(parts);
+            // Most pairs have one contact, and room for four would miss the allocator's fast path.
+            contacts.reserve_exact(usize::from(contacts.is_empty()));
+            let (points, count) = ([ContactPoint::default(); 4], found.points().len());
+            let contact =
+                contacts.push_mut(Contact { normal: found.normal, part_a, part_b, points, count, parts });
+            for (point, found) in contact.points.iter_mut().zip(found.points()) {
                 let ends = [found.point_a, found.point_b].each(|end| pairing.frame.transform_point(end));
                 let [point_a, point_b] = pairing.in_callers_order(ends);
                 *point = ContactPoint { point_a, point_b, distance: found.distance, id: found.id };
             }
-            let [part_a, part_b] = pairing.sources(parts);
-            // Most pairs have one contact, and room for four would miss the allocator's fast path.
-            contacts.reserve_exact(usize::from(contacts.is_empty()));
-            contacts.push(Contact {
-                normal: found.normal,
-                part_a,
-                part_b,
-                points,
-                count: found.points().len(),
-                parts,
-            });
         }
         margin
     });

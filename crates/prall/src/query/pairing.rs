@@ -107,7 +107,7 @@ impl<'a, D: Dimension> Pairing<'a, D> {
         mut visit: impl FnMut([u32; 2], &Convex<D>, &Convex<D>) -> f64,
     ) {
         if self.host.part_count() == 1 {
-            visit([0, 0], &self.host.part(0), &self.guest.part(0).placed(&self.pose));
+            visit([0, 0], &self.host.lone_part(&Pose::IDENTITY), &self.guest.lone_part(&self.pose));
             return;
         }
         let first_limit = limit;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::assembly::Assembly;
 use super::mass::Mass;
 use super::part::Part;
-use super::{Convex, Geometry};
+use super::{Convex, Core, Geometry};
 use crate::error::Error;
 use crate::math::{Aabb, Dimension, Inertia, Pose, Rotation, Vector, precompiled};
 use crate::tolerance::{LARGEST, SMALLEST};
@@ -167,6 +167,16 @@ impl<D: Dimension> Shape<D> {
         match &self.0 {
             Form::Ball(radius) => Convex::ball(D::Vector::ZERO, *radius),
             Form::Shared(shared) => shared.convex(index),
+        }
+    }
+
+    /// The part of a shape that has only one, at `pose`. A cuboid's definition is faster to read than its part.
+    #[inline(always)]
+    pub(crate) fn lone_part(&self, pose: &Pose<D>) -> Convex<'_, D> {
+        match self.as_cuboid() {
+            Some(half_extents) => Convex { core: Core::Box { pose: *pose, half_extents }, radius: 0.0 },
+            None if *pose == Pose::IDENTITY => self.part(0),
+            None => self.part(0).placed(pose),
         }
     }
 

@@ -93,7 +93,7 @@ pub(crate) fn manifold<D: Dimension>(
     keep: Option<Keep<D>>,
 ) -> Manifold<D> {
     if a.radius + b.radius == 0.0
-        && let Some(manifold) = boxes::face_patch(&a.core, &b.core, margin, keep)
+        && let Some(manifold) = boxes::box_patch(&a.core, &b.core, margin, keep)
     {
         return manifold;
     }

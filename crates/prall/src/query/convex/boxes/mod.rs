@@ -9,7 +9,7 @@ mod search;
 mod witness;
 
 use self::other::{Corners, Cuboid, Frame};
-pub(super) use self::patch::face_patch;
+pub(super) use self::patch::box_patch;
 pub(super) use self::search::Source;
 use super::pair::Axis;
 use super::separation::Separation;

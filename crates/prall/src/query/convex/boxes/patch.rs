@@ -1,23 +1,24 @@
-//! The patch of two boxes that meet on a face, as they do in every stack.
+//! The patch of two boxes.
 //!
-//! That face is the *window*. In its box's frame it is an upright rectangle, so the other box's face is clipped
-//! by intervals. Points and ids are those of the general routine, which takes all other cases.
+//! The face of one is the *window*. In its box's frame it is an upright rectangle, so the other box's face is clipped
+//! by intervals. Where two edges meet, the normal leans away from the window's, and a shear sets it upright again.
+//! Points and ids are those of the general routine, which takes the cases that this one cannot prove.
 
 use glam::{DVec2, DVec3};
 
-use super::other::{Cuboid, Frame, Other};
-use super::search::widest;
+use super::other::{Cuboid, Frame, Other, unit};
+use super::search::widest_of_edges;
 use crate::math::{Dimension, Each, Vector};
 use crate::query::convex::clip::{Spot, crossing_id, edge_id};
 use crate::query::convex::manifold::{Keep, Manifold, ManifoldPoint};
 use crate::query::convex::pair::largest;
 use crate::query::convex::reduce::{self, reduce};
 use crate::shape::Core;
-use crate::tolerance::{KEPT_NORMAL_COSINE, ROUND_OFF, SAME_CORNER};
+use crate::tolerance::{FACE_TIE, KEPT_NORMAL_COSINE, ROUND_OFF, SAME_CORNER};
 
-/// `None` unless both cores are boxes, and a face is proved to be their contact or to keep them apart.
+/// `None` unless both cores are boxes, and an axis is proved to be their contact or to keep them apart.
 #[inline(always)]
-pub(in crate::query::convex) fn face_patch<D: Dimension>(
+pub(in crate::query::convex) fn box_patch<D: Dimension>(
     a: &Core<D>,
     b: &Core<D>,
     margin: f64,
@@ -32,25 +33,32 @@ pub(in crate::query::convex) fn face_patch<D: Dimension>(
     let noise = 2.0 * ROUND_OFF * (half.max_element() + other.scale());
     let faces = [largest(other.clearance(|point| point) - *half), largest(other.face_gaps(*half))];
     let window_is_b = faces[1].1 > faces[0].1 + 0.5 * noise;
-    let (axis, gap) = faces[usize::from(window_is_b)];
+    let (mut axis, mut gap) = faces[usize::from(window_is_b)];
+    // No axis may have a gap over `bound`. A spot that is no farther proves it, unless the bound is an overlap.
+    let mut bound = gap + keep.map_or(0.0, |keep| keep.slack) + noise;
+    let edges = if gap <= margin && bound < 0.0 { widest_of_edges(*half, &other, bound) } else { None };
+    let window_is_b = window_is_b && edges.is_none();
     let (outer, window_half, inner) =
         if window_is_b { (Frame::new(pose_b), *half_b, other.inverse(*half)) } else { (frame, *half, other) };
-    let side = 1f64.copysign(inner.frame.origin.components()[axis]);
-    let outward = outer.axes[axis] * side;
+    let mut upward = unit::<D::Vector>(axis);
+    if let Some((edges, _)) = edges {
+        if edges.gap <= bound + FACE_TIE * (*half + *half_b).max_element() {
+            return None;
+        }
+        (upward, gap, bound) = (edges.normal, edges.gap, edges.gap + noise);
+        axis = largest(upward.abs()).0;
+    }
+    let upward = upward * 1f64.copysign(inner.side(upward));
+    let outward = outer.outer(upward);
     let normal = if window_is_b { -outward } else { outward };
     if gap > margin {
         return Some(Manifold::empty(normal));
     }
-    if keep.is_some_and(|keep| keep.normal.dot(normal) < KEPT_NORMAL_COSINE) {
+    if edges.is_none() && keep.is_some_and(|keep| keep.normal.dot(normal) < KEPT_NORMAL_COSINE) {
         return None;
     }
 
-    // No axis may have a gap over `bound`. A spot that is no farther proves it, unless the bound is an overlap.
-    let bound = gap + keep.map_or(0.0, |keep| keep.slack) + noise;
-    if D::AXES == 3 && bound < 0.0 && widest(window_half, &inner, bound).axis.gap > bound {
-        return None;
-    }
-    let faces = Faces::new(window_half, axis, side, &inner);
+    let faces = Faces::new(window_half, axis, upward, &inner);
     // In space, two for each edge and the window's four corners.
     let spots: &mut [Spot] =
         if D::AXES == 2 { &mut [Spot::default(); 2] } else { &mut [Spot::default(); 12] };
@@ -66,7 +74,8 @@ pub(in crate::query::convex) fn face_patch<D: Dimension>(
 
     let grain = faces.grain::<D>();
     let spots = reduce(&mut found.spots[..found.count], 2 * (D::AXES - 1), grain, noise);
-    let middle = outer.origin + outward * window_half.components()[axis];
+    let middle =
+        outer.origin + outer.axes[axis] * window_half.components()[axis].copysign(upward.components()[axis]);
     let [u, v] = following::<D::Vector>(axis).each(|axis| outer.axes[axis]);
     let mut manifold = Manifold::empty(normal);
     for spot in spots {
@@ -132,7 +141,7 @@ impl Numbers {
     }
 }
 
-/// x and y are along the window, from its middle, and z is the height above it. In 2D, y is zero.
+/// x and y are along the window, from its middle, and z is the height above it along the normal. In 2D, y is zero.
 struct Faces {
     /// The window's half extents.
     half: DVec2,
@@ -147,15 +156,22 @@ struct Faces {
 
 impl Faces {
     #[inline(always)]
-    fn new<V: Vector>(half: V, axis: usize, side: f64, other: &Cuboid<V>) -> Self {
+    fn new<V: Vector>(half: V, axis: usize, normal: V, other: &Cuboid<V>) -> Self {
         let [u, v] = following::<V>(axis);
-        let see = |vector: &V| {
+        let sorted = |vector: &V| {
             let parts = vector.components();
-            DVec3::new(parts[u], if V::AXES == 2 { 0.0 } else { parts[v] }, parts[axis] * side)
+            DVec3::new(parts[u], if V::AXES == 2 { 0.0 } else { parts[v] }, parts[axis])
         };
-        let tilts = V::from_fn(|own| other.frame.axes[own].components()[axis]);
+        let lean = sorted(&normal);
+        let (side, steepness) = (1f64.copysign(lean.z), if V::AXES == 2 { lean.z } else { lean.z.recip() });
+        let shear = |vector: DVec3| {
+            let height = vector.z * steepness;
+            (if V::AXES == 2 { vector } else { vector - lean * height }).with_z(height)
+        };
+        let see = |vector: &V| shear(sorted(vector));
+        let tilts = other.frame.inner(normal);
         let facing = largest(tilts.abs()).0;
-        let facing_side = -side * 1f64.copysign(tilts.components()[facing]);
+        let facing_side = -1f64.copysign(tilts.components()[facing]);
         let arm = |own: usize| see(&other.frame.axes[own]) * other.half.components()[own];
         let [first, second] = following::<V>(facing);
         let (p, q) = (arm(first), if V::AXES == 2 { DVec3::ZERO } else { arm(second) });
@@ -166,8 +182,9 @@ impl Faces {
             [q.truncate().perp() * -scale, p.truncate().perp() * scale]
         };
         Self {
-            half: see(&half).truncate(),
-            centre: see(&other.frame.origin) + arm(facing) * facing_side - DVec3::Z * half.components()[axis],
+            half: sorted(&half).truncate(),
+            centre: see(&other.frame.origin) + arm(facing) * facing_side
+                - shear(DVec3::Z * (side * half.components()[axis])),
             arms: [p, q],
             rows,
             numbers: [Numbers::new::<V>(axis, side), Numbers::new::<V>(facing, facing_side)],

@@ -28,24 +28,38 @@ pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) ->
     let noise = ROUND_OFF * (half.max_element() + other.scale());
     let (own_axis, own_gap) = largest(other.clearance(|point| point) - half);
     let (other_normal, other_gap) = other.best_face(half);
-    let (mut normal, mut gap) =
+    let (normal, gap) =
         [(unit(own_axis), own_gap), (other_normal, other_gap)][usize::from(other_gap > own_gap + noise)];
-    let mut source = Source::Face;
-
-    if V::AXES == 3 && gap <= enough {
-        // Gaps are compared as signed squares, which saves nine square roots.
-        let half = half.to_3d();
-        let squares = [across_edge(half, other, 0), across_edge(half, other, 1), across_edge(half, other, 2)];
-        let most = |index: usize| Vector::max_element(squares[index]);
-        let (edge, square) = largest(DVec3::new(most(0), most(1), most(2)));
-        if square > (gap + noise) * (gap + noise).abs() {
-            let axis = largest(squares[edge]).0;
-            let across = unit::<DVec3>(axis).cross(other.edge(edge).to_3d());
-            normal = V::from_3d(across * across.length().recip());
-            (gap, source) = (square.abs().sqrt().copysign(square), Source::Edges(axis, edge));
-        }
+    let edges = if gap <= enough { widest_of_edges(half, other, gap + noise) } else { None };
+    let (axis, source) = edges.unwrap_or((Axis { normal, gap }, Source::Face));
+    Found {
+        axis: Axis { normal: axis.normal * 1f64.copysign(other.side(axis.normal)), ..axis },
+        source,
+        noise,
     }
-    Found { axis: Axis { normal: normal * 1f64.copysign(other.side(normal)), gap }, source, noise }
+}
+
+/// Of the axes at right angles to an edge of each, up to sign, if its gap is over `least`.
+#[inline(always)]
+pub(super) fn widest_of_edges<V: Vector, O: Other<V>>(
+    half: V,
+    other: &O,
+    least: f64,
+) -> Option<(Axis<V>, Source)> {
+    if V::AXES == 2 {
+        return None;
+    }
+    // Gaps are compared as signed squares, which saves nine square roots.
+    let half = half.to_3d();
+    let squares = [across_edge(half, other, 0), across_edge(half, other, 1), across_edge(half, other, 2)];
+    let most = |index: usize| Vector::max_element(squares[index]);
+    let (edge, square) = largest(DVec3::new(most(0), most(1), most(2)));
+    (square > least * least.abs()).then(|| {
+        let axis = largest(squares[edge]).0;
+        let across = unit::<DVec3>(axis).cross(other.edge(edge).to_3d());
+        let normal = V::from_3d(across * across.length().recip());
+        (Axis { normal, gap: square.abs().sqrt().copysign(square) }, Source::Edges(axis, edge))
+    })
 }
 
 /// The signed squares of the gaps at right angles to an edge and to each of the box's axes.

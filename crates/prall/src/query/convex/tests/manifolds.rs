@@ -3,7 +3,7 @@ use glam::{DQuat, DVec3};
 use super::parts::{Parts, STYLES, is_curved};
 use super::separations::outside_by;
 use crate::math::{Angular, D2, D3, Dimension, Pose, Rotation, Vector};
-use crate::query::convex::boxes::face_patch;
+use crate::query::convex::boxes::box_patch;
 use crate::query::convex::manifold::{ManifoldPoint, of_any_parts};
 use crate::query::convex::{Keep, Manifold, manifold, separation};
 use crate::shape::{Convex, Core};
@@ -64,7 +64,7 @@ fn stacked_boxes<D: Dimension>() {
             }
         });
         let keep = (round % 4 < 2).then_some(Keep { normal: frame.transform_vector(up), slack: 0.02 });
-        let Some(quick) = face_patch(&a.core, &b.core, 0.02, keep) else { continue };
+        let Some(quick) = box_patch(&a.core, &b.core, 0.02, keep) else { continue };
         let general = of_any_parts(&a, &b, 0.02, keep);
         let context = || format!("\n{a:?}\n{b:?}\n{quick:?}\n{general:?}");
         assert!((quick.normal - general.normal).length() < 1e-12, "{}", context());
@@ -85,6 +85,33 @@ fn stacked_boxes<D: Dimension>() {
 fn the_quick_patch_of_two_boxes_is_the_general_one() {
     stacked_boxes::<D2>();
     stacked_boxes::<D3>();
+}
+
+#[test]
+fn the_quick_patch_of_two_edges_is_the_general_one() {
+    let (random, mut on_edges) = (&mut crate::math::random::Random(5), 0);
+    for round in 0..4000 {
+        let [a, b] = [(); 2].map(|()| {
+            let pose = Pose::<D3> { position: random.vector(1.0), rotation: random.rotation::<D3>() };
+            part(Core::Box { pose, half_extents: random.vector::<DVec3>(0.3) + 0.6 })
+        });
+        let apart = separation(&a, &b);
+        let b = b.placed(&Pose::at(apart.normal * (-[1e-9, 0.01, 0.2][round % 3] - apart.distance)));
+        let Some(quick) = box_patch(&a.core, &b.core, 0.02, None) else { continue };
+        let general = of_any_parts(&a, &b, 0.02, None);
+        let context = || format!("\n{a:?}\n{b:?}\n{quick:?}\n{general:?}");
+        assert!((quick.normal - general.normal).length() < 1e-9, "{}", context());
+        assert_eq!(quick.points().len(), general.points().len(), "{}", context());
+        for point in quick.points() {
+            assert!(outside_by(&a, point.point_a).max(outside_by(&b, point.point_b)) < 1e-9, "{}", context());
+            let is_same = |other: &ManifoldPoint<D3>| (other.point_a - point.point_a).length() < 1e-9;
+            // Of more than four points, the two may choose different ones.
+            assert!(quick.points().len() == 4 || general.points().iter().any(is_same), "{}", context());
+        }
+        let is_face = |part: &Convex<D3>| matches!(part.core, Core::Box { pose, .. } if pose.rotation.unrotate(quick.normal).abs().max_element() > 0.999);
+        on_edges += u32::from(!is_face(&a) && !is_face(&b));
+    }
+    assert!(on_edges > 1000, "{on_edges}");
 }
 
 fn part(core: Core<'static, D3>) -> Convex<'static, D3> {
