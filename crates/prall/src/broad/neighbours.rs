@@ -149,6 +149,8 @@ impl<D: Dimension> Grid<D> {
                 length = heads(table, found, length);
             }
         }
+        // The loop below would wait for these one after another.
+        found[..length].iter().for_each(|&head| prefetch(&tracks[head as usize]));
         // Each body found adds its successor, again without a branch.
         let (mut done, mut kept) = (0, 0);
         while done < length {

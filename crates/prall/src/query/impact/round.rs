@@ -5,11 +5,11 @@
 use glam::DVec3;
 
 use super::roots::{fall_time, negative_stretches, root};
-use crate::math::{Angular, Dimension, Each, Vector};
+use crate::math::{Angular, Dimension, Each, Vector, larger, smaller};
 use crate::query::convex::nearest_point;
 use crate::query::path::Path;
 use crate::shape::Core;
-use crate::tolerance::{ROUND_OFF, SMALLEST, TOUCH};
+use crate::tolerance::{ROUND_OFF, SEAM, SMALLEST, TOUCH};
 
 /// It may give a delay past the horizon.
 #[inline]
@@ -39,7 +39,8 @@ pub(super) fn entry<D: Dimension>(path: &Path<D>, core: &Core<D>, radius: f64, h
             };
             let normal = D::Vector::from_3d(axis.to_axis());
             face_entry(path, a, normal, radius, horizon, covers, || {
-                rim_entry(path, core, &corners, radius, horizon)
+                let passes = passes_beside(path, corners, axis, radius, horizon);
+                if passes { None } else { rim_entry(path, core, &corners, radius, horizon) }
             })
         }
         _ => unreachable!("other cores go to conservative advancement"),
@@ -147,6 +148,35 @@ fn face_entry<D: Dimension>(
         .into_iter()
         .flatten()
         .reduce(f64::min)
+}
+
+/// Whether a straight path is out of reach beyond one edge of the triangle for as long as it is near its plane, or up to
+/// the horizon. `axis` is at right angles to that plane.
+#[inline]
+fn passes_beside<D: Dimension>(
+    path: &Path<D>,
+    [a, b, c]: [D::Vector; 3],
+    axis: D::Spin,
+    radius: f64,
+    horizon: f64,
+) -> bool {
+    if path.acceleration != D::Vector::ZERO {
+        return false;
+    }
+    // The wide margin covers the round-off of a sliver's normal.
+    let reach = radius + SEAM * (path.position - a).abs().max((b - a).abs()).max((c - a).abs()).max_element();
+    let [height, speed, _] = along(path, a, D::Vector::from_3d(axis.to_axis()));
+    let width = (reach * axis.magnitude()).copysign(speed);
+    let delays = [larger((-width - height) / speed, 0.0), smaller((width - height) / speed, horizon)];
+    let [first, last] = delays.each(|delay| path.position + path.velocity * delay);
+    [(a, b), (b, c), (c, a)].iter().fold(false, |passes, &(from, to)| {
+        let inward = D::swing(axis, to - from);
+        let is_beyond = |point: D::Vector| {
+            let depth = inward.dot(point - from);
+            -depth * depth.abs() > reach * reach * inward.length_squared()
+        };
+        passes | (is_beyond(first) & is_beyond(last))
+    })
 }
 
 /// The corners of a segment or triangle and, in space, its edges.

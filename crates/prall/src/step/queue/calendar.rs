@@ -148,6 +148,22 @@ impl Calendar {
         (window.served, window.end) = (0, 0.0);
     }
 
+    /// If the other body of the event that was just taken out has it queued too, takes that out as well, so that it does
+    /// not count as a tie. Says whether that body knew of one.
+    #[inline(always)]
+    pub fn take_twin(&mut self, index: u32, now: f64) -> bool {
+        let own = self.due(index);
+        let (other, twin) = (own.other, *self.due(own.other));
+        if *self.time(other) != now || twin.crosses_first || twin.rank(other) != own.rank(index) {
+            return false;
+        }
+        self.cancel(other);
+        while self.window.late.peek().is_some_and(|entry| entry.0.2 == other) {
+            self.window.late.pop();
+        }
+        twin.is_tied
+    }
+
     /// Whether an event may be left that comes no later than `time`, which is not before the last one taken out.
     #[inline(always)]
     pub fn may_have_until(&self, time: f64) -> bool {
@@ -270,6 +286,20 @@ mod tests {
         calendar.set(2, Due::alone(0.9, Kind::PathEnd, 2), f64::INFINITY);
         calendar.set(4, Due::alone(0.15, Kind::PathEnd, 4), f64::INFINITY);
         assert_eq!(drain(&mut calendar, 1.0), [(4, 0.15), (3, 0.4), (2, 0.9)]);
+    }
+
+    #[test]
+    fn an_event_that_both_bodies_hold_is_no_tie() {
+        for third in [0.5, 0.7] {
+            let mut calendar = calendar_with(&[0.0, 0.0, third]);
+            for index in 0..2 {
+                calendar.set(index, Due::alone(0.5, Kind::Impact, 1 - index), f64::INFINITY);
+            }
+            assert_eq!(calendar.pop(1.0), Some((0, 0.5)));
+            assert!(!calendar.take_twin(0, 0.5));
+            assert_eq!(calendar.may_have_until(0.6), third == 0.5);
+            assert_eq!(drain(&mut calendar, 1.0), [(2, third)]);
+        }
     }
 
     #[test]

@@ -70,6 +70,7 @@ impl Queue {
             if other.is_dynamic() || (!other.is_fixed() && self.calendar.due(due.other).other == index) {
                 state.mark(due.other);
             }
+            due.is_tied |= self.calendar.take_twin(index, state.now);
             due.is_tied |= self.calendar.may_have_until(state.now + TIE * state.step);
             return Some((index, due));
         }

@@ -104,8 +104,12 @@ impl Pair {
             if own > 0.0 { own } else { body.shape.least_thickness() }
         };
         let [body_a, body_b] = self.bodies.each(|index| &bodies[index]);
-        let [own, other] = [thickness(body_a, self.parts[0]), thickness(body_b, self.parts[1])];
+        let own = thickness(body_a, self.parts[0]);
         let counts = body_b.is_dynamic() || body_b.shape.as_ball().is_some();
+        if !counts && own.is_normal() {
+            return own;
+        }
+        let other = thickness(body_b, self.parts[1]);
         let usable = |size: &f64| size.is_normal();
         // The later choices are for a kinematic body without thickness that meets a sensor.
         [if counts { own.min(other) } else { own }, other, body_a.shape.reach()]
