@@ -100,8 +100,8 @@ impl Sectors {
 
 #[pymethods]
 impl World {
-    /// States the sectors in which moving bodies find their neighbours; None leaves them to the world. They change
-    /// the cost of a step, and never its result.
+    /// States the sectors by which the world numbers its space; None leaves them to the world. They never change a
+    /// result. A single sector has every pair tested.
     fn set_sectors(&self, sectors: Option<&Sectors>) -> Result<()> {
         self.change(|engine| {
             match (engine, sectors.map(|sectors| &sectors.0)) {

@@ -4,7 +4,7 @@ use super::{RotationSpec, ShapeSpec};
 use crate::document::declare::*;
 
 table! {
-    /// A grid of sectors. It changes the cost of a run, never its result.
+    /// A grid of numbered sectors. It never changes the result of a run.
     pub struct SectorsSpec as "sectors" {
         /// The least corner.
         min: Vec<f64>,

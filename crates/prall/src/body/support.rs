@@ -10,6 +10,8 @@ use crate::reuse::clone_by_field;
 #[derive(Debug, Default)]
 #[repr(C)]
 pub(crate) struct Support<D: Dimension> {
+    /// Sorted by joint.
+    pub joints: Vec<Attachment>,
     /// Sorted by the other body, and then by parts and image.
     pub links: Vec<Link>,
     /// The true velocity while the path is a chord.
@@ -48,8 +50,6 @@ pub(crate) struct Support<D: Dimension> {
     /// Where a kinematic body is to be after the coming step.
     pub goal: Option<Pose<D>>,
     pub route: Route<D>,
-    /// Sorted by joint.
-    pub joints: Vec<Attachment>,
     /// The whole periods that have been taken off its position. Only changes of it count, so a snapshot need not keep it.
     pub laps: D::Vector,
 }
@@ -71,6 +71,12 @@ impl<D: Dimension> BodyState<D> {
     #[inline(always)]
     pub(crate) fn attachments(&self) -> &[Attachment] {
         self.support.as_ref().map_or(&[], |support| &support.joints)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_solid_contact(&self) -> bool {
+        let links = self.links().len();
+        links > 0 && self.support.as_ref().is_some_and(|support| links > support.passing as usize)
     }
 
     /// Whether a force acts on it that may be another in the next step.

@@ -26,7 +26,7 @@ pub(crate) fn are_matched<D: Dimension>(bodies: &Bodies<D>, a: u32, b: u32) -> b
         && second.layers & first.hits != 0
         && !refuses(first, b)
         && !refuses(second, a)
-        && !are_joined(first, second, [a, b])
+        && !(first.support.is_some() && second.support.is_some() && are_joined(first, second, [a, b]))
 }
 
 /// Whether a joint between the two keeps them from meeting.

@@ -1,4 +1,4 @@
-//! The sectors in which moving bodies find their neighbours.
+//! The cells in which moving bodies find their neighbours.
 //!
 //! A body is listed in the cell of its pivot, in a table whose cells are at least as wide as the body.
 //! Bodies with different filters have different tables, so bullets never look at bullets.
@@ -78,8 +78,8 @@ pub(crate) struct Grid<D: Dimension> {
     pub(super) origin: D::Vector,
     /// Of the finest cells. Zero puts every body in one cell.
     pub(super) size: D::Vector,
-    /// Whether the user has chosen origin and size.
-    pub(super) stated: bool,
+    /// Whether the user wants every pair tested.
+    pub(super) undivided: bool,
     pub(super) tables: Vec<Table>,
     pub(super) members: Vec<Member>,
     /// Apart from `members`, since searches read nothing else.
@@ -92,7 +92,7 @@ pub(crate) struct Grid<D: Dimension> {
     pub(super) listed_at_review: usize,
 }
 
-clone_by_field!(Grid<D> { origin, size, stated, tables, members, tracks, gravity, listed, work, listed_at_review });
+clone_by_field!(Grid<D> { origin, size, undivided, tables, members, tracks, gravity, listed, work, listed_at_review });
 
 impl<D: Dimension> Grid<D> {
     /// Makes room for the body with this index.

@@ -2,7 +2,6 @@
 
 use crate::error::{self, Error};
 use crate::math::{Aabb, Dimension, IntoVector, Vector};
-use crate::tolerance::LARGEST;
 
 /// A box cut into equal, numbered sectors.
 ///
@@ -149,16 +148,6 @@ impl<D: Dimension> Sectors<D> {
         let outside = (bounds.min - centre).max(centre - bounds.max).max(D::Vector::ZERO);
         let squared: f64 = self.cuts().map(Self::axis).map(|axis| outside[axis] * outside[axis]).sum();
         squared < radius * radius || self.sector_at(centre) == Some(sector)
-    }
-
-    /// The corner and the size of the cells of the engine's grid, which go on beyond the box.
-    pub(crate) fn cells(&self) -> (D::Vector, D::Vector) {
-        let (mut origin, mut size) = (D::Vector::splat(-2.0 * LARGEST), D::Vector::splat(4.0 * LARGEST));
-        for cut in self.cuts() {
-            let axis = Self::axis(cut);
-            (origin[axis], size[axis]) = (self.bounds.min[axis], self.width(cut));
-        }
-        (origin, size)
     }
 
     /// Which of column, row and layer the grid has.

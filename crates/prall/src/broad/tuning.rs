@@ -18,8 +18,8 @@ const CROWDING: [[f64; 3]; 2] = [[2.2, 3.5, 32.0], [4.5, 6.0, 48.0]];
 const BAND: f64 = 1.3;
 /// A crossing costs as much as this many candidates.
 const CROSSING: usize = 5;
-/// And this many, where a crowd searches among so few bodies that those never leave the cache.
-const CROSSING_AMONG_FEW: usize = 30;
+/// And this many, where the search is among so few bodies that those never leave the cache.
+const CROSSING_AMONG_FEW: usize = 25;
 const CACHED: usize = 1024;
 /// A review costs about as much as a few candidates per body. It comes after this many.
 const WORK_PER_REVIEW: usize = 400;
@@ -35,12 +35,15 @@ pub(super) struct Work {
 }
 
 impl<D: Dimension> Grid<D> {
-    /// Fixes the finest cells, or leaves them to the grid again. Every body must then be predicted anew.
-    pub fn state(&mut self, cells: Option<(D::Vector, D::Vector)>, bodies: &Bodies<D>) {
-        self.stated = cells.is_some();
-        (self.origin, self.size) = cells.unwrap_or_default();
-        self.relist(bodies);
-        self.listed_at_review = 0;
+    /// Puts all bodies in one cell, or leaves the cells to the grid again. If it says true, every body must be predicted
+    /// anew.
+    pub fn set_undivided(&mut self, undivided: bool, bodies: &Bodies<D>) -> bool {
+        let changes = std::mem::replace(&mut self.undivided, undivided) != undivided;
+        if changes {
+            (self.origin, self.size, self.listed_at_review) = Default::default();
+            self.relist(bodies);
+        }
+        changes
     }
 
     /// Adapts the grid to its bodies, if that is due. If it says true, every body must be predicted anew.
@@ -64,7 +67,7 @@ impl<D: Dimension> Grid<D> {
             aim = (self.crowding(first, found) * volume).clamp(least, most);
         }
         let before = self.size;
-        for _ in 0..if self.stated { 0 } else { 24 } {
+        for _ in 0..if self.undivided { 0 } else { 24 } {
             let Some(size) = self.better_size(aim, bodies, found) else { break };
             (self.size, self.origin) = (D::Vector::splat(size), D::Vector::splat(OFFSET * size));
             self.relist(bodies);
@@ -84,11 +87,7 @@ impl<D: Dimension> Grid<D> {
             self.tables.iter().filter(|table| table.matters_to(own)).map(|table| table.count as usize).sum()
         };
         let most_members = self.tables.iter().max_by_key(|table| table.count);
-        if most_members.map_or(0, searched) < CACHED && self.listed > 4 * CACHED {
-            CROSSING_AMONG_FEW
-        } else {
-            CROSSING
-        }
+        if most_members.map_or(0, searched) < CACHED { CROSSING_AMONG_FEW } else { CROSSING }
     }
 
     fn listed_indices(&self) -> impl Iterator<Item = u32> + Clone + use<'_, D> {

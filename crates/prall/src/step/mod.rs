@@ -166,7 +166,7 @@ impl<D: Dimension> Engine<D> {
             .solve_crowd(state, mechanisms, threads, handler, &|state, [a, b]| culling.excludes(state, a, b));
         mechanisms.propose_paths(state);
         queue.predict_outsiders(state, culling);
-        let doubtful = resting.certify(state, &|state, [a, b]| culling.excludes(state, a, b));
+        let doubtful = resting.certify(state, &|state, [a, b]| culling.screens_out(state, a, b));
         queue.adopt(state, culling, doubtful);
     }
 
@@ -187,7 +187,8 @@ impl<D: Dimension> Engine<D> {
                 Kind::Portal => culling.cross_portal(state, index, due.parts[0]),
                 _ => {
                     let pair = Pair::new(&state.bodies, [index, due.other], due.parts, due.image);
-                    if impacts.serve(state, mechanisms, &due, pair, handler) == Sequel::PartedForGood {
+                    if impacts.serve(state, culling, mechanisms, &due, pair, handler) == Sequel::PartedForGood
+                    {
                         parted = Some(pair.bodies);
                     }
                 }

@@ -11,8 +11,10 @@ use crate::tolerance::ROUND_OFF;
 const CROWDING: usize = 4;
 
 impl<D: Dimension> World<D> {
-    /// States the sectors in which moving bodies find their neighbours, or with `None`, the default, leaves
-    /// them to the world. They change the cost of a step and never its result. Bodies outside still collide.
+    /// States the sectors by which the world numbers its space, or with `None`, the default, leaves them to it.
+    ///
+    /// They never change a result, and bodies outside still collide. Neighbours are found in cells that the world fits
+    /// to its bodies. Only a single sector turns those off, so that every pair is tested.
     pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
         self.engine.set_sectors(sectors);
     }

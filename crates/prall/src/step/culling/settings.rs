@@ -15,9 +15,8 @@ impl<D: Dimension> Culling<D> {
         self.exclusions.rules = rules;
     }
 
-    /// Says whether that is a change.
-    pub(in crate::step) fn set_sectors(&mut self, sectors: Option<Sectors<D>>) -> bool {
-        std::mem::replace(&mut self.exclusions.sectors, sectors) != sectors
+    pub(in crate::step) fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
+        self.exclusions.sectors = sectors;
     }
 
     pub fn viewers_mut(&mut self) -> &mut Viewers<D> {

@@ -5,7 +5,7 @@ use crate::body::Flags;
 use crate::broad::{Relation, relation};
 use crate::math::{Aabb, Dimension, Each, Image, Vector};
 use crate::step::culling::Culling;
-use crate::step::state::{Pair, PairManifold, Role, State};
+use crate::step::state::{Pair, PairManifold, Role, State, gap_between};
 use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
 
 const KEPT_CANDIDATES: usize = 1024;
@@ -71,7 +71,17 @@ impl<D: Dimension> Edits<D> {
             let relation = relation(&state.bodies, index, other);
             let flagged = (body.flags | neighbour.flags).has(Flags::EXCLUDED)
                 && !(body.is_fixed() || neighbour.is_fixed());
-            if relation == Relation::Ignore || (flagged && culling.excludes(state, index, other)) {
+            if relation == Relation::Ignore || (flagged && culling.screens_out(state, index, other)) {
+                continue;
+            }
+            let whole = Pair::new(&state.bodies, [index, other], [0; 2], image).whole();
+            let touch = TOUCH * whole.size(&state.bodies) + 4.0 * ROUND_OFF * body.path.position.length();
+            if culling.is_unseen(state, [index, other]) {
+                if !state.method.is_discrete()
+                    && gap_between(&state.bodies, whole, [state.now, 0.0], touch) < touch
+                {
+                    state.pass_unseen(whole);
+                }
                 continue;
             }
             // Thousands of bodies in one spot would make millions of contacts.
@@ -85,9 +95,6 @@ impl<D: Dimension> Edits<D> {
                     .into_iter()
                     .for_each(|entry| state.enter(entry));
             }
-            let body = &state.bodies[index];
-            let whole = Pair::new(&state.bodies, [index, other], [0; 2], image).whole();
-            let touch = TOUCH * whole.size(&state.bodies) + 4.0 * ROUND_OFF * body.path.position.length();
             manifolds.clear();
             state.manifolds_between([index, other], image, touch, &mut manifolds);
             manifolds.sort_unstable_by_key(|manifold| manifold.pair.parts);
@@ -99,7 +106,7 @@ impl<D: Dimension> Edits<D> {
             }
             for manifold in &manifolds {
                 let lies_still = state.approach(manifold).abs() < NEGLIGIBLE;
-                if state.contacts.find(&state.bodies, manifold.pair).is_none()
+                if state.contacts.governing(&state.bodies, manifold.pair).is_none()
                     && (manifold.gap < -touch || lies_still)
                 {
                     start_in_touch(state, manifold);

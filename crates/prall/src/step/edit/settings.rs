@@ -34,10 +34,9 @@ impl<D: Dimension> Engine<D> {
     }
 
     pub fn set_sectors(&mut self, sectors: Option<Sectors<D>>) {
-        if self.culling.set_sectors(sectors) {
-            self.state.grid.state(sectors.as_ref().map(Sectors::cells), &self.state.bodies);
-            self.state.queue_lost = true;
-        }
+        self.culling.set_sectors(sectors);
+        let undivided = sectors.is_some_and(|sectors| sectors.count() == 1);
+        self.state.queue_lost |= self.state.grid.set_undivided(undivided, &self.state.bodies);
     }
 
     /// Contacts across an edge end. All others go on, and so do joints.

@@ -32,7 +32,7 @@ pub(super) fn bounce_balls<D: Dimension>(
 ) -> Option<Sequel> {
     let [a, b] = pair.bodies.each(|index| &state.bodies[index]);
     let is_plain = |body: &BodyState<D>| {
-        let flies = body.is_dynamic() && body.links().is_empty() && body.mode == Mode::Flying;
+        let flies = body.is_dynamic() && !body.has_solid_contact() && body.mode == Mode::Flying;
         flies && body.options().one_way.is_none() && body.lock() == Lock::NONE
     };
     let (radii, material) = ([a.shape.as_ball()?, b.shape.as_ball()?], Material::between([a, b], [0; 2]));

@@ -28,6 +28,7 @@ use self::pass::pass_event;
 use crate::broad::Relation;
 use crate::math::Dimension;
 use crate::response::Touch;
+use crate::step::culling::Culling;
 use crate::step::mechanism::Mechanisms;
 use crate::step::queue::{Due, Kind};
 use crate::step::state::{Handler, Pair, PairManifold, State};
@@ -54,6 +55,7 @@ impl<D: Dimension> Impacts<D> {
     pub fn serve(
         &mut self,
         state: &mut State<D>,
+        culling: &Culling<D>,
         mechanisms: &mut Mechanisms<D>,
         due: &Due,
         pair: Pair,
@@ -64,11 +66,13 @@ impl<D: Dimension> Impacts<D> {
         }
         let senses = state.relation_of(pair) == Relation::Sense;
         if senses || matches!(due.kind, Kind::Parting | Kind::PartingRetry) {
-            pass_event(state, due.kind, pair);
+            pass_event(state, culling, due.kind, pair);
         } else if out_of_work(state, pair) {
             hold_linked(state, mechanisms, pair);
         } else if due.kind == Kind::Retry {
             state.renew(pair.bodies[0]);
+        } else if culling.is_unseen(state, pair.bodies) {
+            state.pass_unseen(pair);
         } else {
             return self.meet(state, mechanisms, pair, due.is_tied, handler);
         }

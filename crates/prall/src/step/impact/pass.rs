@@ -2,11 +2,12 @@
 
 use crate::body::Flags;
 use crate::math::Dimension;
+use crate::step::culling::Culling;
 use crate::step::queue::Kind;
 use crate::step::state::{Pair, State};
 
 /// Serves an event of a sensor or of a passing pair.
-pub fn pass_event<D: Dimension>(state: &mut State<D>, kind: Kind, pair: Pair) {
+pub fn pass_event<D: Dimension>(state: &mut State<D>, culling: &Culling<D>, kind: Kind, pair: Pair) {
     if pair.bodies.iter().any(|&index| state.bodies[index].flags.has(Flags::BLIND)) {
         return;
     }
@@ -14,7 +15,11 @@ pub fn pass_event<D: Dimension>(state: &mut State<D>, kind: Kind, pair: Pair) {
         return state.blind(pair.bodies[0]);
     }
     if kind == Kind::Impact {
-        return state.enter(pair);
+        return if culling.is_unseen(state, pair.bodies) {
+            state.pass_unseen(pair)
+        } else {
+            state.enter(pair)
+        };
     }
     if let (Kind::Parting, Some(contact)) = (kind, state.contacts.find(&state.bodies, pair)) {
         state.drop_contact(contact);

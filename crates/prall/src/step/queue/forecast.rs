@@ -10,6 +10,7 @@ use super::edges::next_edge;
 use crate::body::{BodyState, Flags};
 use crate::broad::{Course, NONE, Relation, part_relation, relation};
 use crate::math::{Aabb, Dimension, Each, Image, Vector, larger, smaller};
+use crate::query::convex::needs_search;
 use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
 use crate::query::path::Path;
 use crate::step::culling::Culling;
@@ -339,7 +340,6 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             search.size = pair.size(bodies);
             search.depth = if self.state.may_sink(pair.bodies) { CORE * search.size } else { 0.0 };
         }
-        search.is_lossy = D::AXES == 3 && self.state.material(pair).restitution < LIVELY;
         if search.depth > 0.0 {
             search.end = search.end.min(self.state.step_end);
         }
@@ -348,6 +348,9 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             [a.flight(), pair.flight(bodies, 1)],
             [a.shape.part(pair.parts[0]), b.shape.part(pair.parts[1])],
         );
+        search.is_lossy = D::AXES == 3
+            && needs_search(&parts[0].core, &parts[1].core)
+            && self.state.material(pair).restitution < LIVELY;
         let [a, b] = [0, 1].each(|side| Moving { flight: &flights[side], part: &parts[side] });
         match first_impact(a, b, &search) {
             Some(Finding::At(time)) => self.offer_pair(time, Kind::Impact, pair),
@@ -413,6 +416,13 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             };
             // Leaving takes a little more than entering, so that a graze cannot do both for ever.
             let clearance = TOUCH * size + 16.0 * ROUND_OFF * a.path.position.length();
+            if let (Some(own), Some(others)) = (a.shape.as_ball(), b.shape.as_ball()) {
+                let delay = path.leaves_for_good(own + others + clearance);
+                if delay.is_finite() {
+                    self.offer_pair(path.time + delay.max(0.0), Kind::Parting, pair);
+                    continue;
+                }
+            }
             let gap = |delay: f64| gap_between(bodies, pair, [path.time, delay], size) - clearance;
             match first_parting(gap, &path, (a.swing() + b.swing()).min(f64::MAX), &search) {
                 Some(Finding::At(time)) => self.offer_pair(time, Kind::Parting, pair),

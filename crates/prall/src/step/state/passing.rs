@@ -22,6 +22,12 @@ impl<D: Dimension> State<D> {
         self.renew(pair.bodies[0]);
     }
 
+    /// The same for an aimed projectile and a body that its shooter does not see.
+    pub fn pass_unseen(&mut self, pair: Pair) {
+        self.log.skipped.unseen_by_shooter_pairs += 1;
+        self.let_pass(pair.whole());
+    }
+
     /// The same for two bodies of the crowd that will only meet later in this step. They cannot part before it ends.
     pub fn let_pass_later(&mut self, pair: Pair) {
         self.let_pass(pair.whole());

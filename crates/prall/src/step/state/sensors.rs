@@ -43,9 +43,15 @@ impl<D: Dimension> State<D> {
         let has_parts =
             (0..2).all(|side| pair.parts[side] < self.bodies[pair.bodies[side]].shape.part_count());
         let senses = contact.role == Role::Sensing;
+        let is_aimed = pair.bodies.iter().any(|&index| self.bodies[index].options().aimed_by.is_some());
         (has_parts || (is_whole && !contact.is_solid()))
-            && self.relation_of(pair) == if senses { Relation::Sense } else { Relation::Collide }
-            && (!senses || is_whole == self.has_whole_sensor(pair))
+            && match self.relation_of(pair) {
+                Relation::Ignore => false,
+                Relation::Collide => !senses,
+                Relation::Sense if senses => is_whole == self.has_whole_sensor(pair),
+                // An aimed projectile passes a sensor that its shooter does not see.
+                Relation::Sense => is_aimed && is_whole && !contact.is_solid(),
+            }
     }
 
     pub fn sensed(&self, pair: Pair) -> Sensed {

@@ -207,13 +207,44 @@ fn an_aimed_shot_meets_only_what_its_shooter_sees() {
     let [seen, unseen] = [-20.0, 20.0].map(|x| world.add(ball(1.0, [x, 0.0], [0.0; 2])).unwrap());
     let shots =
         [-60.0, 60.0].map(|u| world.add(ball(0.1, [0.0, u / 120.0], [u, 0.0]).aimed_by(shooter)).unwrap());
-    assert!(run(&mut world, 5).is_empty());
-    assert!(world.report().skipped().unseen_by_shooter_pairs > 0);
+    assert_eq!(world.step(DT).unwrap().skipped().unseen_by_shooter_pairs, 2);
+    assert!(run(&mut world, 4).is_empty());
 
     let mut turned = world.clone();
     turned.set_viewer(viewer, facing(-1.0).on(shooter)).unwrap();
     assert_eq!(struck(&run(&mut world, 30)), [[seen, shots[0]]]);
     assert_eq!(struck(&run(&mut turned, 30)), [[unseen, shots[1]]]);
+}
+
+#[test]
+fn an_aimed_shot_goes_on_through_what_it_has_entered_unseen() {
+    for is_sensor in [false, true] {
+        let mut world = World::<D2>::new();
+        let shooter = world.add(ball(1.0, [0.0; 2], [0.0; 2])).unwrap();
+        let viewer = world.add_viewer(facing(-1.0).on(shooter)).unwrap();
+        let entered = world.add(ball(3.0, [10.0, 0.0], [0.0; 2]).sensor(is_sensor)).unwrap();
+        let behind = world.add(ball(1.0, [15.0, 0.0], [0.0; 2])).unwrap();
+        let shot = world.add(ball(0.1, [0.0; 2], [60.0, 0.0]).aimed_by(shooter)).unwrap();
+        assert!(run(&mut world, 9).is_empty());
+
+        world.set_viewer(viewer, facing(1.0).on(shooter)).unwrap();
+        let mut restored = World::<D2>::restore(&world.snapshot()).unwrap();
+        let events = run(&mut world, 5);
+        assert_eq!((struck(&events), events.len()), (vec![[behind, shot]], 1));
+        assert_eq!(world[entered].position().to_array(), [10.0, 0.0]);
+        run(&mut restored, 5);
+        assert_eq!(restored.state_hash(), world.state_hash());
+    }
+}
+
+#[test]
+fn an_aimed_shot_costs_nothing_between_its_events() {
+    let mut world = World::<D2>::new();
+    let shooter = world.add(ball(1.0, [0.0; 2], [0.0; 2])).unwrap();
+    world.add_viewer(facing(1.0).on(shooter)).unwrap();
+    world.add(ball(0.1, [5.0, 0.0], [1.0, 0.0]).aimed_by(shooter)).unwrap();
+    run(&mut world, 1);
+    assert_eq!(world.step(DT).unwrap().pair_tests(), 0);
 }
 
 #[test]

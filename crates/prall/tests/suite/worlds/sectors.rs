@@ -64,7 +64,7 @@ fn a_pair_in_four_sectors_is_reported_once() {
 }
 
 #[test]
-fn the_grid_changes_the_cost_and_no_bit() {
+fn sectors_change_no_bit_and_only_a_single_one_the_cost() {
     fn check<D: Dimension>(half: u32, grids: &[&[u32]]) {
         let mut automatic = gas::<D>(half);
         automatic.set_gravity(xy::<D::Vector>(0.0, -3.0)).unwrap();
@@ -81,8 +81,8 @@ fn the_grid_changes_the_cost_and_no_bit() {
             world.report().pair_tests()
         };
         let tests: Vec<u64> = grids.iter().map(tests_with).collect();
-        assert!(2 * tests[1] < tests[0], "{tests:?}");
+        assert!(2 * tests[1] < tests[0] && tests[1] == tests[2], "{tests:?}");
     }
-    check::<D2>(6, &[&[1, 1], &[11, 11], &[400, 3]]);
-    check::<D3>(3, &[&[1, 1, 1], &[7, 7, 7], &[6, 6]]);
+    check::<D2>(6, &[&[1, 1], &[2, 2], &[400, 3]]);
+    check::<D3>(3, &[&[1, 1, 1], &[2, 1, 1], &[6, 6]]);
 }

@@ -14,14 +14,14 @@ impl<D: Dimension> Culling<D> {
     pub fn classify(&mut self, state: &mut State<D>) {
         self.review_rooms(state);
         let wall_placed = self.enrol_special(state);
-        let (mut any_exempt, mut any_limited) = (false, false);
+        let (mut any_exempt, mut any_homing) = (false, false);
         for place in 0..self.exclusions.special.len() {
             let index = self.exclusions.special[place];
             let options = state.bodies[index].options();
             any_exempt |= options.exempt;
-            any_limited |= is_limited(&state.bodies[index]);
-            // Its shooter sees other bodies now.
-            if options.aimed_by.is_some() {
+            any_homing |= options.target.is_some();
+            // Without events, nothing notes an unseen body that it has entered, and its shooter may see that one now.
+            if options.aimed_by.is_some() && state.method.is_discrete() {
                 state.bodies[index].rebase(state.now);
                 state.mark_placed(index);
             }
@@ -38,7 +38,7 @@ impl<D: Dimension> Culling<D> {
         if active && exclusions.rules.unseen_rooms {
             exclusions.sight.look(&self.rooms, &state.bodies, &exclusions.cones);
         }
-        exclusions.screens = any_limited || (active && (any_exempt || wall_placed));
+        exclusions.screens = any_homing || (active && (any_exempt || wall_placed));
         let was_idle = std::mem::replace(&mut exclusions.idle, !active);
         // A new wall or sensor finds what it overlaps in the grid.
         let sidelines = self.draw_bubbles(state, active && !wall_placed);
@@ -49,8 +49,12 @@ impl<D: Dimension> Culling<D> {
 
     /// Brings the list of special bodies up to date. Says whether a fixed body was added or moved.
     fn enrol_special(&mut self, state: &mut State<D>) -> bool {
-        let is_special =
-            |body: &BodyState<D>| !body.is_fixed() && (body.options().exempt || is_limited(body));
+        let is_discrete = state.method.is_discrete();
+        let is_special = |body: &BodyState<D>| {
+            let options = body.options();
+            !body.is_fixed()
+                && (options.exempt || options.target.is_some() || (is_discrete && options.aimed_by.is_some()))
+        };
         let (bodies, exclusions, changed) = (&mut state.bodies, &mut self.exclusions, &state.changed);
         let (known, mut wall_placed) = (exclusions.special.len(), false);
         for &index in changed.iter() {

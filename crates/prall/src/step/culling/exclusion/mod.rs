@@ -27,7 +27,7 @@ pub(crate) struct Exclusions<D: Dimension> {
     pub viewers: viewer::Viewers<D>,
     /// One for each slot of the bodies.
     pub standings: Vec<Standing>,
-    /// The moving bodies that are exempt, aimed or homing, by rising index.
+    /// The moving bodies that are exempt, homing, or aimed under a discrete method, by rising index.
     pub special: Vec<u32>,
     /// No rule was on in the last step, so no body is excluded.
     idle: bool,

@@ -104,7 +104,7 @@ pub struct Skipped {
     pub slow_pairs: u64,
     /// Pairs of a homing projectile and a body that is not its target.
     pub off_target_pairs: u64,
-    /// Pairs of an aimed projectile and a body that its shooter does not see.
+    /// Pairs of an aimed projectile and a body that its shooter does not see. Prediction counts one as the two meet.
     pub unseen_by_shooter_pairs: u64,
 }
 

@@ -1,29 +1,20 @@
 //! Which pairs a step leaves out, of the bodies that are in the grid.
+//!
+//! What a shooter sees changes from step to step, and a prediction must outlast that. So the queue predicts an aimed
+//! projectile like any body, and the shooter's view is only asked once it meets something.
 
-use super::rules::Skipped;
 use super::travel;
 use crate::body::Flags;
 use crate::math::Dimension;
 use crate::step::culling::Culling;
 use crate::step::state::State;
 
-/// Why a pair is skipped.
-#[derive(Clone, Copy)]
+/// Why a pair is not predicted.
+#[derive(Clone, Copy, PartialEq)]
 enum Reason {
     /// One of its bodies is excluded, and has been counted.
     Body,
     OffTarget,
-    UnseenByShooter,
-}
-
-impl Reason {
-    fn count(self, skipped: &mut Skipped) {
-        match self {
-            Self::Body => {}
-            Self::OffTarget => skipped.off_target_pairs += 1,
-            Self::UnseenByShooter => skipped.unseen_by_shooter_pairs += 1,
-        }
-    }
 }
 
 impl<D: Dimension> Culling<D> {
@@ -49,21 +40,47 @@ impl<D: Dimension> Culling<D> {
             let other = candidates[place];
             let flagged = other != index && (flags | state.bodies[other].flags).has(Flags::EXCLUDED);
             candidates[kept] = other;
-            kept += usize::from(!(flagged && self.skips(state, index, other)));
+            kept += usize::from(!(flagged && self.counts_as_screened(state, index, other)));
         }
         &mut candidates[..kept]
     }
 
-    /// Whether a rule skips this pair of moving bodies. Asked only if one of them is flagged `EXCLUDED`.
+    /// Whether the queue leaves out this pair of moving bodies. Asked only if one of them is flagged `EXCLUDED`.
+    #[inline]
+    pub fn screens_out(&self, state: &State<D>, a: u32, b: u32) -> bool {
+        self.reason_to_skip(state, a, b).is_some()
+    }
+
+    /// Whether the two would go through each other in this step, for any rule.
     #[inline]
     pub fn excludes(&self, state: &State<D>, a: u32, b: u32) -> bool {
-        self.reason_to_skip(state, a, b).is_some()
+        self.screens_out(state, a, b) || self.is_unseen(state, [a, b])
     }
 
     /// As [`Self::excludes`], and counts the pair in the report.
     #[inline]
-    pub fn skips(&mut self, state: &mut State<D>, a: u32, b: u32) -> bool {
-        self.reason_to_skip(state, a, b).map(|reason| reason.count(&mut state.log.skipped)).is_some()
+    pub fn skips(&self, state: &mut State<D>, a: u32, b: u32) -> bool {
+        self.counts_as_screened(state, a, b) || {
+            let is_unseen = self.is_unseen(state, [a, b]);
+            state.log.skipped.unseen_by_shooter_pairs += u64::from(is_unseen);
+            is_unseen
+        }
+    }
+
+    /// Whether one of two moving bodies is aimed, and its shooter cannot see the other in this step.
+    #[inline]
+    pub fn is_unseen(&self, state: &State<D>, [a, b]: [u32; 2]) -> bool {
+        let (first, second) = (&state.bodies[a], &state.bodies[b]);
+        (first.flags | second.flags).has(Flags::EXCLUDED)
+            && !(first.is_fixed() || second.is_fixed())
+            && (self.flies_blind(state, a, b) || self.flies_blind(state, b, a))
+    }
+
+    #[inline]
+    fn counts_as_screened(&self, state: &mut State<D>, a: u32, b: u32) -> bool {
+        let reason = self.reason_to_skip(state, a, b);
+        state.log.skipped.off_target_pairs += u64::from(reason == Some(Reason::OffTarget));
+        reason.is_some()
     }
 
     #[inline]
@@ -78,9 +95,6 @@ impl<D: Dimension> Culling<D> {
             [true, false] if !exempt(b) => Some(Reason::Body),
             [false, true] if !exempt(a) => Some(Reason::Body),
             _ if off_target(a, b) || off_target(b, a) => Some(Reason::OffTarget),
-            _ if self.flies_blind(state, a, b) || self.flies_blind(state, b, a) => {
-                Some(Reason::UnseenByShooter)
-            }
             _ => None,
         }
     }
