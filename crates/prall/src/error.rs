@@ -43,6 +43,7 @@ impl std::error::Error for Error {}
 #[inline]
 pub(crate) fn finite(name: &'static str, value: f64) -> Result<f64, Error> {
     #[cold]
+    #[inline(never)]
     fn refuse(name: &'static str, value: f64) -> Error {
         Error::invalid(name, format!("must be a finite number within ±{LARGEST:e}, but is {value:?}"))
     }

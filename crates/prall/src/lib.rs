@@ -39,6 +39,7 @@ pub mod query;
 pub mod response;
 mod reuse;
 mod shape;
+mod sort;
 mod step;
 mod tolerance;
 mod volume;

@@ -7,6 +7,7 @@ use super::{BodyDefinition, BodyState, Combine, Preset};
 use crate::error::{self, Error};
 use crate::math::{Dimension, IntoVector};
 use crate::shape::Shape;
+use crate::sort::Sort;
 
 /// The properties in which one part differs from its body. Each method is that of [`Body`](crate::Body), for the part
 /// alone. What is left out comes from the body.
@@ -170,7 +171,7 @@ impl<D: Dimension> Groups<D> {
         let filter_of = |source: u32| usual.with(find(parts, source));
         let mut filters: Vec<_> =
             (0..shape.part_count()).map(|part| filter_of(shape.source_index(part))).collect();
-        filters.sort_unstable();
+        filters.order();
         filters.dedup();
         let group = |filter| (filter, shape.only_parts(|source| filter_of(source) == filter));
         Some(Self { usual, shapes: filters.into_iter().map(group).collect() })

@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::math::{Angular, Dimension, Inertia, Pose, Rotation, Vector, shortest};
 use crate::query::path::Path;
 use crate::shape::Shape;
+use crate::sort::Sort;
 
 /// A body as it is now. `world[id]` gives it.
 // What a neighbour's prediction reads comes first.
@@ -403,7 +404,7 @@ impl<D: Dimension> BodyState<D> {
 
 /// For a binary search.
 fn sort_handles(handles: &mut Vec<BodyId>) {
-    handles.sort_unstable();
+    handles.order();
     handles.dedup();
 }
 

@@ -8,6 +8,7 @@ use super::NONE;
 use crate::math::Each;
 use crate::math::simd::prefetch;
 use crate::reuse::clone_by_field;
+use crate::sort::Sort;
 
 /// Whole coordinates at a table's own cell size. The third is 0 in 2D.
 pub(super) type Cell = [i64; 3];
@@ -61,7 +62,7 @@ impl Table {
         }
         // The thinnest axis comes first: a block that outgrows it then spills into few slots.
         let order = &mut self.order[..spread.len()];
-        order.sort_unstable_by_key(|&axis| (spread[axis], axis));
+        order.order_by_key(|&axis| (spread[axis], axis));
         let mut lengths = [1; 3];
         lengths.iter_mut().zip(&*order).for_each(|(length, &axis)| *length = spread[axis].max(3));
         let room = (SLOTS_PER_MEMBER * self.count as usize).next_power_of_two() as u64;

@@ -7,6 +7,7 @@
 use super::Grid;
 use crate::body::Bodies;
 use crate::math::{Aabb, Dimension, Vector};
+use crate::sort::Sort;
 use crate::tolerance::CELL_MARGIN;
 
 /// So few bodies share one cell, in 2D and 3D.
@@ -131,7 +132,7 @@ impl<D: Dimension> Grid<D> {
             *count = self.neighbours(index, found).len();
         }
         let counts = &mut counts[..taken];
-        counts.sort_unstable();
+        counts.order();
         let cap = (counts[taken * 9 / 10] as f64).max(4.0 * aim);
         counts.iter().map(|&count| (count as f64).min(cap)).sum::<f64>() / taken as f64
     }

@@ -8,7 +8,7 @@ pub(crate) mod elliptic;
 mod order;
 mod planar;
 mod pose;
-pub(crate) mod precompiled;
+mod precompiled;
 #[cfg(test)]
 pub(crate) mod random;
 pub(crate) mod simd;

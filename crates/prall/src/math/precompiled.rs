@@ -3,8 +3,6 @@
 //! A generic function is compiled by its caller, with the caller's settings. In a game's debug build it would be
 //! tens of times slower, even if the game optimises its dependencies.
 
-use std::any::Any;
-
 /// Evaluates the body of a closure, whose parameters are variables in scope, in code that is compiled here for
 /// both dimensions. The dimension must be called `D`.
 macro_rules! precompiled {
@@ -13,13 +11,9 @@ macro_rules! precompiled {
         type Work<D> = fn($($kind),*) -> $result;
         static PLANAR: Work<$crate::math::D2> = work;
         static SPATIAL: Work<$crate::math::D3> = work;
-        $crate::math::precompiled::either::<Work<D>>(&PLANAR, &SPATIAL)($($name),*)
+        // The choice is a constant, so a program of one dimension does not link the other.
+        let chosen: &dyn std::any::Any = if D::AXES == 2 { &PLANAR } else { &SPATIAL };
+        chosen.downcast_ref::<Work<D>>().expect("there are two dimensions")($($name),*)
     }};
 }
 pub(crate) use precompiled;
-
-/// The one of the two that is a `T`.
-#[inline(always)]
-pub(crate) fn either<T: Copy + 'static>(planar: &dyn Any, spatial: &dyn Any) -> T {
-    *planar.downcast_ref().or_else(|| spatial.downcast_ref()).expect("there are two dimensions")
-}

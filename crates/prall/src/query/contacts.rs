@@ -7,6 +7,7 @@ use super::pairing::{Pairing, Placed};
 use crate::error::{self, Error};
 use crate::math::{Dimension, Each, Pose, Vector, precompiled};
 use crate::shape::Shape;
+use crate::sort::Sort;
 use crate::tolerance::{HIDING_CONTACTS, NEAR_TOUCH};
 
 /// A point of a [`Contact`].
@@ -108,7 +109,7 @@ fn contacts_within<D: Dimension>(a: Placed<D>, b: Placed<D>, margin: f64, contac
         margin
     });
     if contacts.len() > 1 {
-        contacts.sort_unstable_by(|a, b| a.distance().total_cmp(&b.distance()).then(a.parts.cmp(&b.parts)));
+        contacts.order_by(|a, b| a.distance().total_cmp(&b.distance()).then(a.parts.cmp(&b.parts)));
         hide_seams(&pairing, contacts);
     }
     let sign = if pairing.is_reversed { -1.0 } else { 1.0 };

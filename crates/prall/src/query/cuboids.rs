@@ -7,7 +7,7 @@ use crate::math::Dimension;
 use crate::shape::Site;
 
 /// `None` for any other shapes.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn distance<D: Dimension>(pairing: &Pairing<D>) -> Option<Distance<D>> {
     let (host, guest) = (pairing.host.as_cuboid()?, pairing.guest.as_cuboid()?);
     let (local, on_guest) = of_cuboids(host, &pairing.pose, guest);

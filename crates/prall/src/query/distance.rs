@@ -100,7 +100,7 @@ pub(crate) fn are_within<D: Dimension>(a: Placed<D>, b: Placed<D>, gap: f64) -> 
 }
 
 /// [`distance`], if it is at most `limit`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn distance_within<D: Dimension>(a: Placed<D>, b: Placed<D>, limit: f64) -> Option<Distance<D>> {
     let pairing = Pairing::new(a, b);
     match cuboids::distance(&pairing) {

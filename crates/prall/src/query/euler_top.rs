@@ -5,6 +5,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use crate::math::elliptic::{amplitude, integrals};
 use crate::math::{D3, Rotation};
+use crate::sort::Sort;
 
 /// The body's turn after `delay`, and its spin then. All are in its own axes.
 pub(super) fn whirl(inertia: DMat3, spin: DVec3, delay: f64) -> (DQuat, DVec3) {
@@ -57,7 +58,7 @@ fn upright(momentum: DVec3) -> DQuat {
 fn polhode_axes(inertia: DMat3, spin: DVec3) -> (DQuat, DVec3) {
     let (axes, moments) = diagonalise(inertia);
     let mut order = [0, 1, 2];
-    order.sort_unstable_by(|&a, &b| moments[a].total_cmp(&moments[b]).then(a.cmp(&b)));
+    order.order_by(|&a, &b| moments[a].total_cmp(&moments[b]).then(a.cmp(&b)));
     let own = axes.transpose() * spin;
     if (moments * own * own).dot(moments - moments[order[1]]) <= 0.0 {
         order.reverse();

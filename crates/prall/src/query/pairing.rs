@@ -130,7 +130,7 @@ impl<'a, D: Dimension> Pairing<'a, D> {
     }
 
     /// The nearest or deepest pair, if it is within `limit`. Of equal pairs, that with the lowest numbers.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn nearest(&self, limit: f64) -> Option<PartPair<D>> {
         if self.host.part_count() == 1 {
             let separation = separation(&self.host.part(0), &self.guest.part(0).placed(&self.pose));

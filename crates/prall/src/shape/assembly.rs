@@ -64,7 +64,7 @@ impl<D: Dimension> Assembly<D> {
         self.sources.get(part as usize).copied().unwrap_or(part)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn convex(&self, index: u32) -> Convex<'_, D> {
         match self.parts.get(index as usize) {
             Some(part) => part.convex(),
@@ -303,6 +303,8 @@ fn flatten<D: Dimension>(children: &[(Pose<D>, Shape<D>)]) -> Result<PartList<D>
     Ok(placed.collect())
 }
 
+/// It is inlined so that a build for one dimension drops the code of the other's shapes.
+#[inline(always)]
 fn only_in<D: Dimension>(axes: usize, kind: &str, other: &str) -> Result<(), Error> {
     if D::AXES == axes {
         return Ok(());

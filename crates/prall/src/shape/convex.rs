@@ -52,7 +52,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
     }
 
     /// The part after it has moved by `outer`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn placed(&self, outer: &Pose<D>) -> Self {
         let place = |point| outer.transform_point(point);
         let core = match self.core {
@@ -77,7 +77,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
     }
 
     /// The smallest box around the part; infinite for a plane.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn bounds(&self) -> Aabb<D> {
         let core = match self.core {
             Core::Point(point) => Aabb { min: point, max: point },

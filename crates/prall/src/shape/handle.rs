@@ -162,7 +162,7 @@ impl<D: Dimension> Shape<D> {
         self.either(|_| 1, |shared| shared.part_count)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn part(&self, index: u32) -> Convex<'_, D> {
         match &self.0 {
             Form::Ball(radius) => Convex::ball(D::Vector::ZERO, *radius),

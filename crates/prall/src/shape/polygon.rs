@@ -7,6 +7,7 @@ use super::hull::{self, turn};
 use super::part::Part;
 use crate::error::Error;
 use crate::math::{Aabb, D2, Dimension, Vector};
+use crate::sort::Sort;
 use crate::tolerance::AREA_MISMATCH;
 
 pub(super) fn split<D: Dimension>(points: &[D::Vector]) -> Result<Vec<Part<D>>, Error> {
@@ -126,7 +127,7 @@ fn join_convex(ring: &[DVec2], corners: &[usize]) -> Vec<Vec<usize>> {
 
     let mut edges: Vec<_> =
         (0..corners.len()).map(|edge| ([corners[edge], corners[next[edge]]], edge)).collect();
-    edges.sort_unstable();
+    edges.order();
     let twin = |&([from, to], edge): &([usize; 2], usize)| {
         let place = edges.binary_search_by_key(&[to, from], |&(ends, _)| ends).ok()?;
         (from < to).then_some((edge, edges[place].1))
@@ -137,7 +138,7 @@ fn join_convex(ring: &[DVec2], corners: &[usize]) -> Vec<Vec<usize>> {
         let joint = |into: usize, out: usize| heading(previous[into]).dot(heading(next[out]));
         joint(edge, twin).max(joint(twin, edge))
     };
-    diagonals.sort_by(|a, b| bluntness(a).total_cmp(&bluntness(b)));
+    diagonals.order_stably_by(|a, b| bluntness(a).total_cmp(&bluntness(b)));
 
     let mut is_used = vec![false; corners.len()];
     for (edge, twin) in diagonals {

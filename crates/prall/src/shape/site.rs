@@ -44,7 +44,7 @@ const STEPS: [[f64; 2]; 8] =
 
 impl<D: Dimension> Shape<D> {
     /// The site of `point`, which is on the surface of `part`, where `normal` points outward.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn site(&self, index: u32, point: D::Vector, normal: D::Vector) -> Site {
         if self.as_ball().is_some() {
             return Site::Convex;

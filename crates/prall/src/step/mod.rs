@@ -94,10 +94,10 @@ impl<D: Dimension> Engine<D> {
     pub fn step(&mut self, dt: f64, threads: &Threads, handler: Option<Handler>, report: &mut Report<D>) {
         // Entering through plain functions has the step compiled in this crate, with this crate's optimisation.
         let engine: &mut dyn Any = self;
-        if let Some(engine) = engine.downcast_mut() {
-            step_2d(engine, dt, threads, handler);
-        } else if let Some(engine) = engine.downcast_mut() {
-            step_3d(engine, dt, threads, handler);
+        if D::AXES == 2 {
+            step_2d(engine.downcast_mut().expect("it is in 2D"), dt, threads, handler);
+        } else {
+            step_3d(engine.downcast_mut().expect("it is in 3D"), dt, threads, handler);
         }
         std::mem::swap(report, &mut self.state.log);
         self.state.log.clear();

@@ -8,6 +8,7 @@ use glam::{DMat3, DQuat, DVec3};
 use super::Obb;
 use crate::math::{Aabb, Angular, Dimension, Pose, Rotation, Vector};
 use crate::shape::{Core, Polytope, Shape, corners, tangents};
+use crate::sort::Sort;
 use crate::tolerance::BOX_FIT_GAIN;
 
 const EDGES_TRIED: usize = 128;
@@ -50,7 +51,7 @@ fn flush_frames<D: Dimension>(polytope: &Polytope<D>) -> impl Iterator<Item = D:
         let corner = |place: usize| polytope.vertices[ring[place % ring.len()] as usize];
         edges.extend((0..ring.len()).map(|place| (corner(place + 1) - corner(place), face.normal)));
     }
-    edges.sort_by(|a, b| b.0.length_squared().total_cmp(&a.0.length_squared()));
+    edges.order_stably_by(|a, b| b.0.length_squared().total_cmp(&a.0.length_squared()));
     // Each edge is listed twice.
     edges.into_iter().take(2 * EDGES_TRIED).map(|(edge, normal)| frame::<D>(edge, normal))
 }

@@ -260,7 +260,7 @@ impl<D: Dimension> World<D> {
             actual if actual == motion => Ok(id.index),
             actual => Err(Error::invalid(
                 "body",
-                format!("must be {motion:?} for this, but is {actual:?}").to_lowercase(),
+                format!("must be {motion:?} for this, but is {actual:?}").to_ascii_lowercase(),
             )),
         }
     }

@@ -6,6 +6,7 @@ use crate::body::{Body, BodyId};
 use crate::error::Error;
 use crate::math::{Dimension, IntoVector, Pose};
 use crate::shape::Shape;
+use crate::sort::Sort;
 use crate::step::{Portal, PortalId, Room, RoomId, Sight, ViewerId};
 
 impl<D: Dimension> World<D> {
@@ -102,7 +103,7 @@ impl<D: Dimension> World<D> {
                 rooms.extend(portal.between());
             }
         });
-        rooms.sort_unstable();
+        rooms.order();
         rooms.dedup();
         rooms
     }
@@ -120,7 +121,7 @@ impl<D: Dimension> World<D> {
         let mut sight = Sight::default();
         let cone = viewer.in_world(&self.engine.state().bodies).map(|viewer| viewer.cone());
         sight.look(self.engine.culling().rooms(), &self.engine.state().bodies, cone.as_slice());
-        sight.seen.sort_unstable();
+        sight.seen.order();
         Ok(sight.seen)
     }
 }

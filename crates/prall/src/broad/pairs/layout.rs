@@ -7,6 +7,7 @@ use std::array::from_fn;
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 
 use crate::math::{Aabb, Dimension, Vector};
+use crate::sort::Sort;
 
 /// The most slices on each axis across the columns.
 const SLICES: usize = 32;
@@ -41,7 +42,7 @@ impl<D: Dimension> Layout<D> {
         let samples: [Sample; 3] = from_fn(|axis| Sample::new(boxes, axis));
         // The sweep takes the axis on which the boxes are most spread out.
         let crowding = samples.each_ref().map(|sample| sample.crossings(SLICES));
-        layout.axes[..D::AXES].sort_by_key(|&axis| crowding[axis]);
+        layout.axes[..D::AXES].order_by_key(|&axis| (crowding[axis], axis));
         layout.centre = D::Vector::from_fn(|axis| samples[axis].centre());
 
         let share_cut = (crowding[layout.axes[0]] + SLICES / 4) as f64 / (SLICES * samples[0].count) as f64;
@@ -106,8 +107,8 @@ impl Sample {
                 let bounds = &boxes[((u64::from(share) * boxes.len() as u64) >> 32) as usize];
                 (sample.minima[place], sample.maxima[place]) = (bounds.min[axis], bounds.max[axis]);
             }
-            sample.minima[..count].sort_unstable_by(f64::total_cmp);
-            sample.maxima[..count].sort_unstable_by(f64::total_cmp);
+            sample.minima[..count].order_by(f64::total_cmp);
+            sample.maxima[..count].order_by(f64::total_cmp);
         }
         sample
     }

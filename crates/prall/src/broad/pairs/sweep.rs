@@ -5,6 +5,7 @@ use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
 use super::record::{MAX, MIN, Record, TAG};
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Dimension};
+use crate::sort::Sort;
 
 const LANES: usize = 8;
 
@@ -59,7 +60,7 @@ impl Column {
             self.limits.iter_mut().for_each(|limit| *limit = self.places[*limit as usize]);
         } else {
             let tag = |record: &Record| record.0[TAG].to_bits();
-            records.sort_unstable_by(|a, b| start(a).total_cmp(&start(b)).then(tag(a).cmp(&tag(b))));
+            records.order_by(|a, b| start(a).total_cmp(&start(b)).then(tag(a).cmp(&tag(b))));
             self.order.extend(0..count as u32);
             self.fill_rows(simd, records);
             let limit =

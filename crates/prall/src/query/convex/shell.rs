@@ -13,6 +13,7 @@ use super::pair::{anchor, axis_of};
 use super::separation::{Separation, of_cores};
 use crate::math::{Dimension, Pose, Rotation, Vector};
 use crate::shape::{Convex, Core, Duty, Shell, ShellForm};
+use crate::sort::Sort;
 use crate::tolerance::{CLIMB_STEPS, KEPT_NORMAL_COSINE, LYING_FLAT, NEAR_TOUCH, ROUND_OFF};
 
 /// Each leaves 0.618 of the stretch of a rim that holds the nearest point: a ten millionth in all.
@@ -81,7 +82,7 @@ pub(super) fn manifold<D: Dimension>(
         }
     }
     let mut manifold = Manifold::empty(normal);
-    points.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    points.order_stably_by(|a, b| a.distance.total_cmp(&b.distance));
     points.into_iter().take(2 * (D::AXES - 1)).for_each(|point| manifold.push(point));
     manifold.hollowness = if is_second && facing < -LYING_FLAT { (1.0 / shell.radius) as f32 } else { 0.0 };
     manifold

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::spatial::Triangle;
 use crate::math::{Dimension, Vector};
 use crate::shape::polytope::{Edge, Face, Polytope};
+use crate::sort::Sort;
 
 const NONE: usize = usize::MAX;
 
@@ -49,7 +50,7 @@ fn patches(points: &[DVec3], triangles: &[Triangle], slack: f64) -> Vec<Patch> {
     let planes: Vec<_> =
         triangles.iter().map(|triangle| normal_and_width(triangle.corners.map(|i| points[i]))).collect();
     let mut seeds: Vec<usize> = (0..triangles.len()).filter(|&index| !triangles[index].is_buried).collect();
-    seeds.sort_by(|&a, &b| planes[b].1.total_cmp(&planes[a].1));
+    seeds.order_stably_by(|&a, &b| planes[b].1.total_cmp(&planes[a].1));
 
     let mut owners = vec![NONE; triangles.len()];
     let mut last_user = vec![NONE; points.len()];

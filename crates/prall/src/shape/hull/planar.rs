@@ -1,5 +1,6 @@
 //! The hull of points in a plane, by Andrew's monotone chain.
 
+use crate::sort::Sort;
 use glam::DVec2;
 
 /// Positive if a, b, c turn counter-clockwise, zero if they lie in line. The sign is exact.
@@ -13,7 +14,7 @@ pub(super) fn ring(points: &[DVec2], slack: f64) -> Vec<usize> {
     let mut order: Vec<usize> = (0..points.len()).collect();
     // Adding zero makes -0 sort as 0.
     let key = |index: usize| points[index] + 0.0;
-    order.sort_by(|&a, &b| key(a).x.total_cmp(&key(b).x).then(key(a).y.total_cmp(&key(b).y)));
+    order.order_stably_by(|&a, &b| key(a).x.total_cmp(&key(b).x).then(key(a).y.total_cmp(&key(b).y)));
     order.dedup_by_key(|index| points[*index]);
     let mut exact = chain(points, order.iter().copied());
     exact.extend(chain(points, order.iter().copied().rev()));

@@ -35,7 +35,7 @@ impl<D: Dimension> Shape<D> {
 
 fn fill<D: Dimension>(geometry: &Geometry<D>) -> Result<Shape<D>, Error> {
     match geometry {
-        Geometry::Mesh { vertices, triangles } => {
+        Geometry::Mesh { vertices, triangles } if D::AXES == 3 => {
             let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.to_3d()).collect();
             let pieces = convex_pieces(&vertices, triangles).map_err(|fault| {
                 let advice =

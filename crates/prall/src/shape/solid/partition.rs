@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::MOST_PIECES;
 use super::shells::bounds;
 use crate::response::collision_plane;
+use crate::sort::Sort;
 
 /// How many faces are tried for each cut.
 const CANDIDATES: usize = 32;
@@ -29,7 +30,7 @@ pub(super) fn cut(triangles: &[[DVec3; 3]], slack: f64, pieces: &mut Vec<Vec<DVe
     let span = |&[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a);
     let mut triangles = triangles.to_vec();
     // The planes of large faces are the best known, and come first.
-    triangles.sort_by(|a, b| span(b).length_squared().total_cmp(&span(a).length_squared()));
+    triangles.order_stably_by(|a, b| span(b).length_squared().total_cmp(&span(a).length_squared()));
     let face = |corners: &[DVec3; 3]| {
         Some(Face {
             plane: Plane { normal: span(corners).try_normalize()?, point: corners[0] },

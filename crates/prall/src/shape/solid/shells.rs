@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::sort::Sort;
 use glam::DVec3;
 
 /// The surface of one solid, with those of its cavities.
@@ -89,7 +90,7 @@ fn connected(seed: usize, triangles: &[[u32; 3]], edges: &Edges, is_taken: &mut 
 
 /// A surface inside another, and wound against it, is a cavity. Any other is a solid of its own, and may overlap.
 fn with_cavities(mut surfaces: Vec<Shell>) -> Vec<Shell> {
-    surfaces.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
+    surfaces.order_stably_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
     let mut shells: Vec<([DVec3; 2], Shell)> = Vec::new();
     for surface in surfaces {
         let [min, max] = bounds(surface.triangles.as_flattened().iter().copied());

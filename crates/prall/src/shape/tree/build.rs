@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::{AREA_DEPTH, Child, Row, Tree, WIDTH};
 use crate::math::Dimension;
+use crate::sort::Sort;
 
 const BINS: usize = 8;
 
@@ -214,6 +215,6 @@ fn split_by_area<D: Dimension>(items: &mut [Item], spare: &mut [Item]) -> Option
 fn halve<D: Dimension>(items: &mut [Item], bounds: Bounds) -> usize {
     let size = |axis: usize| bounds.max[axis] - bounds.min[axis];
     let axis = (1..D::AXES).fold(0, |best, axis| if size(axis) > size(best) { axis } else { best });
-    items.sort_by(|a, b| a.bounds.middle()[axis].total_cmp(&b.bounds.middle()[axis]));
+    items.order_stably_by(|a, b| a.bounds.middle()[axis].total_cmp(&b.bounds.middle()[axis]));
     items.len() / 2
 }

@@ -7,6 +7,7 @@ mod build;
 mod search;
 
 use crate::math::{Aabb, Dimension, Vector};
+use crate::sort::Sort;
 use crate::tolerance::{ROUND_OFF, SINGLE_LARGEST, SINGLE_PADDING};
 
 const WIDTH: usize = 8;
@@ -115,7 +116,7 @@ fn typical_centre<D: Dimension>(boxes: &[Aabb<D>]) -> D::Vector {
     D::Vector::from_fn(|axis| {
         let sample = boxes.iter().step_by(boxes.len() / 32 + 1).map(|bounds| bounds.centre()[axis]);
         let mut sample: Vec<f64> = sample.filter(|middle| middle.abs() < SINGLE_LARGEST).collect();
-        sample.sort_by(f64::total_cmp);
+        sample.order_stably_by(f64::total_cmp);
         sample.get(sample.len() / 2).copied().unwrap_or(0.0)
     })
 }

@@ -7,6 +7,7 @@ use super::passing::{look_at_sensor, resume_flight};
 use crate::body::Flags;
 use crate::math::{Dimension, Vector};
 use crate::response::Touch;
+use crate::sort::Sort;
 use crate::step::culling::Culling;
 use crate::step::impact::collide;
 use crate::step::state::{Correction, Event, Handler, Method, PairManifold, State};
@@ -39,8 +40,8 @@ pub(super) fn step_and_correct<D: Dimension>(
     land_all(state, culling);
 
     // The order in which the sectors gave these must not reach the result.
-    found.passing.sort_unstable();
-    found.sensed.sort_unstable();
+    found.passing.order();
+    found.sensed.order();
     for pair in found.passing.drain(..) {
         if are_present(state, pair.bodies) {
             state.let_pass(pair);
@@ -73,7 +74,7 @@ fn outruns_its_size<D: Dimension>(state: &State<D>, index: u32) -> bool {
 fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut Found<D>) {
     let is_free = |hit: &Hit<D>| hit.rests && hit.time_back == 0.0;
     let name = |hit: &Hit<D>| hit.pair;
-    hits.sort_unstable_by(|a, b| {
+    hits.order_by(|a, b| {
         is_free(a).cmp(&is_free(b)).then(b.depth.total_cmp(&a.depth)).then(name(a).cmp(&name(b)))
     });
     taken.clear();
@@ -85,7 +86,7 @@ fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut 
         }
         kept
     });
-    hits.sort_unstable_by(|a, b| b.time_back.total_cmp(&a.time_back).then(name(a).cmp(&name(b))));
+    hits.order_by(|a, b| b.time_back.total_cmp(&a.time_back).then(name(a).cmp(&name(b))));
 }
 
 /// Serves the hit where the two are now, and ends their step there.
@@ -99,7 +100,7 @@ fn reflect<D: Dimension>(
 ) {
     let pair = hit.pair;
     let mut ascending = pair.bodies;
-    ascending.sort_unstable();
+    ascending.order();
     let overshoot = ascending.map(|index| state.bodies[index].position_at(state.step_end));
     let dynamic = pair.bodies.map(|index| state.bodies[index].is_dynamic().then_some(index));
     dynamic.into_iter().flatten().for_each(|index| fly_to(state, culling, index, state.now));

@@ -27,6 +27,7 @@ use crate::body::Flags;
 use crate::math::Dimension;
 use crate::response::Touch;
 use crate::reuse::{Scratch, clone_by_field};
+use crate::sort::Sort;
 use crate::step::state::Handler;
 
 #[derive(Debug, Default)]
@@ -72,7 +73,7 @@ impl<D: Dimension> Discrete<D> {
 fn sort_by_time<D: Dimension>(events: &mut Vec<Event<D>>, numbered: &mut Vec<(usize, Event<D>)>) {
     if !events.is_sorted_by_key(Event::time) {
         numbered.extend(events.drain(..).enumerate());
-        numbered.sort_unstable_by(|a, b| a.1.time().total_cmp(&b.1.time()).then(a.0.cmp(&b.0)));
+        numbered.order_by(|a, b| a.1.time().total_cmp(&b.1.time()).then(a.0.cmp(&b.0)));
         events.extend(numbered.drain(..).map(|(_, event)| event));
     }
 }

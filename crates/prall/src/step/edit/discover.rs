@@ -4,6 +4,7 @@ use super::Edits;
 use crate::body::Flags;
 use crate::broad::{Relation, relation};
 use crate::math::{Aabb, Dimension, Each, Image, Vector};
+use crate::sort::Sort;
 use crate::step::culling::Culling;
 use crate::step::state::{Pair, PairManifold, Role, State, gap_between};
 use crate::tolerance::{MOST_OVERLAPS, NEGLIGIBLE, ROUND_OFF, SEAM, TOUCH};
@@ -97,7 +98,7 @@ impl<D: Dimension> Edits<D> {
             }
             manifolds.clear();
             state.manifolds_between([index, other], image, touch, &mut manifolds);
-            manifolds.sort_unstable_by_key(|manifold| manifold.pair.parts);
+            manifolds.order_by_key(|manifold| manifold.pair.parts);
             if relation == Relation::Sense {
                 if manifolds.iter().any(|manifold| manifold.gap < 0.0) {
                     state.enter(whole);

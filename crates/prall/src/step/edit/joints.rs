@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::joint::{JointRecord, JointSettings, JointSlot, Joints};
 use crate::math::Dimension;
+use crate::sort::Sort;
 use crate::step::Engine;
 use crate::step::state::State;
 use crate::wire::require;
@@ -65,7 +66,7 @@ impl<D: Dimension> Engine<D> {
         state.joints = Joints::restore(slots, free);
         // A gear's check reads the bodies of its joints.
         let mut indices: Vec<u32> = state.joints.iter().map(|(index, _)| index).collect();
-        indices.sort_by_key(|&index| state.joints[index].gear.is_some());
+        indices.order_stably_by(|&a, &b| state.joints[a].gear.is_some().cmp(&state.joints[b].gear.is_some()));
         for index in indices {
             state.joints[index].check(&state.bodies, &state.joints)?;
             state.attach(index);

@@ -6,6 +6,7 @@ use crate::body::{Bodies, Flags, Material};
 use crate::broad::{Relation, relation};
 use crate::math::{Aabb, Dimension, Each, Image, Vector};
 use crate::response::{Constraint, Rigid, Simultaneous, Touch, noise};
+use crate::sort::Sort;
 use crate::step::state::{Pair, PairManifold, Ruling, State, find_seams, placed_parts};
 use crate::tolerance::{
     CORE, DULL_GROUP, FLAT_LANDING, LIVELY, LIVELY_GROUP, LYING_FLAT, NEGLIGIBLE, ROUND_OFF, SEAM, SLOW, TIE,
@@ -217,7 +218,7 @@ impl<D: Dimension> Group<D> {
                 state.neighbours_in(index, image, nearby).iter().for_each(|&other| look_at(other, image));
             }
             state.fixed.for_each_in(&state.bodies, &Aabb::around(centre, reach + margin), look_at);
-            found.sort_unstable_by_key(|manifold| manifold.pair);
+            found.order_by_key(|manifold| manifold.pair);
             for manifold in found.iter().filter(|manifold| manifold.pair != pair) {
                 // Half of what the queue takes for a tie, so that the answer does not depend on which ties it saw.
                 let approach = state.approach(manifold);
@@ -239,7 +240,7 @@ impl<D: Dimension> Group<D> {
 /// at once, whichever bodies those belong to.
 pub(super) fn sort_out<D: Dimension>(bodies: &Bodies<D>, manifolds: &mut Vec<PairManifold<D>>) {
     if manifolds.len() > 1 {
-        manifolds.sort_unstable_by_key(|manifold| (manifold.pair.surface(bodies), manifold.pair));
+        manifolds.order_by_key(|manifold| (manifold.pair.surface(bodies), manifold.pair));
         manifolds.dedup_by_key(|manifold| manifold.pair);
         for surface in manifolds.chunk_by_mut(|a, b| a.pair.surface(bodies) == b.pair.surface(bodies)) {
             find_seams(surface, bodies, |_| 0);

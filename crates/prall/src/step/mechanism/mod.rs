@@ -55,6 +55,7 @@ use super::state::State;
 use crate::body::{Flags, Mode};
 use crate::joint::Reaction;
 use crate::math::{Angular, Dimension, Vector};
+use crate::sort::Sort;
 
 #[derive(Debug, Default)]
 pub(super) struct Mechanisms<D: Dimension> {
@@ -239,7 +240,7 @@ impl<D: Dimension> Mechanisms<D> {
     /// Breaks the joints that have carried too much, and ends the user's changes.
     pub fn end_step(&mut self, state: &mut State<D>) {
         // Breaks are reported in an order that does not depend on the slots.
-        self.astir.sort_unstable_by_key(|&slot| self.slots[slot as usize].bodies.first().copied());
+        self.astir.order_by_key(|&slot| self.slots[slot as usize].bodies.first().copied());
         for slot in self.astir.drain(..) {
             self.is_astir[slot as usize] = false;
             for tie in &self.slots[slot as usize].ties {

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::math::Vector;
+use crate::sort::Sort;
 
 /// A block, by its columns. In 2D the third is unused.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,7 +86,7 @@ impl<V: Vector> Sparse<V> {
         order.iter().zip(0..).for_each(|(&row, rank)| ranks[row as usize] = rank);
         let (mut starts, mut later) = (vec![0], Vec::new());
         for &row in &order {
-            neighbours[row as usize].sort_unstable_by_key(|&other| ranks[other as usize]);
+            neighbours[row as usize].order_by_key(|&other| ranks[other as usize]);
             later.extend(&neighbours[row as usize]);
             starts.push(later.len() as u32);
         }

@@ -11,6 +11,7 @@ use super::law::{Law, Piece};
 use super::sparse::{Slot, Sparse, Square};
 use crate::joint::Jacobian;
 use crate::math::{Angular, Dimension, Each, Inertia, Twist, Vector};
+use crate::sort::Sort;
 use crate::tolerance::{FACTOR_WORK, FACTOR_WORK_PER_BLOCK, TREE_FACTOR_WORK};
 
 /// A row without stiffness is this much softer than its bodies are light, which leaves no trace of it in an `f64`.
@@ -149,7 +150,7 @@ impl<D: Dimension> System<D> {
             .zip(0..)
             .flat_map(|(term, index)| [0, 1].map(|side| (term.places[side], index, side as u8)));
         let mut sides: Vec<Side> = sides.filter(|side| side.0 < moving).collect();
-        sides.sort_unstable();
+        sides.order();
         let block_of = |term: u32| terms[term as usize].block as u32;
         let shared = || sides.chunk_by(|a, b| a.0 == b.0);
         let most_work =

@@ -5,6 +5,7 @@ use crate::body::Flags;
 use crate::math::Dimension;
 use crate::query::convex::{Manifold, ManifoldPoint};
 use crate::response::{Rigid, Touch};
+use crate::sort::Sort;
 use crate::step::state::{Event, Handler, Pair, PairManifold, Ruling, State};
 
 #[derive(Debug, Default)]
@@ -28,7 +29,7 @@ impl<D: Dimension> Blows<D> {
     ) -> bool {
         self.struck.clear();
         self.struck.extend(solver.struck().map(|struck| (state.contacts[struck.contact].pair, struck)));
-        self.struck.sort_unstable_by_key(|(pair, _)| *pair);
+        self.struck.order_by_key(|(pair, _)| *pair);
         if handler.is_some() && !self.ask_game(state, handler, origin) {
             return false;
         }
@@ -88,7 +89,7 @@ impl<D: Dimension> Blows<D> {
                 self.rulings.push((pair, ruling));
             }
         }
-        self.asked.sort_unstable();
+        self.asked.order();
         stands
     }
 

@@ -10,6 +10,7 @@ use super::stride::Stride;
 use crate::body::Flags;
 use crate::broad::{Copies, NONE, PairFinder};
 use crate::math::{Aabb, Dimension, Each, Image, Vector, smaller};
+use crate::sort::Sort;
 use crate::step::state::{Pair, State};
 use crate::tolerance::{CONTACT_GAP, ENVELOPE_SKIN, FAST, MOST_OVERLAPS};
 
@@ -235,7 +236,7 @@ impl<D: Dimension> Neighbourhood<D> {
             let [a, b] = near.proxies.each(|place| &envelopes[place as usize].bounds);
             near.proxies[1] != FIXED && meet(state, [a, b], near.pair.image)
         });
-        walls.sort_unstable_by_key(|near| near.pair);
+        walls.order_by_key(|near| near.pair);
 
         indices.clear();
         boxes.clear();

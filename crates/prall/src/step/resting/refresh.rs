@@ -11,6 +11,7 @@ use crate::broad::NONE;
 use crate::math::{Dimension, Each};
 use crate::parallel::{Team, Threads};
 use crate::query::convex::{Keep, Rough, rough_manifold};
+use crate::sort::Sort;
 use crate::step::state::{Contact, PairManifold, Role, State, placed_parts};
 use crate::tolerance::{CONTACT_GAP, CORE, GAP_DOUBT, STEP_GRAIN, TEAM_BODIES};
 
@@ -44,8 +45,8 @@ impl<D: Dimension> Refresh<D> {
     /// Measures the other contacts, and all that share a surface with them or with a pair that was admitted.
     pub fn finish(&mut self, state: &mut State<D>, threads: &Threads) {
         let Self { admitted, surfaces, contacts, manifolds, .. } = self;
-        admitted.sort_unstable_by_key(|manifold| manifold.pair);
-        surfaces.sort_unstable();
+        admitted.order_by_key(|manifold| manifold.pair);
+        surfaces.order();
         surfaces.dedup();
         contacts.clear();
         for &[index, surface] in surfaces.iter() {
@@ -90,7 +91,7 @@ impl<D: Dimension> Refresh<D> {
     /// islands that those wake and the clusters that they lie in. Gives the number of those.
     pub fn take_in(&mut self, state: &mut State<D>, from: usize) -> usize {
         let members = state.touching.len();
-        self.admitted[from..].sort_unstable_by_key(|manifold| manifold.pair);
+        self.admitted[from..].order_by_key(|manifold| manifold.pair);
         for manifold in &self.admitted[from..] {
             let contact = state.record(manifold, Role::Resting);
             if !manifold.is_foreseen && manifold.gap < -(CORE + GAP_DOUBT) * manifold.size {

@@ -10,6 +10,7 @@ use crate::math::{Dimension, Each, Image, Pose, Vector};
 use crate::query::path::Flight;
 use crate::reuse::clone_by_field;
 use crate::shape::Shape;
+use crate::sort::Sort;
 use crate::tolerance::LIVELY;
 
 /// In place of a part: the whole body.
@@ -284,7 +285,7 @@ impl<D: Dimension> Contacts<D> {
     pub fn list_of(&self, bodies: &Bodies<D>, index: u32, list: &mut Vec<u32>) {
         list.clear();
         list.extend(self.on_fixed.of(index));
-        list.sort_unstable_by_key(|&contact| self[contact].pair);
+        list.order_by_key(|&contact| self[contact].pair);
         list.extend(bodies[index].links().iter().map(|link| link.contact));
     }
 

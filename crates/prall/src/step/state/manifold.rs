@@ -9,6 +9,7 @@ use crate::math::{Aabb, Dimension, Each, Image, Pose, Rotation, Vector, smaller}
 use crate::query::convex::{Keep, Manifold, Rough, rough_manifold, separation};
 use crate::response::{Rigid, Touch};
 use crate::shape::{Convex, Shape};
+use crate::sort::Sort;
 use crate::tolerance::{PILE_PRECISION, ROUND_OFF};
 
 /// The points at which one part touches another. The normal runs from A to B.
@@ -179,7 +180,7 @@ impl<D: Dimension> State<D> {
             self.manifolds_between(pair.bodies, pair.image, margin, manifolds);
         }
         // The order of a tree's leaves must not reach the result.
-        manifolds.sort_unstable_by_key(|manifold| manifold.pair);
+        manifolds.order_by_key(|manifold| manifold.pair);
     }
 
     pub fn bounds(&self, index: u32) -> Aabb<D> {

@@ -9,6 +9,7 @@ use crate::body::BodyId;
 use crate::broad::{Relation, part_relation, relation};
 use crate::math::{Dimension, Each, Image};
 use crate::query::convex::separation;
+use crate::sort::Sort;
 
 /// A body within a sensor, as events name it.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +107,7 @@ impl<D: Dimension> State<D> {
                 entries.push(pair);
             }
         });
-        entries.sort_unstable();
+        entries.order();
         entries
     }
 }

@@ -7,6 +7,7 @@ use super::terrain::{Obstacle, Resistance, Terrain};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::query::convex::{Separation, gap_along, separation};
 use crate::shape::{Convex, Site};
+use crate::sort::Sort;
 use crate::tolerance::{EDGE_PROBE, HIDING_CONTACTS, NEAR_TOUCH, ONE_WAY_FACING, STRAIGHT};
 
 #[derive(Clone, Copy)]
@@ -56,8 +57,7 @@ impl<'a, D: Dimension> Terrain<'a, D> {
             }
             0.0
         });
-        contacts
-            .sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.obstacle.key().cmp(&b.obstacle.key())));
+        contacts.order_by(|a, b| a.gap.total_cmp(&b.gap).then(a.obstacle.key().cmp(&b.obstacle.key())));
         if contacts.iter().all(|contact| is_alike(contact, &contacts[0])) {
             return contacts;
         }

@@ -12,6 +12,7 @@ use super::walk::Walk;
 use crate::body::{BodyId, BodyState, Motion};
 use crate::math::{Angular, Dimension, Pose, Rotation, Vector};
 use crate::response::split;
+use crate::sort::Sort;
 
 impl<'a, D: Dimension> Walk<'a, D> {
     pub fn ride_and_finish(self) -> Slide<D> {
@@ -132,7 +133,7 @@ impl<D: Dimension> Terrain<'_, D> {
             (is_near && self.filter.admits(bodies, index)).then(|| (bodies.id(index), arrival))
         });
         let mut platforms: SmallVec<[_; 4]> = near.chain(carrier).collect();
-        platforms.sort_unstable_by_key(|(id, _)| *id);
+        platforms.order_by_key(|(id, _)| *id);
         platforms.dedup_by_key(|(id, _)| *id);
         platforms
     }

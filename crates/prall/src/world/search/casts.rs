@@ -5,6 +5,7 @@ use crate::body::{BodyId, BodyState, Motion};
 use crate::error::{self, Error};
 use crate::math::{Aabb, Angular, Dimension, Pose, Vector, precompiled};
 use crate::query::{CastHit, Placed, Sweep, cast_within};
+use crate::sort::Sort;
 use crate::tolerance::NEAR_TOUCH;
 use crate::world::World;
 
@@ -88,7 +89,7 @@ impl<D: Dimension> World<D> {
                     time
                 },
             )?;
-            hits.sort_unstable_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(&b.0)));
+            hits.order_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(&b.0)));
             keep_firsts(&mut hits);
             Ok(hits)
         })

@@ -7,6 +7,7 @@ use crate::error::{self, Error};
 use crate::math::{Aabb, Dimension, IntoVector, Pose, Vector, precompiled};
 use crate::query::{Placed, are_within, holds};
 use crate::shape::Shape;
+use crate::sort::Sort;
 use crate::tolerance::{BATCH_GRAIN, SMALLEST};
 use crate::world::World;
 
@@ -116,7 +117,7 @@ impl<D: Dimension> World<D> {
             let kept = near.iter().zip(touching).filter(|(_, touching)| *touching);
             let mut pairs: Vec<_> =
                 kept.map(|(&([a, b], _), _)| [a.min(b), a.max(b)].map(|index| bodies.id(index))).collect();
-            pairs.sort_unstable();
+            pairs.order();
             pairs.dedup();
             Ok(pairs)
         })
@@ -130,7 +131,7 @@ impl<D: Dimension> World<D> {
             }
             0.0
         });
-        found.sort_unstable();
+        found.order();
         found.dedup();
         found
     }

@@ -5,6 +5,7 @@ use crate::body::BodyId;
 use crate::error::Error;
 use crate::math::{Aabb, Dimension, precompiled};
 use crate::query::{Placed, Ray, RayHit, ranked_ray_hit};
+use crate::sort::Sort;
 use crate::world::World;
 
 impl<D: Dimension> World<D> {
@@ -36,7 +37,7 @@ impl<D: Dimension> World<D> {
                 hits.push((rank, body, hit));
                 f64::INFINITY
             })?;
-            hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            hits.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             let mut hits = hits.into_iter().map(|(_, body, hit)| (body, hit)).collect();
             keep_firsts(&mut hits);
             Ok(hits)

@@ -163,7 +163,7 @@ impl<D: Dimension> Description<D> {
 
     /// Takes the description off the front of `bytes`.
     pub fn read(bytes: &mut &[u8]) -> Result<Self, Error> {
-        rmp_serde::from_read(bytes).map_err(|error| {
+        super::reader::read(bytes).map_err(|error| {
             let cause = error.to_string().replace(char::is_control, "?");
             Error::invalid("snapshot", format!("is damaged, or needs a later release of prall: {cause}"))
         })

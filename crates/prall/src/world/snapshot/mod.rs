@@ -11,6 +11,7 @@
 
 mod describe;
 mod format;
+mod reader;
 mod rebuild;
 mod shapes;
 #[cfg(test)]

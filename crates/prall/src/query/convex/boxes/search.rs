@@ -23,7 +23,7 @@ pub(super) struct Found<V> {
 }
 
 /// Faces win ties. Edges are not tried if a face's gap is over `enough`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn widest<V: Vector, O: Other<V>>(half: V, other: &O, enough: f64) -> Found<V> {
     let noise = ROUND_OFF * (half.max_element() + other.scale());
     let (own_axis, own_gap) = largest(other.clearance(|point| point) - half);

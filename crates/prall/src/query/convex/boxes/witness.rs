@@ -8,7 +8,7 @@ use crate::query::convex::pair::Axis;
 use crate::query::convex::separation::Separation;
 
 /// Tries the likely pairs of features in closed form. Each is taken only if it proves itself.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn solve<D: Dimension>(half: D::Vector, other: &impl Other<D::Vector>) -> Separation<D> {
     let Found { axis, source, noise } = widest(half, other, f64::INFINITY);
     let Axis { normal, gap } = axis;

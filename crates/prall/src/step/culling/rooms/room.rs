@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::math::{Aabb, Dimension, Pose, Vector};
 use crate::query::{Placed, are_within, holds};
 use crate::shape::{Core, Shape};
+use crate::sort::Sort;
 use crate::tolerance::ROOM_WELD;
 
 /// Names a room in its world.
@@ -124,6 +125,6 @@ fn is_watertight<D: Dimension>(shape: &Shape<D>) -> bool {
             _ => return false,
         }
     }
-    rims.sort_unstable();
+    rims.order();
     !rims.is_empty() && rims.chunk_by(|a, b| a == b).all(|shared| shared.len() % 2 == 0)
 }

@@ -13,6 +13,7 @@ use crate::body::{Flags, Material};
 use crate::broad::{NONE, Relation};
 use crate::math::{Angular, Dimension, Image, Inertia, Vector};
 use crate::response::{Rigid, Touch, split};
+use crate::sort::Sort;
 use crate::step::culling::Culling;
 use crate::step::discrete::flight::{fly_to, relaunch};
 use crate::step::discrete::search::for_each_wall_near;
@@ -55,7 +56,7 @@ impl<D: Dimension> Discrete<D> {
         }
         real.clear();
         real.extend(manifolds.iter().filter(|manifold| !manifold.is_ghost(manifolds, &state.bodies)));
-        real.sort_unstable_by_key(|manifold| manifold.pair);
+        real.order_by_key(|manifold| manifold.pair);
 
         kept.clear();
         while let Some(normal) = real.first().map(|manifold| manifold.normal) {

@@ -17,6 +17,7 @@ use super::search::{Search, find_close_pairs, for_each_wall_near};
 use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
 use crate::math::{Dimension, Image, Vector};
+use crate::sort::Sort;
 use crate::step::culling::Culling;
 use crate::step::state::{Handler, PairManifold, State};
 use crate::tolerance::CONTACT_GAP;
@@ -132,7 +133,7 @@ fn list_watches<D: Dimension>(
     }
     state.log.pair_tests += tests;
     // The order in which the sectors gave them must not reach the result.
-    watches.sort_unstable_by_key(|watch| (watch.bodies, watch.image, watch.senses));
+    watches.order_by_key(|watch| (watch.bodies, watch.image, watch.senses));
     watches.dedup_by_key(|watch| (watch.bodies, watch.image, watch.senses));
 }
 

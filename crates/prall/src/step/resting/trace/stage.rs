@@ -7,6 +7,7 @@ use crate::broad::{NONE, Relation};
 use crate::math::{Dimension, Each, Twist, Vector, larger, smaller};
 use crate::query::convex::{Manifold, ManifoldPoint, Rough, rough_manifold};
 use crate::shape::{Convex, Core};
+use crate::sort::Sort;
 use crate::step::state::{Event, Pair, PairManifold, Role, State, for_each_near, has_seams, hide_seams};
 use crate::tolerance::{ARRIVAL, CONTACT_GAP, CONTACT_PRECISION, LOADED_OVERLAP, LYING_FLAT, SAME_POINT};
 
@@ -125,7 +126,7 @@ impl<D: Dimension> Stage<D> {
                 }
             }
         }
-        self.couples.sort_unstable_by_key(|couple| (couple.surface, couple.pair));
+        self.couples.order_by_key(|couple| (couple.surface, couple.pair));
         // What only passes by must not share in the mending of the energy.
         let touches = |place: usize| self.couples.iter().any(|couple| couple.actors.contains(&place));
         (0..actors.len()).all(touches).then_some(())
