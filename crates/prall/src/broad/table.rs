@@ -229,9 +229,10 @@ fn three(middle: usize, stride: usize) -> [usize; 3] {
 /// Visits the three slots about `middle` in 2D, or the nine in 3D.
 #[inline(always)]
 fn square(middle: usize, strides: [usize; 2], axes: usize, mut visit: impl FnMut(usize)) {
-    three(middle, strides[0]).each(&mut visit);
-    if axes == 3 {
-        three(middle.wrapping_sub(strides[1]), strides[0]).each(&mut visit);
-        three(middle.wrapping_add(strides[1]), strides[0]).each(&mut visit);
+    let rows = three(middle, strides[1]);
+    for &row in if axes == 3 { &rows[..] } else { &rows[1..2] } {
+        for slot in three(row, strides[0]) {
+            visit(slot);
+        }
     }
 }

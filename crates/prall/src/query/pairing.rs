@@ -18,6 +18,7 @@ pub(crate) struct Placed<'a, D: Dimension> {
 impl<'a, D: Dimension> Placed<'a, D> {
     #[inline(always)]
     pub fn checked(shape: &'a Shape<D>, pose: &'a Pose<D>) -> Result<Self, Error> {
+        shape.fetch();
         shape.validate()?;
         pose.checked()?;
         Ok(Self { shape, pose })

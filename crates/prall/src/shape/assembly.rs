@@ -59,6 +59,12 @@ impl<D: Dimension> FromIterator<(Part<D>, u32)> for PartList<D> {
 }
 
 impl<D: Dimension> Assembly<D> {
+    #[inline(always)]
+    pub fn fetch_head(&self) {
+        prefetch(&self.geometry);
+        prefetch(&self.sources);
+    }
+
     #[inline]
     pub fn source(&self, part: u32) -> u32 {
         self.sources.get(part as usize).copied().unwrap_or(part)

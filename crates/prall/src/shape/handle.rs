@@ -170,6 +170,12 @@ impl<D: Dimension> Shape<D> {
         }
     }
 
+    /// Asks at once for the cache lines that a query would miss one after another.
+    #[inline(always)]
+    pub(crate) fn fetch(&self) {
+        self.either(|_| (), Assembly::fetch_head);
+    }
+
     /// The part of a shape that has only one, at `pose`. A cuboid's definition is faster to read than its part.
     #[inline(always)]
     pub(crate) fn lone_part(&self, pose: &Pose<D>) -> Convex<'_, D> {

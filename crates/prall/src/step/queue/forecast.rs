@@ -11,8 +11,11 @@ use crate::body::{BodyState, Flags};
 use crate::broad::{Course, NONE, Relation, part_relation, relation};
 use crate::math::{Aabb, Dimension, Each, Image, Vector, larger, smaller};
 use crate::query::convex::needs_search;
-use crate::query::impact::{Finding, Moving, Search, first_impact, first_parting, point_entry};
+use crate::query::impact::{
+    Finding, Moving, Search, ball_impact, first_impact, first_parting, path_in_frame_of, point_entry,
+};
 use crate::query::path::Path;
+use crate::shape::Core;
 use crate::step::culling::Culling;
 use crate::step::state::{Contact, Pair, State, SweptSphere, WHOLE, gap_between};
 use crate::tolerance::{CORE, LIVELY, ROUND_OFF, TIE, TOUCH};
@@ -246,13 +249,44 @@ impl<'a, D: Dimension> Forecast<'a, D> {
             if self.meets(index) && bodies.has_image(index, self.image) {
                 let host = &bodies[index];
                 let pose = crate::math::Pose { position: host.path.position, rotation: host.rotation };
-                self.parts_along(
-                    &sweep.inside(&pose),
-                    [self.index, index],
-                    self.body.path.time.max(host.path.time),
-                );
+                let (sweep, start) = (sweep.inside(&pose), self.body.path.time.max(host.path.time));
+                match self.as_free_ball().filter(|_| host.groups().is_none() && !host.turns()) {
+                    Some(radius) => self.ball_along(&sweep, index, radius, start),
+                    None => self.parts_along(&sweep, [self.index, index], start),
+                }
             }
             sweep.span_until(self.horizon)
+        });
+    }
+
+    /// The body's radius, if it is a ball that meets every part of a wall at first touch.
+    #[inline]
+    fn as_free_ball(&self) -> Option<f64> {
+        let body = self.body;
+        let is_free =
+            body.is_dynamic() && !body.on_chord() && body.links().is_empty() && body.groups().is_none();
+        body.shape.as_ball().filter(|_| is_free)
+    }
+
+    /// As [`Self::parts_along`], for such a ball and a fixed body. All segments and triangles share one path then.
+    fn ball_along(&mut self, sweep: &SweptSphere<D>, wall: u32, radius: f64, start: f64) {
+        let (bodies, whole) =
+            (&self.state.bodies, Pair { bodies: [self.index, wall], parts: [0; 2], image: self.image });
+        let path = path_in_frame_of(&whole.flight(bodies, 1), &self.body.flight(), D::Vector::ZERO, start);
+        let host = &bodies[wall];
+        sweep.for_each_part(&host.shape, self.horizon, |part| {
+            let (convex, parts) = (host.shape.part(part), [0, part]);
+            if matches!(convex.core, Core::Segment(_) | Core::Triangle(_)) {
+                self.tests += 1;
+                if let Some(time) =
+                    ball_impact(&path, &convex.core, radius + convex.radius, self.horizon(host))
+                {
+                    self.offer_pair(time, Kind::Impact, Pair { parts, ..whole });
+                }
+            } else {
+                self.parts(whole.bodies, parts, start);
+            }
+            self.horizon
         });
     }
 
