@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
 
 use prall::glam::DVec3;
-use prall::{Body, Exclusion, Method, Pose, Sectors, Shape, Viewer};
+use prall::{Exclusion, Method, Pose, Sectors, Shape, Viewer};
 
 use super::gas::{PACKING, UNIT_BALL, add_balls, gas, half_width};
 use super::{Case, Group, Size};
@@ -98,13 +98,8 @@ fn in_the_open<D: Space>(count: usize, method: Method) -> Vec<Entrant> {
             world
                 .add_viewer(Viewer::new(D::vector(DVec3::ZERO), D::vector(DVec3::X), field).on(shooter))
                 .expect(VALID);
-            for ball in run.handles[1..].iter_mut().step_by(4) {
-                let plain = &world[*ball];
-                let aimed =
-                    Body::dynamic(plain.shape().clone()).at(plain.position()).velocity(plain.velocity());
-                world.remove(*ball).expect(VALID);
-                *ball =
-                    world.add(aimed.mass(1.0).restitution(1.0).friction(0.0).aimed_by(shooter)).expect(VALID);
+            for &ball in run.handles[1..].iter().step_by(4) {
+                world.set_aimed_by(ball, Some(shooter)).expect(VALID);
             }
         }),
         entrant::<D>(scene, method, "stated sectors", move |run| {

@@ -35,9 +35,9 @@ pub fn cases(size: Size) -> Vec<Case> {
     let mut cases = Vec::new();
     cases.extend(on_scene("threads-pile", 5_000, "balls in a pile", SETTLING, FASTER, pile));
     cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 4, FASTER, pyramid));
-    cases.extend(on_scene("threads-gas", 10_000, "balls, speed 5", 2, NO_SLOWER, |axes, count| {
-        gas(axes, count, SLOW)
-    }));
+    let slow_gas = |axes, count| gas(axes, count, SLOW);
+    let gases = on_scene("threads-gas", 100_000, "balls, speed 5", 2, NO_SLOWER, slow_gas);
+    cases.extend(gases.map(|case| case.plan(2, 11, 8)));
 
     let (triangles, rays) = (size.of(100_000), size.of(50_000));
     let batch = move |threads| Entrant::new("prall", move || Batch::new(triangles, rays, threads));
