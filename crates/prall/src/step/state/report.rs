@@ -110,7 +110,7 @@ impl<D: Dimension> Report<D> {
             .filter_map(|event| if let Event::Impact(impact) = event { Some(impact) } else { None })
     }
 
-    /// The candidate pairs that sectors and exclusion let through, before any cheaper rejection.
+    /// The candidate pairs that the grid and exclusion let through, before any cheaper rejection.
     pub fn pair_tests(&self) -> u64 {
         self.pair_tests
     }
