@@ -5,7 +5,7 @@ use prall::{Body, BodyState, Combine, Lock, Motion, PartOptions, Preset};
 use crate::argument::{Argument, Entries, Invalid, take, unknown, word_for};
 use crate::dimension::Dim;
 use crate::fields;
-use crate::value::{Fields, Value};
+use crate::value::{Fields, Value, stated};
 
 pub const MOTIONS: &[(&str, Motion)] =
     &[("fixed", Motion::Fixed), ("kinematic", Motion::Kinematic), ("dynamic", Motion::Dynamic)];
@@ -147,11 +147,6 @@ fn with_part_option<D: Dim, A: Argument>(
 
 fn rule(rule: Option<Combine>) -> Option<Value> {
     rule.map(|rule| Value::Word(word_for(RULES, &rule)))
-}
-
-fn stated(mut fields: Fields) -> Fields {
-    fields.retain(|(_, value)| !matches!(value, Value::Nothing));
-    fields
 }
 
 fn part_options<D: Dim>(part: &PartOptions<D>) -> Fields {

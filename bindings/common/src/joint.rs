@@ -1,9 +1,11 @@
-//! A joint from plain data.
+//! A joint from plain data, and its settings back.
 
 use prall::{BodyId, Joint, JointId, JointKind, JointSettings, Motor};
 
 use crate::argument::{Argument, Entries, Invalid, require, take, unknown};
 use crate::dimension::Dim;
+use crate::fields;
+use crate::value::{Fields, Value, stated};
 
 pub const KINDS: [JointKind; 9] = {
     use JointKind::*;
@@ -108,4 +110,26 @@ pub fn with_settings<A: Argument>(
         }
     }
     Ok(settings)
+}
+
+/// What [`with_settings`] would make these settings from.
+pub fn settings_of(settings: &JointSettings) -> Fields {
+    stated(fields! {
+        limits: settings.limits,
+        twist: settings.twist,
+        motor: settings.motor.map(|motor| [motor.speed, motor.max_force]),
+        cone: settings.cone,
+        max_force: settings.max_force,
+        break_force: settings.break_force,
+        break_torque: settings.break_torque,
+        stiffness: settings.stiffness,
+        damping: settings.damping,
+        rest: settings.rest,
+        friction: settings.friction,
+        restitution: settings.restitution,
+        length: settings.length,
+        ratio: settings.ratio,
+        collide: settings.collide,
+        user_data: Value::Bits(settings.user_data),
+    })
 }

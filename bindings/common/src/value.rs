@@ -51,6 +51,12 @@ impl Value {
     }
 }
 
+/// Those of the fields that hold something.
+pub fn stated(mut fields: Fields) -> Fields {
+    fields.retain(|(_, value)| !matches!(value, Value::Nothing));
+    fields
+}
+
 /// Something that can be told as plain data.
 pub trait Plain {
     fn plain(&self) -> Value;

@@ -1,9 +1,11 @@
 // Remembers which shapes the WebAssembly has built, so that many bodies share one, and frees it with its description.
 
-import { forgetShape } from "./wasm/prall_js.js";
+import { nativeOf } from "./engines.js";
 
 const numbers = { 2: new WeakMap<object, number>(), 3: new WeakMap<object, number>() };
-const collector = new FinalizationRegistry<number>((number) => forgetShape(number));
+const collector = new FinalizationRegistry<[2 | 3, number]>(([dimensions, number]) =>
+  nativeOf(dimensions).forgetShape(number),
+);
 let count = 0;
 
 export function builtAs(shape: object, dimensions: 2 | 3): number | undefined {
@@ -14,6 +16,6 @@ export function builtAs(shape: object, dimensions: 2 | 3): number | undefined {
 export function keep(shape: object, dimensions: 2 | 3): number | undefined {
   if (!Object.isFrozen(shape)) return undefined;
   numbers[dimensions].set(shape, ++count);
-  collector.register(shape, count);
+  collector.register(shape, [dimensions, count]);
   return count;
 }

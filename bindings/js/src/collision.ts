@@ -1,6 +1,6 @@
+import { type Native, nativeOf } from "./engines.js";
 import type { Impact } from "./report.js";
 import type { AngularLike, Bits, BodyId, Dimensions, Spin, Vector, VectorLike } from "./values.js";
-import * as native from "./wasm/prall_js.js";
 
 /**
  * An impact that is about to happen, as a step's handler sees it. Left alone, the two bodies bounce.
@@ -13,10 +13,12 @@ export type Collision<D extends Dimensions> = Readonly<Impact<D>> & Decision<D>;
 export type Handler<D extends Dimensions> = (collision: Collision<D>) => void;
 
 export class Decision<D extends Dimensions> {
+  readonly #native: Native;
   readonly #loan: number;
 
   /** @internal */
-  constructor(loan: number) {
+  constructor(dimensions: D, loan: number) {
+    this.#native = nativeOf(dimensions);
     this.#loan = loan;
   }
 
@@ -28,52 +30,57 @@ export class Decision<D extends Dimensions> {
 
   /** Your own number for one of the two. */
   userData(body: BodyId): Bits {
-    return native.collisionUserData(this.#loan, body);
+    return this.#native.collisionUserData(this.#loan, body);
   }
 
   /** Where its centre of mass is at this moment. */
   centre(body: BodyId): Vector<D> {
-    return native.collisionCentre(this.#loan, body);
+    return this.#native.collisionCentre(this.#loan, body);
   }
 
   velocityBefore(body: BodyId): Vector<D> {
-    return native.collisionVelocityBefore(this.#loan, body);
+    return this.#native.collisionVelocityBefore(this.#loan, body);
   }
 
   velocityAfter(body: BodyId): Vector<D> {
-    return native.collisionVelocityAfter(this.#loan, body);
+    return this.#native.collisionVelocityAfter(this.#loan, body);
   }
 
   spinBefore(body: BodyId): Spin<D> {
-    return native.collisionSpinBefore(this.#loan, body);
+    return this.#native.collisionSpinBefore(this.#loan, body);
   }
 
   spinAfter(body: BodyId): Spin<D> {
-    return native.collisionSpinAfter(this.#loan, body);
+    return this.#native.collisionSpinAfter(this.#loan, body);
   }
 
   /** Sets the velocity with which a dynamic body leaves. If the two then still close in, they pass. */
   setVelocity(body: BodyId, velocity: VectorLike): void {
-    native.collisionSetVelocity(this.#loan, body, velocity);
+    this.#native.collisionSetVelocity(this.#loan, body, velocity);
   }
 
   /** Sets the spin with which a dynamic body leaves. */
   setSpin(body: BodyId, spin: AngularLike<D>): void {
-    native.collisionSetSpin(this.#loan, body, spin);
+    this.#native.collisionSetSpin(this.#loan, body, spin);
   }
 
   /** Lets the two fly on as they came. The step's report then has no impact for them. */
   pass(): void {
-    native.collisionPass(this.#loan);
+    this.#native.collisionPass(this.#loan);
   }
 
   /** Removes one of the two right after this impact. The other still bounces, unless they pass. */
   remove(body: BodyId): void {
-    native.collisionRemove(this.#loan, body);
+    this.#native.collisionRemove(this.#loan, body);
   }
 }
 
 /** @internal The WebAssembly calls this for each impact. */
-export function decide<D extends Dimensions>(handler: Handler<D>, loan: number, impact: Impact<D>): void {
-  handler(Object.assign(new Decision<D>(loan), impact));
+export function decide<D extends Dimensions>(
+  handler: Handler<D>,
+  dimensions: D,
+  loan: number,
+  impact: Impact<D>,
+): void {
+  handler(Object.assign(new Decision(dimensions, loan), impact));
 }

@@ -1,10 +1,11 @@
-// Level files as named bodies: Tiled, LDtk, SVG, glTF, OBJ and STL. Its WebAssembly is loaded only where it is used.
+// Level files as named bodies and joints: Tiled, LDtk, SVG, glTF, OBJ and STL. Its WebAssembly is loaded only where it is used.
 
 import type { Body, BodyOptions, Motion } from "./body.js";
 import { PrallError } from "./errors.js";
+import type { Joint } from "./joint.js";
 import { address, bytesAt, Starter, type WasmSource } from "./load.js";
-import type { BodyId, Dimensions } from "./values.js";
-import instantiate, { read } from "./wasm/prall_js_levels.js";
+import type { BodyId, Dimensions, JointId } from "./values.js";
+import instantiate, { read } from "./wasm/prall_levels.js";
 import type { World } from "./world.js";
 
 /** Options of a body for whatever has one of the names or classes in `match`, or else for everything. */
@@ -53,6 +54,8 @@ interface Named {
 export interface Level {
   dimensions: Dimensions;
   bodies: (Named & { body: Body })[];
+  /** Only glTF has any. `a` and `b` are the names of bodies, and `null` is the world. */
+  joints: { name: string; a: string; b: string | null; joint: Omit<Joint, "a" | "b"> }[];
   /** Spawn points and other places. */
   markers: (Named & { position: number[] })[];
   /** The name of each bit of the bodies' `layers` and `hits`, from the lowest. */
@@ -65,7 +68,7 @@ const starter = new Starter(instantiate, "call `await initLevels()` before `read
 
 /** Loads the readers. `loadLevel` does so by itself. */
 export function initLevels(
-  source: WasmSource = new URL("./wasm/prall_js_levels_bg.wasm", import.meta.url),
+  source: WasmSource = new URL("./wasm/prall_levels_bg.wasm", import.meta.url),
 ): Promise<void> {
   return starter.start(source);
 }
@@ -116,17 +119,33 @@ export async function loadLevel(place: string | URL, options: LevelOptions = {})
   }
 }
 
-/** Adds a level's bodies to a world, all or none, and gives their handles by name. */
-export function addLevel<D extends Dimensions>(world: World<D>, level: Level): Map<string, BodyId> {
+/** The handles of a level's bodies by their names. */
+export interface AddedLevel extends Map<string, BodyId> {
+  /** The same for its joints. */
+  joints: Map<string, JointId>;
+}
+
+/** Adds a level's bodies and joints to a world, all or none. */
+export function addLevel<D extends Dimensions>(world: World<D>, level: Level): AddedLevel {
   if (level.dimensions !== world.dimensions) {
     throw new PrallError(`\`level\` is in ${level.dimensions}D, but the world is in ${world.dimensions}D`);
   }
   const added: [string, BodyId][] = [];
   try {
     for (const { name, body } of level.bodies) added.push([name, world.add(body as Body<D>)]);
+    const [bodies, joints] = [new Map(added), new Map<string, JointId>()];
+    const handle = (name: string): BodyId => {
+      const body = bodies.get(name);
+      if (body === undefined) throw new PrallError(`\`level\` has a joint on ${name}, but no body of that name`);
+      return body;
+    };
+    for (const { name, a, b, joint } of level.joints) {
+      joints.set(name, world.addJoint({ ...joint, a: handle(a), b: b === null ? null : handle(b) }));
+    }
+    return Object.assign(bodies, { joints });
   } catch (error) {
+    // Their joints go with them.
     for (const [, body] of added) world.remove(body);
     throw error;
   }
-  return new Map(added);
 }

@@ -86,7 +86,7 @@ const node = (program, ...flags) =>
 test("a world before init says what to do, and a failed init can be tried again", () => {
   const said = node(`import { init, World2 } from "prall";
     try { new World2() } catch (error) { console.log(error.message) }
-    await init("nowhere.wasm").catch((error) => console.log(error.message));
+    await init(2, "nowhere.wasm").catch((error) => console.log(error.message));
     await init();
     console.log(new World2().size);`);
   assert.match(said, /await init\(\).*\ncannot read .*nowhere.wasm.*\n0/);

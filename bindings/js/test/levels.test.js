@@ -47,6 +47,67 @@ test("a model is read from memory", () => {
   assert.deepEqual([hit?.body, hit?.time], [bodies.get("roof"), 3]);
 });
 
+/** @type {(limits: object[], drives?: object[]) => import("prall/levels").Level} A cube at z = 1, joined to the origin. */
+function door(limits, drives = []) {
+  const physics = (/** @type {object} */ content) => ({ KHR_physics_rigid_bodies: content });
+  const model = {
+    asset: { version: "2.0" },
+    extensions: {
+      KHR_implicit_shapes: { shapes: [{ type: "box" }] },
+      ...physics({ physicsJoints: [{ limits, drives }] }),
+    },
+    nodes: [
+      { name: "pivot", extensions: physics({ joint: { connectedNode: 2, joint: 0 } }) },
+      {
+        name: "door",
+        translation: [0, 0, 1],
+        children: [2],
+        extensions: physics({ motion: {}, collider: { geometry: { shape: 0 } } }),
+      },
+      { translation: [0, 0, -1] },
+    ],
+  };
+  // As a build step would save it.
+  return JSON.parse(JSON.stringify(readLevel("door.gltf", { "door.gltf": JSON.stringify(model) })));
+}
+
+const PIN = { linearAxes: [0, 1, 2], min: 0, max: 0 };
+const HINGE = [PIN, { angularAxes: [1, 2], min: 0, max: 0 }, { angularAxes: [0], min: 0, max: 0.5 }];
+
+test("a glTF file's joints come with their axes, limits, motors and lengths", () => {
+  const motor = { type: "angular", mode: "force", axis: 0, velocityTarget: 0.1, damping: 1e6, maxForce: 1e6 };
+  /** @type {[string, import("prall/levels").Level, number][]} Each with the farthest value of two seconds. */
+  const cases = [
+    ["hinge", door(HINGE), 0.5],
+    ["hinge", door(HINGE, [motor]), 0.2],
+    [
+      "slider",
+      door([
+        { ...PIN, linearAxes: [0, 2] },
+        { linearAxes: [1], min: -2, max: 0 },
+        { angularAxes: [0, 1, 2], min: 0, max: 0 },
+      ]),
+      -2,
+    ],
+    ["rope", door([{ ...PIN, max: 3 }]), 3],
+  ];
+  for (const [kind, level, value] of cases) {
+    const world = new World3({ gravity: [0, -10, 0] });
+    const added = addLevel(world, level);
+    const states = Array.from({ length: 120 }, () => world.step(1 / 60) && world.joint(added.joints.get("pivot") ?? 0));
+    const joint = states.reduce((a, b) => (Math.abs(b.value) > Math.abs(a.value) ? b : a));
+    assert.deepEqual([joint.kind, joint.a, joint.b], [kind, added.get("door"), undefined]);
+    assertNear(joint.value, value, 1e-3);
+  }
+});
+
+test("a level with a joint on a missing body adds nothing", () => {
+  const [world, level] = [new World3(), door(HINGE)];
+  level.joints.push({ ...level.joints[0], a: "gate" });
+  assert.throws(() => addLevel(world, level), /joint on gate, but no body/);
+  assert.deepEqual([world.size, world.joints()], [0, []]);
+});
+
 test("what cannot be read is named", () => {
   assert.throws(() => readLevel("maps/a.tmx", { "maps/a.tmx": MAP }), /also needs .*rock #1.tsx/);
   assert.throws(() => readLevel("a.txt", { "a.txt": "hello" }), /a.txt is not an OBJ/);

@@ -3,13 +3,11 @@
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut paths = std::env::args_os().skip(1);
-    let folder = paths.next().ok_or("usage: prall-js-glue FOLDER MODULE.wasm...")?;
-    for module in paths {
-        let mut bindgen = Bindgen::new();
-        bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
-        // The functions' names are a fifth of the download.
-        bindgen.remove_name_section(true).generate(&folder)?;
-    }
-    Ok(())
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [module, folder, name] = &arguments[..] else {
+        return Err("usage: prall-js-glue MODULE.wasm FOLDER NAME".into());
+    };
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+    Ok(bindgen.generate(folder)?)
 }

@@ -1,11 +1,15 @@
-//! Reads a level file into descriptions of bodies. It is a module of its own, since the parsers are large.
+//! Reads a level file into descriptions of bodies and joints. It is a module of its own, since the parsers are large.
 
 use js_sys::{Array, JSON, Object, Reflect, Uint8Array};
-use prall_common::in_dimensions;
+use prall_common::dimension::Dim;
+use prall_common::joint::settings_of;
 use prall_common::level::{scene_of_level, without_place};
+use prall_common::numbers::Numbers;
+use prall_common::value::stated;
+use prall_common::{fields, in_dimensions};
 use prall_js_values::{Result, body_description, key, refusal};
 use prall_scene::import::{Format, Properties, Value};
-use prall_scene::{AddedLevel, Loader};
+use prall_scene::{AddedLevel, LevelJoint, Loader};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -30,7 +34,29 @@ fn thing(name: &str, class: &str, properties: &Properties, more: (&'static str, 
     object([("name", name.into()), ("class", class.into()), ("properties", properties), more])
 }
 
-fn describe<D: prall_common::dimension::Dim>(world: &prall::World<D>, level: &AddedLevel) -> Result<JsValue> {
+/// Its bodies go by their names, since they get their handles only when the level is added.
+fn named_joint<D: Dim>(world: &prall::World<D>, joint: &LevelJoint) -> Result<JsValue> {
+    let (state, spec) = (world.joint(joint.id)?, &joint.spec);
+    let direction = |numbers: &Option<Vec<f64>>| numbers.as_deref().map(D::Vector::from_numbers);
+    let [anchor, anchor_b] = state.anchors();
+    let mut fields = stated(fields! {
+        kind: state.kind(),
+        anchor: anchor,
+        anchor_b: state.kind().has_length().then_some(anchor_b),
+        axis: direction(&spec.axis),
+        axle: direction(&spec.axle),
+    });
+    fields.extend(settings_of(&state.settings()));
+    let name = |name: &Option<String>| name.as_deref().map_or(JsValue::NULL, JsValue::from);
+    object([
+        ("name", joint.name.as_str().into()),
+        ("a", name(&spec.a)),
+        ("b", name(&spec.b)),
+        ("joint", prall_js_values::object(fields)?),
+    ])
+}
+
+fn describe<D: Dim>(world: &prall::World<D>, level: &AddedLevel) -> Result<JsValue> {
     let bodies = level.bodies.iter().map(|body| {
         thing(&body.name, &body.class, &body.properties, ("body", body_description(&world[body.id])?))
     });
@@ -38,13 +64,14 @@ fn describe<D: prall_common::dimension::Dim>(world: &prall::World<D>, level: &Ad
         let position: Array = marker.position.iter().copied().map(JsValue::from).collect();
         thing(&marker.name, &marker.class, &marker.properties, ("position", position.into()))
     });
-    let unjoined = level.joints.iter().map(|joint| format!("the joint {} is left out", joint.name));
+    let joints = level.joints.iter().map(|joint| named_joint(world, joint));
     object([
         ("dimensions", D::AXES.into()),
         ("bodies", bodies.collect::<Result<Array>>()?.into()),
+        ("joints", joints.collect::<Result<Array>>()?.into()),
         ("markers", markers.collect::<Result<Array>>()?.into()),
         ("layers", texts(&level.layers)),
-        ("warnings", texts(level.warnings.iter().cloned().chain(unjoined))),
+        ("warnings", texts(&level.warnings)),
     ])
 }
 

@@ -1,11 +1,12 @@
 //! A step's report as one array of numbers, which `../src/report.ts` reads. No object is made until it is asked for.
 
-use prall::Vector;
-use prall_common::dimension::Dim;
+use prall::{Dimension, Vector};
 use prall_common::event::Row;
 use prall_common::records::site_index;
 use prall_js_values::handle_number;
 use wasm_bindgen::prelude::*;
+
+use crate::D;
 
 #[wasm_bindgen(raw_module = "../report.js")]
 extern "C" {
@@ -14,7 +15,7 @@ extern "C" {
     fn new(dimensions: usize, numbers: &[f64]) -> Report;
 }
 
-pub fn report<D: Dim>(step: &prall::Report<D>) -> Report {
+pub fn report(step: &prall::Report<D>) -> Report {
     let counts =
         [step.stalls(), step.squeezes(), step.crushes(), step.runaways(), step.strains(), step.too_fast()];
     let mut numbers: Vec<f64> = counts.map(|count| count as f64).into();

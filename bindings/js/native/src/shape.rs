@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use prall::{Geometry, Shape};
+use prall::{Dimension, Geometry, Shape};
 use prall_common::argument::{Argument, Invalid, require};
-use prall_common::dimension::Dim;
-use prall_common::shape::AnyShape;
 use prall_js_values::{Given, Result};
 use wasm_bindgen::prelude::*;
+
+use crate::{D, Rotation};
 
 /// Compounds within compounds. It stops a shape that holds itself before the stack ends.
 const DEEPEST: usize = 64;
@@ -20,7 +20,7 @@ extern "C" {
     fn keep(shape: &JsValue, dimensions: usize) -> Option<f64>;
 }
 
-thread_local!(static BUILT: RefCell<BTreeMap<u64, AnyShape>> = const { RefCell::new(BTreeMap::new()) });
+thread_local!(static BUILT: RefCell<BTreeMap<u64, Shape<D>>> = const { RefCell::new(BTreeMap::new()) });
 
 /// For the garbage collector, once the description of a kept shape is gone.
 #[wasm_bindgen(js_name = forgetShape)]
@@ -28,30 +28,30 @@ pub fn forget_shape(number: f64) {
     BUILT.with_borrow_mut(|built| built.remove(&(number as u64)));
 }
 
-pub fn shape<D: Dim>(value: &Given) -> Result<Shape<D>> {
+pub fn shape(value: &Given) -> Result<Shape<D>> {
     nested(value, 0)
 }
 
-fn nested<D: Dim>(value: &Given, depth: usize) -> Result<Shape<D>> {
-    let kept = |number| BUILT.with_borrow(|built| D::choose(built.get(&(number as u64))?).cloned());
+fn nested(value: &Given, depth: usize) -> Result<Shape<D>> {
+    let kept = |number| BUILT.with_borrow(|built| built.get(&(number as u64)).cloned());
     if let Some(shape) = built_as(&value.0, D::AXES).and_then(kept) {
         return Ok(shape);
     }
     if depth > DEEPEST {
         return Err(Invalid::new("shape", format!("must not be nested more than {DEEPEST} deep")).into());
     }
-    let geometry = geometry::<D>(value, depth)?;
+    let geometry = geometry(value, depth)?;
     // A ball is only its radius.
     let is_worth_keeping = !matches!(geometry, Geometry::Ball { .. });
     let shape = Shape::from_geometry(geometry);
     shape.validate()?;
     if is_worth_keeping && let Some(number) = keep(&value.0, D::AXES) {
-        BUILT.with_borrow_mut(|built| built.insert(number as u64, D::erase(shape.clone())));
+        BUILT.with_borrow_mut(|built| built.insert(number as u64, shape.clone()));
     }
     Ok(shape)
 }
 
-fn geometry<D: Dim>(value: &Given, depth: usize) -> Result<Geometry<D>> {
+fn geometry(value: &Given, depth: usize) -> Result<Geometry<D>> {
     let mut fields = value.entries("shape")?;
     let kind = require(&mut fields, "type")?;
     macro_rules! field {
@@ -94,7 +94,7 @@ fn geometry<D: Dim>(value: &Given, depth: usize) -> Result<Geometry<D>> {
         }
         "compound" => {
             let part = |part: &Given| match &part.items("parts")?[..] {
-                [pose, shape] => Ok((pose.pose("parts", D::Rotation::default())?, nested(shape, depth + 1)?)),
+                [pose, shape] => Ok((pose.pose("parts", Rotation::default())?, nested(shape, depth + 1)?)),
                 _ => Err(part.wrong("parts", "made of pairs [pose, shape]")),
             };
             Geometry::Compound { parts: field!("parts".items()).iter().map(part).collect::<Result<_>>()? }

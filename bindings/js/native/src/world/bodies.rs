@@ -1,6 +1,6 @@
 //! Adding, reading, changing and removing one body.
 
-use prall::{Body, Dimension, Explosion};
+use prall::{Body, Explosion};
 use prall_common::argument::{Argument, require, take};
 use prall_common::body::{MOTIONS, with_options};
 use prall_common::fields;
@@ -9,9 +9,10 @@ use prall_common::value::Value;
 use prall_js_values::{Given, Result, ToJs, body_description, checked_handle, to_js};
 use wasm_bindgen::prelude::*;
 
-use super::{World, change, present, read};
+use super::{World, present};
 use crate::filter::with_filter;
 use crate::shape::shape;
+use crate::{Spin, Vector};
 
 /// Methods that give one value of a body.
 macro_rules! getters {
@@ -19,7 +20,7 @@ macro_rules! getters {
         #[wasm_bindgen]
         impl World {
             pub fn $name(&self, body: JsValue) -> Result<JsValue> {
-                read!(self, |world| world[present(world, body)?].$name().to_js())
+                self.read(|world| world[present(world, body)?].$name().to_js())
             }
         }
     )*};
@@ -34,9 +35,9 @@ macro_rules! orders {
         impl World {
             #[wasm_bindgen(js_name = $export)]
             pub fn $name(&self, body: JsValue $(, $argument: JsValue)*) -> Result<()> {
-                change!(self, |world| Ok(world.$name(
+                self.change(|world| Ok(world.$name(
                     Given(body).body("body")?,
-                    $(Given($argument).numbers::<<D as Dimension>::$kind>(stringify!($argument))?),*
+                    $(Given($argument).numbers::<$kind>(stringify!($argument))?),*
                 )?))
             }
         }
@@ -60,7 +61,7 @@ impl World {
     pub fn add(&self, body: JsValue) -> Result<f64> {
         let mut fields = Given(body).entries("body")?;
         let motion = require(&mut fields, "motion")?.word("motion", MOTIONS)?;
-        change!(self, |world| {
+        self.change(|world| {
             let body = Body::new(motion, shape(&require(&mut fields, "shape")?)?);
             let id = world.add(with_options(body, fields)?)?;
             checked_handle(id.to_bits()).inspect_err(|_| _ = world.remove(id))
@@ -69,7 +70,7 @@ impl World {
 
     pub fn edit(&self, body: JsValue, changes: JsValue) -> Result<()> {
         let mut fields = Given(changes).entries("changes")?;
-        change!(self, |world| {
+        self.change(|world| {
             let id = present(world, body)?;
             let mut new = Body::from_definition(world[id].definition(), world[id].shape().clone());
             if let Some(description) = take(&mut fields, "shape") {
@@ -84,19 +85,19 @@ impl World {
     }
 
     pub fn has(&self, body: JsValue) -> Result<bool> {
-        read!(self, |world| Ok(Given(body).body("body").is_ok_and(|body| world.get(body).is_some())))
+        self.read(|world| Ok(Given(body).body("body").is_ok_and(|body| world.get(body).is_some())))
     }
 
     pub fn state(&self, body: JsValue) -> Result<JsValue> {
-        read!(self, |world| Reading::of(&world[present(world, body)?]).to_js())
+        self.read(|world| Reading::of(&world[present(world, body)?]).to_js())
     }
 
     pub fn definition(&self, body: JsValue) -> Result<JsValue> {
-        read!(self, |world| body_description(&world[present(world, body)?]))
+        self.read(|world| body_description(&world[present(world, body)?]))
     }
 
     pub fn teleport(&self, body: JsValue, pose: JsValue) -> Result<()> {
-        change!(self, |world| {
+        self.change(|world| {
             let body = present(world, body)?;
             Ok(world.teleport(body, Given(pose).pose("pose", world[body].rotation())?)?)
         })
@@ -104,18 +105,18 @@ impl World {
 
     #[wasm_bindgen(js_name = moveTo)]
     pub fn move_to(&self, body: JsValue, pose: JsValue) -> Result<()> {
-        change!(self, |world| {
+        self.change(|world| {
             let body = present(world, body)?;
             Ok(world.move_to(body, Given(pose).pose("pose", world[body].rotation())?)?)
         })
     }
 
     pub fn touching(&self, body: JsValue) -> Result<JsValue> {
-        read!(self, |world| world.touching(present(world, body)?).collect::<Vec<_>>().to_js())
+        self.read(|world| world.touching(present(world, body)?).collect::<Vec<_>>().to_js())
     }
 
     pub fn contacts(&self, body: JsValue) -> Result<JsValue> {
-        read!(self, |world| match body.is_undefined() {
+        self.read(|world| match body.is_undefined() {
             true => world.contacts().collect::<Vec<_>>().to_js(),
             false => world.contacts_of(present(world, body)?).collect::<Vec<_>>().to_js(),
         })
@@ -129,13 +130,15 @@ impl World {
         filter: JsValue,
     ) -> Result<JsValue> {
         let (radius, strength) = (Given(radius).number("radius")?, Given(strength).number("strength")?);
-        change!(self, |world| with_filter(filter, |filter| {
-            let explosion = Explosion::new(Given(centre).numbers::<Vector>("centre")?, radius, strength);
-            let reached = world.explode(&explosion, filter)?.into_iter();
-            let push = |(body, impulse): (prall::BodyId, Vector)| {
-                Value::Record("Push", fields!(body: body, impulse: impulse))
-            };
-            to_js(Value::List(reached.map(push).collect()))
-        }))
+        self.change(|world| {
+            with_filter(filter, |filter| {
+                let explosion = Explosion::new(Given(centre).numbers::<Vector>("centre")?, radius, strength);
+                let reached = world.explode(&explosion, filter)?.into_iter();
+                let push = |(body, impulse): (prall::BodyId, Vector)| {
+                    Value::Record("Push", fields!(body: body, impulse: impulse))
+                };
+                to_js(Value::List(reached.map(push).collect()))
+            })
+        })
     }
 }

@@ -2,13 +2,13 @@
 
 use prall::BodyState;
 use prall_common::argument::Argument;
-use prall_common::dimension::Dim;
 use prall_common::numbers::Numbers;
 use prall_common::shape::checked_reach;
 use prall_js_values::{Given, Result, ToJs};
 use wasm_bindgen::prelude::*;
 
-use super::{World, present, read};
+use super::{World, present};
+use crate::D;
 
 #[wasm_bindgen(raw_module = "../arrays.js")]
 extern "C" {
@@ -17,7 +17,7 @@ extern "C" {
 }
 
 /// A value of each of the `bodies`, or of all.
-fn column<D: Dim, T: Numbers>(
+fn column<T: Numbers>(
     world: &prall::World<D>,
     bodies: JsValue,
     value: impl Fn(&BodyState<D>) -> T,
@@ -39,7 +39,7 @@ macro_rules! columns {
         #[wasm_bindgen]
         impl World {
             pub fn $name(&self, bodies: JsValue, into: JsValue) -> Result<JsValue> {
-                let numbers = read!(self, |world| column(world, bodies, BodyState::$value)?);
+                let numbers = self.read(|world| column(world, bodies, BodyState::$value))?;
                 Ok(filled(into, &numbers)?)
             }
         }
@@ -54,7 +54,7 @@ macro_rules! drawings {
         impl World {
             pub fn $name(&self, body: JsValue, plane_reach: JsValue) -> Result<Vec<f64>> {
                 let reach = checked_reach(Given(plane_reach).number_or("plane_reach", 10.0)?)?;
-                read!(self, |world| {
+                self.read(|world| {
                     let groups = world[present(world, body)?].shape().$name(reach);
                     Ok(groups.into_iter().flatten().flat_map(Numbers::numbers).collect())
                 })
@@ -68,6 +68,6 @@ drawings!(outline, triangles);
 #[wasm_bindgen]
 impl World {
     pub fn bodies(&self) -> Result<JsValue> {
-        read!(self, |world| world.bodies().map(|(body, _)| body).collect::<Vec<_>>().to_js())
+        self.read(|world| world.bodies().map(|(body, _)| body).collect::<Vec<_>>().to_js())
     }
 }

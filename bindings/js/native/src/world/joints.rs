@@ -6,7 +6,8 @@ use prall_common::joint::{joint, with_settings};
 use prall_js_values::{Given, Result, ToJs, checked_handle};
 use wasm_bindgen::prelude::*;
 
-use super::{World, change, read};
+use super::World;
+use crate::Vector;
 
 fn id(joint: JsValue) -> Result<JointId> {
     Given(joint).handle("joint").map(JointId::from_bits)
@@ -16,7 +17,7 @@ fn id(joint: JsValue) -> Result<JointId> {
 impl World {
     #[wasm_bindgen(js_name = addJoint)]
     pub fn add_joint(&self, description: JsValue) -> Result<f64> {
-        change!(self, |world| {
+        self.change(|world| {
             let id = world.add_joint(joint(Given(description).entries("joint")?)?)?;
             checked_handle(id.to_bits()).inspect_err(|_| _ = world.remove_joint(id))
         })
@@ -24,21 +25,21 @@ impl World {
 
     #[wasm_bindgen(js_name = removeJoint)]
     pub fn remove_joint(&self, joint: JsValue) -> Result<()> {
-        change!(self, |world| Ok(world.remove_joint(id(joint)?)?))
+        self.change(|world| Ok(world.remove_joint(id(joint)?)?))
     }
 
     pub fn joint(&self, joint: JsValue) -> Result<JsValue> {
-        read!(self, |world| world.joint(id(joint)?)?.to_js())
+        self.read(|world| world.joint(id(joint)?)?.to_js())
     }
 
     pub fn joints(&self) -> Result<JsValue> {
-        read!(self, |world| world.joints().map(|(id, _)| id).collect::<Vec<_>>().to_js())
+        self.read(|world| world.joints().map(|(id, _)| id).collect::<Vec<_>>().to_js())
     }
 
     #[wasm_bindgen(js_name = editJoint)]
     pub fn edit_joint(&self, joint: JsValue, changes: JsValue) -> Result<()> {
         let (joint, changes) = (id(joint)?, Given(changes).entries("changes")?);
-        change!(self, |world| {
+        self.change(|world| {
             let settings = with_settings(world.joint(joint)?.settings(), &changes)?;
             Ok(world.set_joint_settings(joint, settings)?)
         })
@@ -46,6 +47,6 @@ impl World {
 
     #[wasm_bindgen(js_name = moveAnchor)]
     pub fn move_anchor(&self, joint: JsValue, anchor: JsValue) -> Result<()> {
-        change!(self, |world| Ok(world.move_anchor(id(joint)?, Given(anchor).numbers::<Vector>("anchor")?)?))
+        self.change(|world| Ok(world.move_anchor(id(joint)?, Given(anchor).numbers::<Vector>("anchor")?)?))
     }
 }
