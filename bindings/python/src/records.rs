@@ -1,5 +1,8 @@
 //! The engine's answers as Python objects. A record becomes the package's dataclass of the same name.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use prall_common::value::{Fields, Plain, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -29,21 +32,32 @@ impl<T: Plain + ?Sized> Record for T {
     }
 }
 
+/// A name as a Python string. It is kept, since making one costs more than looking up an attribute by it.
+pub fn key<'py>(py: Python<'py>, name: &'static str) -> Bound<'py, PyString> {
+    // By address, which is quicker to compare than text.
+    thread_local!(static KEYS: RefCell<BTreeMap<(*const u8, usize), Py<PyString>>> = const { RefCell::new(BTreeMap::new()) });
+    KEYS.with_borrow_mut(|keys| {
+        let key =
+            keys.entry((name.as_ptr(), name.len())).or_insert_with(|| PyString::intern(py, name).unbind());
+        key.bind(py).clone()
+    })
+}
+
 /// A class of `prall` or of `prall.query`.
-fn class_named<'py>(py: Python<'py>, name: &str) -> Result<Object<'py>> {
+fn class_named<'py>(py: Python<'py>, name: &'static str) -> Result<Object<'py>> {
     static CLASSES: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
     let classes = CLASSES.get_or_try_init(py, || -> PyResult<_> {
         let classes = py.import("prall.query")?.dict().copy()?;
         classes.update(py.import("prall")?.dict().as_mapping())?;
         Ok(classes.unbind())
     })?;
-    Ok(classes.bind(py).as_any().get_item(name)?)
+    Ok(classes.bind(py).as_any().get_item(key(py, name))?)
 }
 
 pub fn dict(py: Python<'_>, fields: Fields) -> Result<Bound<'_, PyDict>> {
     let dict = PyDict::new(py);
     for (name, value) in fields {
-        dict.set_item(PyString::intern(py, name), object(py, value)?)?;
+        dict.set_item(key(py, name), object(py, value)?)?;
     }
     Ok(dict)
 }

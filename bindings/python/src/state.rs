@@ -5,11 +5,13 @@ use prall_common::dimension::Dim;
 use prall_common::each;
 use prall_common::reading::{AnyReading, Reading};
 use prall_common::shape::AnyShape;
+use prall_common::value::Value;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::Result;
-use crate::numbers::Object;
+use crate::numbers::{Object, vector};
 use crate::records::{class, object};
 use crate::shape::Shape;
 
@@ -44,6 +46,12 @@ impl BodyState {
     }
 }
 
+fn attribute(py: Python<'_>, value: Value) -> Result<Object<'_>> {
+    let Value::Vector(width, numbers) = value else { return object(py, value) };
+    let unpackable = class!(py, "prall._arrays", "Unpackable");
+    Ok(vector(py, &numbers[..width]).call_method1(intern!(py, "view"), (unpackable,))?)
+}
+
 macro_rules! getters {
     ($($(#[$doc:meta])* $field:ident,)*) => {
         #[pymethods]
@@ -52,7 +60,7 @@ macro_rules! getters {
             #[getter]
             fn $field<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
                 match &self.kept {
-                    Kept::Reading(reading) => object(py, each!(reading, |reading| reading.$field())),
+                    Kept::Reading(reading) => attribute(py, each!(reading, |reading| reading.$field())),
                     Kept::Attributes(attributes) => Ok(attributes.bind(py).as_any().get_item(stringify!($field))?),
                 }
             }

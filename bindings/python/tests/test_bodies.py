@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -130,3 +131,16 @@ def test_lost_time_is_counted_and_warned_of():
     with pytest.warns(RuntimeWarning, match="lost time"):
         assert world.step(1.0).stalls == 1
     assert np.abs(world.positions()).max() <= 0.5 + 1e-6
+
+
+def test_a_vector_of_a_state_serves_as_a_plain_array():
+    world = World2()
+    position = world[world.add(Body.dynamic(Shape.ball(1), at=(3, 4)))].position
+    x, y = position
+    assert (x, y, repr(position)) == (3, 4, "array([3., 4.])")
+    assert type(position * 2) is type(pickle.loads(pickle.dumps(position))) is np.ndarray
+    assert type(position @ position) is type(position.sum()) is np.float64
+    assert np.linalg.solve(2 * np.eye(2), position).tolist() == [1.5, 2]
+    assert [row.shape for row in position.reshape(2, 1)] == [(1,), (1,)]
+    position += 1
+    assert position.tolist() == [4, 5]

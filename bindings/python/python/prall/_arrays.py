@@ -22,6 +22,27 @@ class _Empty(np.recarray[Any, Any]):
         return repr(self.view(np.recarray))
 
 
+class Unpackable(np.ndarray[Any, Any]):
+    """A vector that is quick to unpack. A plain array ends a loop by raising an error, which costs more than the rest.
+
+    Arithmetic on it gives plain arrays.
+    """
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.tolist()) if self.ndim == 1 else iter(np.asarray(self))
+
+    def __array_wrap__(self, array: Any, context: object = None, return_scalar: bool = False) -> Any:
+        return array if array.ndim else array[()]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+    def __reduce__(self) -> Any:
+        return np.asarray(self).__reduce__()
+
+
 def layout(columns: list[tuple[str, str, list[int]]]) -> tuple[np.dtype[Any], Table]:
     """The type of a row, from each column's name, type and axes; and a table without rows."""
     row = np.dtype((np.record, [(name, kind, tuple(axes)) for name, kind, axes in columns]))

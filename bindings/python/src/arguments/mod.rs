@@ -18,7 +18,7 @@ use pyo3::types::{PyString, PyTuple};
 
 use crate::error::{Result, wrong_type};
 use crate::numbers::{Object, dimensions_of, one};
-use crate::records::class;
+use crate::records::{class, key};
 use crate::shape::Shape;
 
 /// A description whose class has been checked.
@@ -36,23 +36,23 @@ macro_rules! fields {
 use fields;
 
 impl<'py> Fields<'_, 'py> {
-    fn get(&self, name: &str) -> Result<Object<'py>> {
-        Ok(self.0.getattr(name)?)
+    fn get(&self, name: &'static str) -> Result<Object<'py>> {
+        Ok(self.0.getattr(key(self.0.py(), name))?)
     }
 
-    fn optional(&self, name: &str) -> Result<Option<Object<'py>>> {
+    fn optional(&self, name: &'static str) -> Result<Option<Object<'py>>> {
         Ok(Some(self.get(name)?).filter(|value| !value.is_none()))
     }
 
-    fn numbers<T: Numbers>(&self, name: &str) -> Result<T> {
+    fn numbers<T: Numbers>(&self, name: &'static str) -> Result<T> {
         one(name, &self.get(name)?)
     }
 
-    fn numbers_or<T: Numbers>(&self, name: &str, default: T) -> Result<T> {
+    fn numbers_or<T: Numbers>(&self, name: &'static str, default: T) -> Result<T> {
         self.optional(name)?.map_or(Ok(default), |value| one(name, &value))
     }
 
-    fn flag(&self, name: &str) -> Result<bool> {
+    fn flag(&self, name: &'static str) -> Result<bool> {
         Ok(self.get(name)?.is_truthy()?)
     }
 
