@@ -6,8 +6,11 @@ import { SCENES } from "./scenes.js";
 
 /** @import { Runner, Scene } from "./scenes.js" */
 
-/** The first also lets the JavaScript engine compile. The fastest counts. */
+/** The first also lets the JavaScript engine compile. Each turn counts with its fastest round. */
 const ROUNDS = 3;
+
+/** The engines take turns of so many steps, so that other work on the machine slows them alike. */
+const TURN = 30;
 
 const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -30,20 +33,30 @@ function chosen(all) {
   return named.length > 0 ? named : all;
 }
 
+/** @type {(runner: Runner) => number} The processor time of a turn, in milliseconds. */
+function takeTurn(runner) {
+  const start = process.cpuUsage();
+  for (let step = 0; step < TURN; step++) runner.step();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
 console.log("| Scene | Engine | ms per step | Against the first | Outcome |\n|---|---|---|---|---|");
 for (const scene of chosen(SCENES)) {
-  let first;
-  for (const { name, build } of chosen(ENGINES).filter(({ dimensions }) => dimensions.includes(scene.dimensions))) {
-    let [fastest, told] = [Infinity, ""];
-    for (let round = 0; round < ROUNDS; round++) {
-      const [runner, start] = [build(scene), process.cpuUsage()];
-      for (let step = 0; step < scene.steps; step++) runner.step();
-      const { user, system } = process.cpuUsage(start);
-      [fastest, told] = [Math.min(fastest, (user + system) / 1000 / scene.steps), outcome(scene, runner)];
-      runner.free();
+  const engines = chosen(ENGINES).filter(({ dimensions }) => dimensions.includes(scene.dimensions));
+  const turns = engines.map(() => Array(scene.steps / TURN).fill(Infinity));
+  let outcomes = [""];
+  for (let round = 0; round < ROUNDS; round++) {
+    const runners = engines.map(({ build }) => build(scene));
+    for (let turn = 0; turn < scene.steps / TURN; turn++) {
+      for (const [index, times] of turns.entries()) times[turn] = Math.min(times[turn], takeTurn(runners[index]));
     }
-    first ??= fastest;
-    const cells = [`${scene.name}, ${scene.dimensions}D`, name, fastest.toFixed(2), (fastest / first).toFixed(1), told];
-    console.log(`| ${cells.join(" | ")} |`);
+    outcomes = runners.map((runner) => outcome(scene, runner));
+    for (const runner of runners) runner.free();
+  }
+  const times = turns.map((times) => sum(times) / scene.steps);
+  for (const [index, { name }] of engines.entries()) {
+    const [time, ratio] = [times[index].toFixed(2), (times[index] / times[0]).toFixed(2)];
+    console.log(`| ${[`${scene.name}, ${scene.dimensions}D`, name, time, ratio, outcomes[index]].join(" | ")} |`);
   }
 }

@@ -92,6 +92,15 @@ test("a world before init says what to do, and a failed init can be tried again"
   assert.match(said, /await init\(\).*\ncannot read .*nowhere.wasm.*\n0/);
 });
 
+test("init loads only the dimensions that it is given", () => {
+  const said = node(`import { init, World2, World3 } from "prall";
+    await init(3);
+    console.log(new World3().dimensions);
+    try { new World2() } catch (error) { console.log(error.message) }
+    await init("prall.wasm").catch((error) => console.log(error.message));`);
+  assert.match(said, /^3\n.*before you make a World2\n`dimensions` must be .* but is prall.wasm/);
+});
+
 test("worlds and shapes that are dropped give their memory back", () => {
   const program = `import { Body, init, Shape, World2 } from "prall";
     await init();
