@@ -33,6 +33,7 @@ impl Dim for D2 {
         AnyShape { planar: Some(shape), spatial: None }
     }
 
+    #[inline]
     fn erase_reading(reading: Reading<Self>) -> AnyReading {
         Either::Planar(reading)
     }
@@ -57,6 +58,7 @@ impl Dim for D3 {
         AnyShape { planar: None, spatial: Some(shape) }
     }
 
+    #[inline]
     fn erase_reading(reading: Reading<Self>) -> AnyReading {
         Either::Spatial(reading)
     }

@@ -17,6 +17,7 @@ macro_rules! reading {
         impl<D: Dim> Reading<D> {
             pub const FIELDS: &[&str] = &[$(stringify!($field)),*];
 
+            #[inline]
             pub fn of(body: &BodyState<D>) -> Self {
                 Self { $($field: body.$field(),)* }
             }

@@ -9,7 +9,7 @@ import pymunk
 from prall import Body, Shape, World2
 from prall.query import Ray
 
-ROUNDS, CALLS = 15, 2000
+ROUNDS, CALLS = 40, 2000
 
 # What is done, and how in prall and in pymunk. Both worlds hold a ball at rest and a floor.
 IDIOMS = [
@@ -57,14 +57,15 @@ def names() -> dict[str, Any]:
     return {**ours, **theirs, "add_and_remove": lambda: space.remove(*add((5, 5)))}
 
 
-def microseconds(statement: str) -> float:
-    """The processor time of one call, in the fastest round."""
-    rounds = timeit.repeat(statement, timer=time.process_time, repeat=ROUNDS, number=CALLS, globals=names())
-    return 1e6 * min(rounds) / CALLS
+def microseconds(statements: list[str]) -> list[float]:
+    """The processor time of one call of each, in its fastest round. They take turns, to meet the same load."""
+    timers = [timeit.Timer(statement, timer=time.process_time, globals=names()) for statement in statements]
+    rounds = [[timer.timeit(CALLS) for timer in timers] for _ in range(ROUNDS)]
+    return [1e6 * min(times) / CALLS for times in zip(*rounds, strict=True)]
 
 
 if __name__ == "__main__":
     print("| Idiom | prall, µs | pymunk, µs | Times as fast |\n|---|---|---|---|")
     for idiom, *statements in IDIOMS:
-        ours, theirs = map(microseconds, statements)
+        ours, theirs = microseconds(statements)
         print(f"| {idiom} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |")

@@ -1,6 +1,10 @@
 //! Vectors, rotations and spins to and from NumPy, one at a time and as rows.
 
-use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use std::ptr::null_mut;
+
+use numpy::{
+    Element, PY_ARRAY_API, PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods,
+};
 use prall::{BodyId, JointId};
 use prall_common::numbers::{Numbers, axes_of, describe};
 use prall_common::value::{Plain, Value};
@@ -10,6 +14,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFloat, PyList, PyTuple};
 
 use crate::error::{Result, invalid};
+use crate::records::class;
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -199,6 +204,31 @@ pub fn to_python<T: Numbers>(py: Python<'_>, value: T) -> Object<'_> {
 
 pub fn vector<'py>(py: Python<'py>, numbers: &[f64]) -> Object<'py> {
     PyArray1::from_slice(py, numbers).into_any()
+}
+
+/// As [`vector`], of the package's class of arrays that are quick to unpack.
+#[expect(unsafe_code, reason = "`numpy` makes only plain arrays, and a view of one would double the cost")]
+pub fn unpackable<'py>(py: Python<'py>, numbers: &[f64]) -> Result<Object<'py>> {
+    let class = class!(py, "prall._arrays", "Unpackable").as_type_ptr();
+    let (element, mut length) = (f64::get_dtype(py).into_dtype_ptr(), numbers.len().cast_signed());
+    // SAFETY: the class derives from `ndarray`, and the call takes over `element`. Given no data and no strides, NumPy
+    // allocates `length` aligned numbers in a row, which nothing else can see yet.
+    unsafe {
+        let array = PY_ARRAY_API.PyArray_NewFromDescr(
+            py,
+            class,
+            element,
+            1,
+            &mut length,
+            null_mut(),
+            null_mut(),
+            0,
+            null_mut(),
+        );
+        let array = Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked::<PyArray1<f64>>();
+        array.data().copy_from_nonoverlapping(numbers.as_ptr(), numbers.len());
+        Ok(array.into_any())
+    }
 }
 
 /// An array with a row for each value.

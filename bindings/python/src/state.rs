@@ -6,18 +6,17 @@ use prall_common::each;
 use prall_common::reading::{AnyReading, Reading};
 use prall_common::shape::AnyShape;
 use prall_common::value::Value;
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFloat};
 
 use crate::error::Result;
-use crate::numbers::{Object, vector};
+use crate::numbers::{Object, unpackable};
 use crate::records::{class, object};
 use crate::shape::Shape;
 
-#[expect(clippy::large_enum_variant, reason = "a box would slow the usual case")]
 enum Kept {
-    Reading(AnyReading),
+    /// Without the box, copying it on its way to Python takes longer than all the rest.
+    Reading(Box<AnyReading>),
     /// The attributes by name, from a pickle.
     Attributes(Py<PyDict>),
 }
@@ -32,7 +31,7 @@ pub struct BodyState {
 impl BodyState {
     pub fn of<D: Dim>(body: &prall::BodyState<D>) -> Self {
         Self {
-            kept: Kept::Reading(D::erase_reading(Reading::of(body))),
+            kept: Kept::Reading(Box::new(D::erase_reading(Reading::of(body)))),
             shape: D::erase(body.shape().clone()),
         }
     }
@@ -46,10 +45,13 @@ impl BodyState {
     }
 }
 
+#[inline]
 fn attribute(py: Python<'_>, value: Value) -> Result<Object<'_>> {
-    let Value::Vector(width, numbers) = value else { return object(py, value) };
-    let unpackable = class!(py, "prall._arrays", "Unpackable");
-    Ok(vector(py, &numbers[..width]).call_method1(intern!(py, "view"), (unpackable,))?)
+    match value {
+        Value::Number(number) => Ok(PyFloat::new(py, number).into_any()),
+        Value::Vector(width, numbers) => unpackable(py, &numbers[..width]),
+        _ => object(py, value),
+    }
 }
 
 macro_rules! getters {
@@ -60,7 +62,7 @@ macro_rules! getters {
             #[getter]
             fn $field<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
                 match &self.kept {
-                    Kept::Reading(reading) => attribute(py, each!(reading, |reading| reading.$field())),
+                    Kept::Reading(reading) => attribute(py, each!(&**reading, |reading| reading.$field())),
                     Kept::Attributes(attributes) => Ok(attributes.bind(py).as_any().get_item(stringify!($field))?),
                 }
             }

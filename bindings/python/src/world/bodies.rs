@@ -54,7 +54,7 @@ impl World {
     }
 
     fn __getitem__(&self, body: i64) -> Result<BodyState> {
-        Ok(self.get(body)?.ok_or(prall::Error::StaleHandle)?)
+        read!(self, |world| Ok(BodyState::of(world.get(handle(body)).ok_or(prall::Error::StaleHandle)?)))
     }
 
     fn __contains__(&self, body: &Object) -> Result<bool> {
