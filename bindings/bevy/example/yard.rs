@@ -49,7 +49,7 @@ fn look(mut commands: Commands) {
 fn build(mut commands: Commands, mut workshop: Workshop) {
     let stone = Body3::fixed().friction(0.5).restitution(0.2);
     let floor = workshop.solid(Cuboid::new(12.0, 0.4, 12.0), 220.0);
-    commands.spawn((stone.clone(), floor, Transform::from_xyz(0.0, -0.2, 0.0)));
+    commands.spawn((stone, floor, Transform::from_xyz(0.0, -0.2, 0.0)));
     let rim = workshop.picture(Torus::new(4.8, 6.0).mesh().major_resolution(16).minor_resolution(6), 220.0);
     commands.spawn((stone, rim, MeshCollider3::triangles(), Transform::from_xyz(0.0, 0.3, 0.0)));
 
