@@ -556,6 +556,21 @@ pub const JOINT_ITERATIONS: usize = 16;
 /// The angle in radians by which a link may turn in a segment. A swing then lags by half a percent.
 pub const SEGMENT_ANGLE: f64 = 0.25;
 
+/// In lasting contact a mechanism goes on one chord while no link turns by more than this in a step. The chord then
+/// cuts its arc by at most `WIDE_OPEN`.
+pub const CHORD_ANGLE: f64 = 0.48;
+/// A skeleton of so many links counts as a pile by itself.
+pub const PILED_LINKS: usize = 8;
+/// In a pile, a skeleton closes gaps of up to this share of L within its substeps.
+pub const PILED_OPEN: f64 = 0.25;
+/// The linear solves that close its joints at the chord's end. It needs one as a rule.
+pub const CHORD_MENDINGS: usize = 5;
+/// In those a loop has this softness, so that no link moves more than 16 times as far as a gap is wide.
+pub const MENDING_SOFTNESS: f64 = 1e-3;
+/// Lively contacts carry nothing while their push and their overlap are under this share of r in a step.
+pub const UNPRESSED: f64 = 1e-5;
+/// A skeleton is factored anew when a link has turned by this angle.
+pub const STALE_FACTORS: f64 = 0.05;
 /// The share of its spin that counts for a wheel in the plane, where the angle only bounds the searches.
 pub const CENTRED_LEVERAGE: f64 = SEGMENT_ANGLE / STEADY_ANGLE;
 

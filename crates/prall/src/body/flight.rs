@@ -3,6 +3,7 @@
 use super::{BodyState, Flags, Mode, Support};
 use crate::math::{Angular, Dimension, Each, Inertia, Pose, Rotation, Vector};
 use crate::query::path::Flight;
+use crate::query::tumble::{tumble, tumble_roughly};
 use crate::response::Rigid;
 use crate::tolerance::{DAMPING_SEGMENT, ROUND_OFF, SEGMENTS_PER_STEP, STEADY_ANGLE, TUMBLE_ANGLE};
 
@@ -190,6 +191,27 @@ impl<D: Dimension> BodyState<D> {
                 self.support.as_ref().and_then(|it| it.route.leg_at(self.path.time))
         {
             (self.until, self.path.velocity) = (self.until.min(bend), velocity);
+        }
+    }
+
+    /// Whether it was in an island too large for anything to balance, when the solver last had it.
+    #[inline(always)]
+    pub(crate) fn is_piled(&self) -> bool {
+        self.support.as_ref().is_some_and(|support| support.is_piled)
+    }
+
+    /// What a free turn of this `span` makes of a `spin`, seen as if the body had not turned.
+    #[inline(always)]
+    pub(crate) fn tumbled_spin(&self, spin: D::Spin, span: f64) -> D::Spin {
+        if D::AXES == 2 || !self.turns() || self.lock().stops_any_spin() {
+            spin
+        } else if self.is_piled() && spin.magnitude() * span < 0.5 * TUMBLE_ANGLE {
+            tumble_roughly(&self.shape, self.rotation, spin, span)
+        } else if self.wobbles() {
+            let (rotation, spin) = tumble(&self.shape, (self.rotation, spin), span, span);
+            self.rotation.after(rotation.inverse()).rotate_spin(spin)
+        } else {
+            spin
         }
     }
 

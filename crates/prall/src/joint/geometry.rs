@@ -114,7 +114,11 @@ impl<D: Dimension> Frames<D> {
         let arms = [0, 1].each(|side| poses[side].rotation.rotate(self.anchors[side]));
         let offset = poses[0].position - poses[1].position + (arms[0] - arms[1]);
         let (directions, levers) = match coordinates {
-            Coordinates::Point => ([0, 1, 2].each(D::Vector::unit), arms),
+            Coordinates::Point => {
+                let angular = [D::levers(arms[0]), D::levers(-arms[1])];
+                let jacobian = Jacobian { linear: [0, 1, 2].each(D::Vector::unit), angular };
+                return Rows { values: offset, jacobian, arms };
+            }
             // The rail belongs to B, and carries A's anchor wherever that is.
             Coordinates::Rail => {
                 let local = basis::<D>(self.axis, DVec3::ZERO);
@@ -137,7 +141,8 @@ impl<D: Dimension> Frames<D> {
     }
 
     /// Splits the relative rotation into a twist about the axle, and then the least swing of the axle.
-    fn turn(&self, rotations: [D::Rotation; 2], near: f64, across: DVec3) -> Rows<D> {
+    #[inline]
+    pub fn turn(&self, rotations: [D::Rotation; 2], near: f64, across: DVec3) -> Rows<D> {
         let relative = self.relative(rotations);
         let (mut values, gradients) = if D::AXES == 2 {
             (relative.to_turn().to_axis().z * DVec3::X, [DVec3::Z, DVec3::ZERO, DVec3::ZERO])
@@ -155,6 +160,14 @@ impl<D: Dimension> Frames<D> {
         let axes = gradients.each(|gradient| rotations[1].rotate_spin(D::Spin::from_axis(gradient)));
         let jacobian = Jacobian { linear: [D::Vector::ZERO; 3], angular: [axes, axes.each(|axis| -axis)] };
         Rows { values: D::Vector::from_3d(values), jacobian, arms: [D::Vector::ZERO; 2] }
+    }
+
+    /// The `across` that makes row 1 of a turn point to where the axle will be after `span`, so that the row's limit is
+    /// the tangent of a `cone` there. Each body is given by its rotation and its spin.
+    #[inline]
+    pub fn heading(&self, bodies: [(D::Rotation, D::Spin); 2], cone: f64, span: f64) -> DVec3 {
+        let ahead = bodies.each(|(rotation, spin)| D::Rotation::from_turn(spin * span).after(rotation));
+        Some(self.swing(ahead)).filter(|swing| swing.length() > 0.5 * cone).unwrap_or_default()
     }
 
     /// The axle's swing as a rotation vector in the frame of B, in 3D.
@@ -184,6 +197,8 @@ impl Swing {
     #[inline]
     fn new(from: DVec3, to: DVec3) -> Self {
         let (cross, cos) = (from.cross(to), from.dot(to));
+        // A closed hinge leaves mere round-off, which may point any way.
+        let cross = cross - from * cross.dot(from);
         let sin = cross.length();
         let normal = if sin.is_normal() { cross / sin } else { collision_plane(from)[0] };
         if sin < Self::SMALL && cos > 0.0 {
@@ -266,6 +281,17 @@ mod tests {
                     if coordinates == Coordinates::Distance { error[0].abs() } else { error.length() };
                 assert!(error < 1e-7, "{coordinates:?}: {error}");
             }
+        }
+    }
+
+    #[test]
+    fn a_swing_of_mere_round_off_has_the_gradients_of_none() {
+        let mut random = Random(2);
+        for _ in 0..200 {
+            let from = random.vector::<DVec3>(1.0).normalize();
+            let swing = Swing::new(from, from + random.vector::<DVec3>(3e-16));
+            let across = collision_plane(from)[0];
+            assert!(swing.gradient(across).distance(across) < 1e-12);
         }
     }
 

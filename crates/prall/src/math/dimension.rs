@@ -36,6 +36,10 @@ pub trait Dimension: Sealed + Copy + Debug + Default + PartialEq + Send + Sync +
     /// The velocity that `spin` gives a point at `arm` from the centre: spin × arm.
     #[doc(hidden)]
     fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
+
+    /// The moment of a unit force at `arm`, for each of the world's axes. In 2D the third is zero.
+    #[doc(hidden)]
+    fn levers(arm: Self::Vector) -> [Self::Spin; 3];
 }
 
 /// A quantity about an axis: spin, angular momentum, torque.
@@ -56,7 +60,13 @@ pub trait Angular:
     + SubAssign
 {
     const NONE: Self;
+    /// The number of axes that a body can turn about: 1 or 3.
+    const AXLES: usize;
 
+    /// The quantity that has these components.
+    fn from_axles(component: impl FnMut(usize) -> f64) -> Self;
+    /// One of them.
+    fn about(self, axle: usize) -> f64;
     /// The dot product.
     fn inner(self, other: Self) -> f64;
     fn magnitude(self) -> f64;
@@ -104,6 +114,9 @@ pub trait Inertia<D: Dimension>:
     fn as_uniform(&self) -> Option<f64>;
     /// Of a unit mass at `arm`: the parallel-axis term.
     fn of_point(arm: D::Vector) -> Self;
+    /// The matrix that answers a unit spin about each axle with `column(axle)`.
+    fn from_columns(column: impl FnMut(usize) -> D::Spin) -> Self;
+    fn column(&self, axle: usize) -> D::Spin;
     fn times(&self, spin: D::Spin) -> D::Spin;
     fn inverted(&self) -> Self;
     /// R · I · Rᵀ

@@ -31,6 +31,11 @@ impl Dimension for D2 {
     fn swing(spin: f64, arm: DVec2) -> DVec2 {
         arm.perp() * spin
     }
+
+    #[inline(always)]
+    fn levers(arm: DVec2) -> [f64; 3] {
+        [-arm.y, arm.x, 0.0]
+    }
 }
 
 /// A rotation in the plane, kept as cosine and sine. It multiplies as a quaternion does.
@@ -152,6 +157,17 @@ impl Rotation<D2> for Rotation2 {
 
 impl Angular for f64 {
     const NONE: Self = 0.0;
+    const AXLES: usize = 1;
+
+    #[inline(always)]
+    fn from_axles(mut component: impl FnMut(usize) -> f64) -> Self {
+        component(0)
+    }
+
+    #[inline(always)]
+    fn about(self, _: usize) -> f64 {
+        self
+    }
 
     #[inline(always)]
     fn inner(self, other: Self) -> f64 {
@@ -190,6 +206,16 @@ impl Inertia<D2> for f64 {
     #[inline]
     fn of_point(arm: DVec2) -> Self {
         arm.length_squared()
+    }
+
+    #[inline(always)]
+    fn from_columns(mut column: impl FnMut(usize) -> f64) -> Self {
+        column(0)
+    }
+
+    #[inline(always)]
+    fn column(&self, _: usize) -> f64 {
+        *self
     }
 
     #[inline(always)]

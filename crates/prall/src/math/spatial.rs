@@ -28,6 +28,11 @@ impl Dimension for D3 {
     fn swing(spin: DVec3, arm: DVec3) -> DVec3 {
         spin.cross(arm)
     }
+
+    #[inline(always)]
+    fn levers(DVec3 { x, y, z }: DVec3) -> [DVec3; 3] {
+        [DVec3::new(0.0, z, -y), DVec3::new(-z, 0.0, x), DVec3::new(y, -x, 0.0)]
+    }
 }
 
 /// sin(x)/x and cos(x) from x² ≤ 1, without a root or a division. The terms left out are below 1e-18.
@@ -113,6 +118,17 @@ impl Rotation<D3> for DQuat {
 
 impl Angular for DVec3 {
     const NONE: Self = Self::ZERO;
+    const AXLES: usize = 3;
+
+    #[inline(always)]
+    fn from_axles(mut component: impl FnMut(usize) -> f64) -> Self {
+        Self::new(component(0), component(1), component(2))
+    }
+
+    #[inline(always)]
+    fn about(self, axle: usize) -> f64 {
+        self[axle]
+    }
 
     #[inline(always)]
     fn inner(self, other: Self) -> f64 {
@@ -148,8 +164,19 @@ impl Inertia<D3> for DMat3 {
         (*self == Self::uniform(self.x_axis.x)).then_some(self.x_axis.x)
     }
 
+    #[inline]
     fn of_point(arm: DVec3) -> Self {
         Self::uniform(arm.length_squared()) - Self::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
+    }
+
+    #[inline(always)]
+    fn from_columns(mut column: impl FnMut(usize) -> DVec3) -> Self {
+        Self::from_cols(column(0), column(1), column(2))
+    }
+
+    #[inline(always)]
+    fn column(&self, axle: usize) -> DVec3 {
+        self.col(axle)
     }
 
     #[inline(always)]

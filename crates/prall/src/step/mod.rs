@@ -117,7 +117,7 @@ impl<D: Dimension> Engine<D> {
                 self.resting.propose_paths(&mut self.state, &mut self.mechanisms, threads);
             }
             self.mechanisms.propose_paths(&mut self.state);
-            self.discrete.advance(&mut self.state, &mut self.culling, &mut handler);
+            self.discrete.advance(&mut self.state, &mut self.culling, &mut self.mechanisms, &mut handler);
             self.mechanisms.land(&mut self.state, consider_mechanism);
             discrete::cross_edges(&mut self.state, &mut self.culling);
             self.attraction.end(&mut self.state);

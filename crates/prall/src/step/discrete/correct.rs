@@ -9,13 +9,15 @@ use crate::math::{Dimension, Vector};
 use crate::response::Touch;
 use crate::sort::Sort;
 use crate::step::culling::Culling;
-use crate::step::impact::collide;
+use crate::step::impact::{Strike, collide};
+use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Correction, Event, Handler, Method, PairManifold, State};
 use crate::tolerance::{CONTACT_GAP, SAME_FACE};
 
 pub(super) fn step_and_correct<D: Dimension>(
     state: &mut State<D>,
     culling: &mut Culling<D>,
+    mechanisms: &mut Mechanisms<D>,
     work: &mut StepWorkspace<D>,
     handler: &mut Option<Handler>,
 ) {
@@ -30,11 +32,11 @@ pub(super) fn step_and_correct<D: Dimension>(
     state.now = state.step_end;
     find_overlaps(state, culling, start, work);
     let StepWorkspace { found, manifolds, touches, .. } = work;
-    keep_deepest(state, found);
+    keep_deepest(state, mechanisms, found);
     for hit in found.hits.drain(..) {
         if are_present(state, hit.pair.bodies) {
             state.now = (state.step_end - hit.time_back).clamp(start, state.step_end);
-            reflect(state, culling, &hit, manifolds, touches, handler);
+            reflect(state, culling, mechanisms, &hit, (manifolds, touches), handler);
         }
     }
     land_all(state, culling);
@@ -70,9 +72,13 @@ fn outruns_its_size<D: Dimension>(state: &State<D>, index: u32) -> bool {
 }
 
 /// Leaves each dynamic body its deepest hit with a body that has no deeper one, and puts them in time
-/// order. Coming to rest at the step's end changes no path, so it is left to all that have no other hit.
-fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut Found<D>) {
-    let is_free = |hit: &Hit<D>| hit.rests && hit.time_back == 0.0;
+/// order. A mechanism counts as one body. A [free](Hit::is_free) hit is left to all that have no other.
+fn keep_deepest<D: Dimension>(
+    state: &State<D>,
+    mechanisms: &Mechanisms<D>,
+    Found { hits, taken, .. }: &mut Found<D>,
+) {
+    let is_free = Hit::is_free;
     let name = |hit: &Hit<D>| hit.pair;
     hits.order_by(|a, b| {
         is_free(a).cmp(&is_free(b)).then(b.depth.total_cmp(&a.depth)).then(name(a).cmp(&name(b)))
@@ -80,8 +86,9 @@ fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut 
     taken.clear();
     taken.resize(state.bodies.slots().len(), false);
     hits.retain(|hit| {
-        let kept = hit.pair.bodies.iter().all(|&index| !taken[index as usize]);
-        for index in hit.pair.bodies {
+        let wholes = hit.pair.bodies.each_ref().map(|index| mechanisms.whole_of(index)[0]);
+        let kept = wholes.iter().all(|&index| !taken[index as usize]);
+        for index in wholes {
             taken[index as usize] |= kept && !is_free(hit) && state.bodies[index].is_dynamic();
         }
         kept
@@ -89,31 +96,39 @@ fn keep_deepest<D: Dimension>(state: &State<D>, Found { hits, taken, .. }: &mut 
     hits.order_by(|a, b| b.time_back.total_cmp(&a.time_back).then(name(a).cmp(&name(b))));
 }
 
-/// Serves the hit where the two are now, and ends their step there.
+/// Serves the hit where the two are now, and ends their step there. With a link goes its whole mechanism.
 fn reflect<D: Dimension>(
     state: &mut State<D>,
     culling: &mut Culling<D>,
+    mechanisms: &mut Mechanisms<D>,
     hit: &Hit<D>,
-    around: &mut Vec<PairManifold<D>>,
-    touches: &mut Vec<Touch<D>>,
+    (around, touches): (&mut Vec<PairManifold<D>>, &mut Vec<Touch<D>>),
     handler: &mut Option<Handler>,
 ) {
     let pair = hit.pair;
     let mut ascending = pair.bodies;
     ascending.order();
     let overshoot = ascending.map(|index| state.bodies[index].position_at(state.step_end));
-    let dynamic = pair.bodies.map(|index| state.bodies[index].is_dynamic().then_some(index));
-    dynamic.into_iter().flatten().for_each(|index| fly_to(state, culling, index, state.now));
+    let is_pushed = !state.bodies[pair.bodies[1]].is_dynamic();
+    let slots = mechanisms.slots_of(pair.bodies);
+    let is_one_whole = slots.len() == 1 && pair.bodies.iter().all(|&index| mechanisms.seat(index).is_some());
+    let moved = &pair.bodies[..if is_pushed || is_one_whole { 1 } else { 2 }];
+    for &index in moved.iter().flat_map(|index| mechanisms.whole_of(index)) {
+        fly_to(state, culling, index, state.now);
+    }
 
     let (manifold, _) = touch_along(state, pair, hit.normal, state.now, touches);
     add_touches_across_seams(state, &manifold, around, touches);
     let (movers, earlier) = (state.movers(pair), state.log.events.len());
     let material = state.material(pair);
     // A kinematic body does not go back, so it takes along what it has hit.
-    let pushing =
-        if dynamic[1].is_none() { movers[1].velocity_at(touches[0].arms[1]) } else { D::Vector::ZERO };
+    let pushing = if is_pushed { movers[1].velocity_at(touches[0].arms[1]) } else { D::Vector::ZERO };
     let drift = hit.normal * pushing.dot(hit.normal).min(0.0);
-    collide(state, &manifold, touches, material, hit.rests, handler);
+    if slots.is_empty() {
+        collide(state, &manifold, touches, material, hit.rests, handler);
+    } else {
+        Strike::new(state, mechanisms, &manifold).serve_afterwards(touches, material, hit.rests, handler);
+    }
 
     let impact = state.log.events[earlier..].iter().find_map(|event| match event {
         Event::Impact(impact) => Some(*impact),
@@ -123,7 +138,7 @@ fn reflect<D: Dimension>(
     let correction = |impact| Correction { impact, depth, central_speed, time_back, overshoot };
     state.log.discrete.corrections.extend(impact.map(correction));
 
-    for index in dynamic.into_iter().flatten() {
+    for &index in moved.iter().flat_map(|index| mechanisms.whole_of(index)) {
         if impact.is_none() && !hit.rests {
             // The game has let them pass.
             resume_flight(state, index);

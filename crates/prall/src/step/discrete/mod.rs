@@ -22,6 +22,7 @@ pub(super) use self::flight::cross_edges;
 
 use self::correct::step_and_correct;
 use super::culling::Culling;
+use super::mechanism::Mechanisms;
 use super::state::{Event, Method, PairManifold, State};
 use crate::body::Flags;
 use crate::math::Dimension;
@@ -54,11 +55,17 @@ struct StepWorkspace<D: Dimension> {
 
 impl<D: Dimension> Discrete<D> {
     /// Takes every body to the step's end. Those in contact have their chords already.
-    pub fn advance(&mut self, state: &mut State<D>, culling: &mut Culling<D>, handler: &mut Option<Handler>) {
+    pub fn advance(
+        &mut self,
+        state: &mut State<D>,
+        culling: &mut Culling<D>,
+        mechanisms: &mut Mechanisms<D>,
+        handler: &mut Option<Handler>,
+    ) {
         let mut work = std::mem::take(&mut *self.work);
         match state.method {
-            Method::Spring => self.step_on_springs(state, culling, &mut work, handler),
-            _ => step_and_correct(state, culling, &mut work, handler),
+            Method::Spring => self.step_on_springs(state, culling, mechanisms, &mut work, handler),
+            _ => step_and_correct(state, culling, mechanisms, &mut work, handler),
         }
         state.bodies.set_time(state.now);
         for index in state.changed.drain(..) {

@@ -27,6 +27,13 @@ pub(super) struct Hit<D: Dimension> {
     pub rests: bool,
 }
 
+impl<D: Dimension> Hit<D> {
+    /// Coming to rest at the step's end changes no path.
+    pub fn is_free(&self) -> bool {
+        self.rests && self.time_back == 0.0
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Found<D: Dimension> {
     pub hits: Vec<Hit<D>>,

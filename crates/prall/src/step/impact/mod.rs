@@ -21,6 +21,7 @@ mod strike;
 
 pub(super) use bounce::collide;
 pub(super) use hold::{cross_edge, end_path};
+pub(super) use strike::Strike;
 
 use self::group::Group;
 use self::hold::{hold_linked, out_of_work};

@@ -9,13 +9,13 @@ use crate::body::{Material, Motion};
 use crate::math::{Dimension, Each, Twist, Vector};
 use crate::response::{Articulated, Movers, Rigid, Touch, resolve};
 use crate::step::mechanism::{Mechanism, Mechanisms, Push, Seat};
-use crate::step::state::{Event, Handler, Pair, PairManifold, Role, State};
+use crate::step::state::{Event, Handler, Pair, PairManifold, Role, Ruling, State};
 use crate::tolerance::{
-    BLOW_ROUNDS, LARGEST, NEGLIGIBLE, NUDGE, NUDGES, RUNAWAY_NUDGE, UNYIELDING, WILD_BLOW,
+    BLOW_ROUNDS, LARGEST, LIVELY, NEGLIGIBLE, NUDGE, NUDGES, RUNAWAY_NUDGE, UNYIELDING, WILD_BLOW,
 };
 
 /// Two bodies that meet, of which at least one is a link.
-pub(super) struct Strike<'a, D: Dimension> {
+pub(in crate::step) struct Strike<'a, D: Dimension> {
     state: &'a mut State<D>,
     mechanisms: &'a mut Mechanisms<D>,
     manifold: &'a PairManifold<D>,
@@ -25,6 +25,15 @@ pub(super) struct Strike<'a, D: Dimension> {
     slots: SmallVec<[u32; 2]>,
     /// From the pivot of body A to that of B.
     offset: D::Vector,
+}
+
+/// What has come of their meeting.
+struct Blow<D: Dimension> {
+    coupled: Articulated<D>,
+    before: [Rigid<D>; 2],
+    ruling: Ruling<D>,
+    /// The game has let them go through each other.
+    passes: bool,
 }
 
 impl<'a, D: Dimension> Strike<'a, D> {
@@ -41,7 +50,7 @@ impl<'a, D: Dimension> Strike<'a, D> {
     }
 
     /// Carries out the decision. If the pair `is_sunk`, it is their cores that meet.
-    pub fn serve(
+    pub(super) fn serve(
         mut self,
         touches: &mut [Touch<D>],
         mut material: Material,
@@ -52,29 +61,16 @@ impl<'a, D: Dimension> Strike<'a, D> {
         if !self.interrupt(is_sunk) {
             return hold_linked(self.state, self.mechanisms, pair);
         }
-        let before = self.motions(false);
         let keeps_bouncing = decision == Decision::Deflect && material.restitution >= 1.0;
         if !(matches!(decision, Decision::Bounce | Decision::BounceAndStay) || keeps_bouncing) {
             material.restitution = 0.0;
-        } else if material.restitution * touches[0].velocity(&before).length() > LARGEST {
-            (material.restitution, self.state.log.runaways) = (1.0, self.state.log.runaways + 1);
         }
-        let Some(coupled) = self.find_impulses(touches, &material) else { return self.give_up() };
-
         let is_told = decision != Decision::Deflect || !self.state.lasts(pair);
-        let impulse = touches.iter().map(|touch| touch.impulse).sum();
-        let impact = self.state.impact(self.manifold, impulse).filter(|_| is_told);
-        let ruling = self.state.ask(handler, impact, pair, [before, *coupled.bodies()]);
-        let passes = self.state.lets_through(&ruling, touches.iter().copied(), self.manifold.size);
-        if passes {
-            self.state.let_pass(pair.whole());
-        }
-        self.state.log.events.extend(impact.filter(|_| !ruling.is_void()).map(Event::Impact));
-        if ruling.is_void() {
-            fly_on(self.state, self.pair);
-        } else {
-            self.take_blow(&ruling.after, is_sunk);
-        }
+        let Some(Blow { coupled, before, ruling, passes }) =
+            self.deal(touches, material, [is_told, is_sunk], handler)
+        else {
+            return self.give_up();
+        };
         if is_sunk && !passes && !self.part_cores(touches, coupled, [paths, before, ruling.after]) {
             self.state.log.squeezes += 1;
             hold_linked(self.state, self.mechanisms, pair);
@@ -85,6 +81,62 @@ impl<'a, D: Dimension> Strike<'a, D> {
             self.remember(touches, decision, keeps_bouncing);
         }
         self.state.remove_marked(pair, &ruling);
+    }
+
+    /// The same for the methods that look afterwards. The links are left with their true motion, and without paths.
+    /// A pair that `rests`, or is dull, goes to the solver.
+    pub fn serve_afterwards(
+        mut self,
+        touches: &mut [Touch<D>],
+        mut material: Material,
+        rests: bool,
+        handler: &mut Option<Handler>,
+    ) {
+        self.slots.iter().for_each(|&slot| self.mechanisms.leave_chords(self.state, slot));
+        self.interrupt(false);
+        material.restitution = if rests { 0.0 } else { material.restitution };
+        let blow = self.deal(touches, material, [true, false], handler);
+        self.slots.iter().for_each(|&slot| _ = self.mechanisms.release(self.state, slot));
+        let Some(Blow { ruling, passes, .. }) = blow else { return self.state.log.strains += 1 };
+        // One hit in a step would never get a mechanism down on all its feet.
+        if material.restitution < LIVELY && !passes && !ruling.overrides() {
+            self.state.rest(self.manifold);
+        }
+        self.state.remove_marked(self.pair, &ruling);
+    }
+
+    /// Finds the impulses, and gives them to the two as the game decides. It hears of them if the pair `is_told`.
+    fn deal(
+        &mut self,
+        touches: &mut [Touch<D>],
+        mut material: Material,
+        [is_told, is_sunk]: [bool; 2],
+        handler: &mut Option<Handler>,
+    ) -> Option<Blow<D>> {
+        let before = self.motions(false);
+        if material.restitution > 1.0
+            && material.restitution * touches[0].velocity(&before).length() > LARGEST
+        {
+            (material.restitution, self.state.log.runaways) = (1.0, self.state.log.runaways + 1);
+        }
+        // With friction, and limits that let go during it, a rebound can come out with more than went in.
+        let dead = Material { restitution: 0.0, ..material };
+        let coupled =
+            self.find_impulses(touches, &material).or_else(|| self.find_impulses(touches, &dead))?;
+        let impulse = touches.iter().map(|touch| touch.impulse).sum();
+        let impact = self.state.impact(self.manifold, impulse).filter(|_| is_told);
+        let ruling = self.state.ask(handler, impact, self.pair, [before, *coupled.bodies()]);
+        let passes = self.state.lets_through(&ruling, touches.iter().copied(), self.manifold.size);
+        if passes {
+            self.state.let_pass(self.pair.whole());
+        }
+        self.state.log.events.extend(impact.filter(|_| !ruling.is_void()).map(Event::Impact));
+        if ruling.is_void() {
+            fly_on(self.state, self.pair);
+        } else {
+            self.take_blow(&ruling.after, is_sunk);
+        }
+        Some(Blow { coupled, before, ruling, passes })
     }
 
     /// How the two move along their paths.
@@ -312,7 +364,9 @@ impl<'a, D: Dimension> Strike<'a, D> {
         let mut touches: SmallVec<[Touch<D>; 4]> =
             touches.iter().map(|touch| Touch::new(touch.arms, touch.normal)).collect();
         touches.retain(|touch| !is_rigid(touch, &coupled));
-        resolve(&mut coupled, &mut touches, &Material::default());
+        // A link that is caught between two others goes to and fro. Overshooting gets it out sooner.
+        let restitution = if nudges > 0 { 1.0 } else { 0.0 };
+        resolve(&mut coupled, &mut touches, &Material { restitution, ..Material::default() });
         coupled.bodies_mut()[0].velocity -= margin;
 
         let wrench = wrench_of(&touches);

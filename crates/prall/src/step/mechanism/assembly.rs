@@ -5,11 +5,13 @@ use glam::DVec3;
 use super::axis::Axis;
 use super::energy::Ledger;
 use super::link::{Link, Owner, Tie};
+use super::pins::Pin;
 use super::segment::Segment;
+use super::skeleton::Skeleton;
 use super::system::System;
 use crate::joint::{Coordinates, JointKind, JointRecord, Reaction};
 use crate::math::{Dimension, Pose, Twist, Vector};
-use crate::step::state::State;
+use crate::step::state::{SolverBody, State};
 use crate::tolerance::{CENTRED_LEVERAGE, LOOP_SOFTNESS, TREE_SOFTNESS};
 
 /// What a mechanism knows of one block of its rows.
@@ -27,14 +29,33 @@ pub(super) struct Gauge<D: Dimension> {
     pub closing: D::Vector,
     /// Those of the whole segment, before its velocities are finished.
     pub impulses: D::Vector,
+    /// What the creep of a loop leaves of the locked rows' gaps, after a substep.
+    pub stretch: D::Vector,
     /// The last forces along the rows. Solves start from them.
     pub forces: D::Vector,
+}
+
+/// A mechanism's mass, and what holds for any of its joints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Traits {
+    pub mass: f64,
+    /// The user has changed it for this step.
+    pub is_edited: bool,
+    pub may_break: bool,
+    /// It has a damper, friction or a motor.
+    pub is_lossy: bool,
+    /// It has a spring with a greatest force.
+    pub is_capped: bool,
+    /// It has a spring or a motor.
+    pub is_powered: bool,
 }
 
 #[derive(Debug, Default)]
 pub(in crate::step) struct Mechanism<D: Dimension> {
     /// The dynamic bodies, in rising order.
     pub bodies: Vec<u32>,
+    /// Its joints, in rising order.
+    pub(super) joints: Vec<u32>,
     /// Those bodies, and then one link for each end of a tie that nothing can push.
     pub(super) links: Vec<Link<D>>,
     /// In the order of their joints' indices, so that no result depends on how the mechanism came about.
@@ -43,8 +64,17 @@ pub(in crate::step) struct Mechanism<D: Dimension> {
     /// One for each of the system's freedoms.
     pub(super) axes: Vec<Axis>,
     pub(super) system: System<D>,
+    /// If it is a tree of hinges, ball joints and welds.
+    pub(super) skeleton: Option<Skeleton<D>>,
+    /// Room for its bodies, when that is solved outside the contact solver.
+    pub(super) own_bodies: Vec<SolverBody<D>>,
+    /// If it is a net of joints that only hold points together.
+    pub(super) pins: Vec<Pin<D>>,
     /// Whether some joints may repeat or contradict others.
     pub(super) has_loops: bool,
+    /// Whether the ties, the axes and the traits have the joints' settings as they are now.
+    pub(super) knows_settings: bool,
+    pub(super) traits: Traits,
     pub(super) segment: Segment,
     pub(super) ledger: Ledger,
     /// For each tie, the mean reaction over the segment.
@@ -57,7 +87,8 @@ impl<D: Dimension> Mechanism<D> {
     /// Both lists are sorted.
     pub(super) fn new(state: &State<D>, bodies: Vec<u32>, joints: &[u32]) -> Self {
         let links = bodies.iter().map(|&index| Link::new(Owner::Body(index)));
-        let mut mechanism = Self { links: links.collect(), bodies, ..Self::default() };
+        let mut mechanism =
+            Self { links: links.collect(), bodies, joints: joints.to_vec(), ..Self::default() };
         for &index in joints {
             mechanism.add_joint(state, index);
         }
@@ -69,6 +100,7 @@ impl<D: Dimension> Mechanism<D> {
             count,
             mechanism.has_loops,
         );
+        mechanism.skeleton = Skeleton::of(&mechanism, state);
         mechanism.reactions = vec![Reaction::default(); mechanism.ties.len()];
         mechanism.wrenches = vec![Twist::default(); count];
         mechanism
@@ -119,6 +151,7 @@ impl<D: Dimension> Mechanism<D> {
             shift: D::Vector::ZERO,
             offset: 0.0,
             factor: None,
+            arms: Default::default(),
             cone: None,
             forgets_angles: false,
             across: DVec3::ZERO,
@@ -131,21 +164,64 @@ impl<D: Dimension> Mechanism<D> {
 
     /// Reads everything that the user or the last step may have changed. The bodies have their true motion.
     pub(super) fn load(&mut self, state: &State<D>) {
+        self.begin_step(state);
+        self.load_ties(state);
+    }
+
+    /// The part of that which a skeleton needs.
+    pub(super) fn begin_step(&mut self, state: &State<D>) {
+        self.segment = Segment::before(state);
+        self.load_links(state);
+        if self.traits.is_lossy {
+            self.axes.iter_mut().for_each(|axis| axis.debt = 0.0);
+        }
+    }
+
+    pub(super) fn load_links(&mut self, state: &State<D>) {
         for (link, &index) in self.links.iter_mut().zip(&self.bodies) {
             let body = &state.bodies[index];
             link.describe(body, state.gravity);
             link.velocity = Twist { linear: body.velocity_at(state.now), angular: body.turn_at(state.now).1 };
         }
+        if !std::mem::replace(&mut self.knows_settings, true) {
+            self.load_settings(state);
+        }
+        self.unfold(state);
+        self.read_poses(state);
+        self.ledger = Ledger::open(self);
+    }
+
+    pub(super) fn load_ties(&mut self, state: &State<D>) {
+        for tie in &mut self.ties {
+            tie.angle = state.joints[tie.source].angle;
+            // A gear's block has the forces of its second tie.
+            self.gauges[tie.block].forces = state.joints[tie.joint].row_forces[tie.set];
+            if state.bodies.wrap().is_none() {
+                tie.shift = D::Vector::ZERO;
+            }
+        }
+        self.set_creep(1.0);
+    }
+
+    fn load_settings(&mut self, state: &State<D>) {
         self.axes.clear();
         for place in 0..self.ties.len() {
             self.load_tie(state, place);
         }
         self.system.set_freedoms(self.axes.iter().map(|axis| (axis.block, axis.row)));
-        self.segment = Segment::before(state);
-        self.unfold(state);
-        self.set_creep();
-        self.read_poses(state);
-        self.ledger = Ledger::open(self, state);
+        if let Some(skeleton) = &mut self.skeleton {
+            skeleton.load_settings(&self.ties, &self.gauges, &self.axes);
+        }
+        let joints = || self.ties.iter().map(|tie| &state.joints[tie.joint]);
+        self.traits = Traits {
+            mass: self.links.iter().map(|link| link.mass).sum(),
+            is_edited: joints().any(|joint| joint.is_edited),
+            may_break: joints()
+                .any(|joint| joint.settings.break_force.or(joint.settings.break_torque).is_some()),
+            is_lossy: self.axes.iter().any(Axis::is_lossy),
+            is_capped: self.axes.iter().any(|axis| axis.max_force < f64::INFINITY),
+            is_powered: self.axes.iter().any(|axis| axis.stiffness > 0.0 || axis.motor.max_force > 0.0),
+        };
     }
 
     fn load_tie(&mut self, state: &State<D>, place: usize) {
@@ -155,7 +231,7 @@ impl<D: Dimension> Mechanism<D> {
         if source.b.is_none() {
             tie.frames.anchors[1] = source.frames.anchors[1];
         }
-        tie.angle = source.angle;
+        tie.arms = [0, 1].map(|side| self.links[tie.places[side]].arm(tie.frames.anchors[side]));
         if tie.coordinates == Coordinates::Turn && joint.kind == JointKind::Ball {
             (tie.cone, tie.forgets_angles) = (settings.cone, !settings.minds_angle());
             tie.frames.rest = source.frames.rest;
@@ -174,7 +250,7 @@ impl<D: Dimension> Mechanism<D> {
         let reach = moving.map(|place| self.links[place].reach).reduce(f64::min).unwrap_or(1.0);
         let size = if tie.coordinates == Coordinates::Turn { 1.0 } else { reach.max(settings.length) };
         let gauge = &mut self.gauges[tie.block];
-        (gauge.size, gauge.forces) = (size, joint.row_forces[tie.set]);
+        gauge.size = size;
         for row in 0..D::AXES {
             let is_free = Axis::is_free(joint.kind, tie.coordinates, row);
             gauge.locked[row] = if is_free { 0.0 } else { 1.0 };
@@ -232,6 +308,10 @@ impl<D: Dimension> Mechanism<D> {
         }
     }
 
+    pub fn mass(&self) -> f64 {
+        self.traits.mass
+    }
+
     pub(super) fn softness(&self) -> f64 {
         if self.has_loops { LOOP_SOFTNESS } else { TREE_SOFTNESS }
     }
@@ -250,7 +330,8 @@ impl<D: Dimension> Mechanism<D> {
     pub fn is_restless(&self, state: &State<D>) -> bool {
         self.is_driven()
             || self.ledger.is_closing
-            || self.axes.iter().any(|axis| axis.is_running(self.gauges[axis.block].values[axis.row]))
+            || (self.traits.is_powered
+                && self.axes.iter().any(|axis| axis.is_running(self.gauges[axis.block].values[axis.row])))
             || self.bodies.iter().any(|&index| state.bodies[index].is_pushed())
     }
 

@@ -2,7 +2,7 @@
 
 use super::law::Law;
 use crate::joint::{Coordinates, JointKind, JointSettings, Motor};
-use crate::math::Each;
+use crate::math::{Each, Vector};
 use crate::tolerance::{AT_LIMIT, SLOW};
 
 #[derive(Clone, Copy, Debug)]
@@ -152,7 +152,46 @@ impl Axis {
         Law { friction, motor: self.motor.max_force * span, speed: self.motor.speed, ..Law::FREE }
     }
 
-    /// The same with the spring, whose force is taken where the row will be after the time `ahead`.
+    /// The law of one linear step of `span`, in which forces act for the time `acting`. `mobility` is the row's inverse
+    /// effective mass. It has `arrived` at this rate when the `step` began.
+    #[inline]
+    pub fn linear_law(&self, value: f64, mobility: f64, arrived: f64, [acting, span, step]: [f64; 3]) -> Law {
+        let mut range = self.range_over(value, span, 0.0);
+        let bounces = self.restitution > 0.0 && self.limits[0] < self.limits[1];
+        if bounces
+            && arrived.abs() * step > SLOW * self.size
+            && self.room(value, arrived) <= AT_LIMIT * self.size
+        {
+            range[usize::from(arrived > 0.0)] = -self.restitution * arrived;
+            range = [range[0].min(range[1]), range[1]];
+        }
+        if self.is_passive() {
+            return Law { range, ..Law::FREE };
+        }
+        // A soft spring is explicit, which loses no energy, and a stiff one implicit, which is stable.
+        let hardness = mobility * self.stiffness * span * span;
+        Law { range, ..self.forces(value, acting, span * hardness / (1.0 + hardness)) }
+    }
+
+    /// Divides a bound on the length of a block's force among its `axes`. The force is expected to be `wanted`, in
+    /// units of that bound. Each row may have what the others leave.
+    pub fn share_out<V: Vector>(axes: &mut [Self], wanted: V) {
+        let squares = wanted * wanted / wanted.length_squared().max(1.0);
+        let spare = (1.0 - wanted.length_squared()).max(0.0);
+        for axis in axes {
+            axis.share = Some(
+                Some((spare + squares[axis.row]).sqrt()).filter(|share| share.is_finite()).unwrap_or(1.0),
+            );
+        }
+    }
+
+    /// Only its limits act on it.
+    #[inline]
+    pub fn is_passive(&self) -> bool {
+        self.stiffness + self.damping + self.friction + self.motor.max_force == 0.0
+    }
+
+    /// What [`Self::drives`] gives, with the spring, whose force is taken where the row will be after the time `ahead`.
     #[inline]
     pub fn forces(&self, value: f64, span: f64, ahead: f64) -> Law {
         Law {

@@ -11,12 +11,13 @@ use crate::math::Dimension;
 use crate::tolerance::LOOP_CREEP;
 
 impl<D: Dimension> Mechanism<D> {
-    /// Each locked row creeps by a share of the rate that its impulse would give its two links alone.
-    pub(super) fn set_creep(&mut self) {
+    /// Each locked row creeps by a share of the rate that its impulse would give its two links alone. The
+    /// spring is as stiff in shorter steps if that share is multiplied by a `factor`.
+    pub(super) fn set_creep(&mut self, factor: f64) {
         if !self.has_loops || self.system.is_iterative {
             return;
         }
-        let share = LOOP_CREEP[usize::from(self.segment.is_loosened)];
+        let share = factor * LOOP_CREEP[usize::from(self.segment.is_loosened)];
         // A gear's row is linear, and so never singular.
         for tie in self.ties.iter().filter(|tie| tie.factor.is_none()) {
             let links = tie.places.iter().map(|&place| &self.links[place]).filter(|link| link.mass > 0.0);

@@ -22,9 +22,7 @@ impl<D: Dimension> Mechanism<D> {
     /// Chooses the image of each link that lies beside those it is tied to. Only a tie that closes a ring around the
     /// world is then left with a shift.
     pub(super) fn unfold(&mut self, state: &State<D>) {
-        let Some(wrap) = state.bodies.wrap() else {
-            return self.ties.iter_mut().for_each(|tie| tie.shift = D::Vector::ZERO);
-        };
+        let Some(wrap) = state.bodies.wrap() else { return };
         let is_placed = |link: &Link<D>| link.laps[0].is_finite();
         self.links.iter_mut().for_each(|link| link.laps = D::Vector::INFINITY);
         self.links[0].laps = D::Vector::ZERO;

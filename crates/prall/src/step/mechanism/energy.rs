@@ -4,10 +4,10 @@
 //! Scaling the velocities makes up for both where nothing should be lost, and elsewhere keeps the energy from rising.
 
 use super::assembly::Mechanism;
+use super::axis::Axis;
 use super::link::Link;
 use crate::body::Lock;
 use crate::math::{Angular, Dimension, Inertia, Twist, Vector};
-use crate::step::state::State;
 use crate::tolerance::{MOST_RESTORED, WIDE_OPEN};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,14 +31,12 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub fn open<D: Dimension>(mechanism: &Mechanism<D>, state: &State<D>) -> Self {
-        let Mechanism { links, ties, axes, .. } = mechanism;
+    pub fn open<D: Dimension>(Mechanism { links, system, traits, .. }: &Mechanism<D>) -> Self {
         Self {
-            is_lossy: mechanism.system.is_iterative
-                || axes.iter().any(|axis| axis.is_lossy())
+            is_lossy: system.is_iterative
+                || traits.is_lossy
                 || links.iter().any(|link| link.damping != [0.0; 2]),
-            is_unaccounted: axes.iter().any(|axis| axis.max_force < f64::INFINITY)
-                || ties.iter().any(|tie| state.joints[tie.joint].is_edited),
+            is_unaccounted: traits.is_capped || traits.is_edited,
             ..Self::default()
         }
     }
@@ -56,17 +54,22 @@ impl<D: Dimension> Mechanism<D> {
 
     /// Whether its motors or springs may press harder than its weight does.
     pub fn is_powered(&self) -> bool {
-        self.axes.iter().any(|axis| axis.stiffness > 0.0 || axis.motor.max_force > 0.0)
+        self.traits.is_powered
     }
 
     /// A bound on the work that they have done in the contact solver. None if there is none.
     pub fn solved_work(&self) -> Option<f64> {
-        let work = self.axes.iter().map(|axis| {
+        let work = self.powered_axes().iter().map(|axis| {
             let (gauge, step) = (&self.gauges[axis.block], self.segment.step);
             let [first, last] = [gauge.start_values[axis.row], gauge.values[axis.row]];
             axis.energy(first) - axis.energy(last) + axis.power(last, gauge.impulses[axis.row] / step) * step
         });
         (!(self.ledger.is_unaccounted || self.is_driven())).then(|| work.sum())
+    }
+
+    /// The axes, unless none of them can do work.
+    fn powered_axes(&self) -> &[Axis] {
+        if self.traits.is_powered { &self.axes } else { &[] }
     }
 
     fn moving(&self) -> &[Link<D>] {
@@ -78,7 +81,7 @@ impl<D: Dimension> Mechanism<D> {
     }
 
     pub(super) fn spring_energy(&self) -> f64 {
-        self.axes.iter().map(|axis| axis.energy(self.gauges[axis.block].values[axis.row])).sum()
+        self.powered_axes().iter().map(|axis| axis.energy(self.gauges[axis.block].values[axis.row])).sum()
     }
 
     pub(super) fn note_openings(&mut self) {
@@ -111,7 +114,7 @@ impl<D: Dimension> Mechanism<D> {
             return self.ledger.start + elapsed * self.moving().iter().map(bend).sum::<f64>() - unpaid;
         }
         let work = |link: &Link<D>| link.load.linear.dot(link.pose.position - link.start_pose.position);
-        let driven = self.axes.iter().map(|axis| {
+        let driven = self.powered_axes().iter().map(|axis| {
             let gauge = &self.gauges[axis.block];
             axis.power(gauge.values[axis.row], gauge.forces[axis.row]) * elapsed
         });

@@ -24,6 +24,7 @@ impl<D: Dimension> Mechanisms<D> {
         if !state.joints.outdated.is_empty() {
             self.regroup_outdated(state, false);
         }
+        self.forget_edited(state);
     }
 
     /// After an event in which the game may have removed a body, and its joints with it.

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::assembly::Gauge;
+use super::damper::{Arm, Damper};
 use super::system::Mobile;
 use crate::body::{BodyState, Flags, Lock};
 use crate::joint::{Coordinates, Frames, Jacobian, Reaction, Rows};
@@ -44,6 +45,9 @@ pub(super) struct Link<D: Dimension> {
     /// What the tension of its joints adds to its inertia in Newton's matrix.
     pub stiffness: D::Inertia,
 
+    /// What keeps that tension stable in the contact solver's substeps.
+    pub damper: Damper<D>,
+
     /// The steady force and torque on it.
     pub load: Twist<D>,
     /// The length of the force that gravity and the user put on it.
@@ -76,6 +80,7 @@ impl<D: Dimension> Link<D> {
             given: Twist::default(),
             mean: Twist::default(),
             stiffness: D::Inertia::NONE,
+            damper: Damper::default(),
             load: Twist::default(),
             weight: 0.0,
             damping: [0.0; 2],
@@ -144,8 +149,17 @@ impl<D: Dimension> Link<D> {
 
     /// The spin that a unit of angular impulse gives it, as a mean over the axes.
     pub fn turning_mobility(&self) -> f64 {
-        let tensor = self.own_inverse_inertia.to_tensor();
-        (tensor.x_axis.x + tensor.y_axis.y + tensor.z_axis.z) / 3.0
+        let moments = (0..D::Spin::AXLES).map(|axle| self.own_inverse_inertia.column(axle).about(axle));
+        moments.sum::<f64>() / D::Spin::AXLES as f64
+    }
+
+    /// For an anchor in its own frame.
+    #[inline]
+    pub fn arm(&self, anchor: D::Vector) -> Arm {
+        let (square, levers) = (anchor.length_squared(), D::levers(anchor));
+        let sum: f64 =
+            levers[..D::AXES].iter().map(|&lever| lever.inner(self.own_inverse_inertia.times(lever))).sum();
+        Arm { length: square.sqrt(), mobility: if square.is_normal() { sum / square } else { 0.0 } }
     }
 
     /// The kinetic energy that it would have.
@@ -216,6 +230,8 @@ pub(super) struct Tie<D: Dimension> {
     /// Row 0 counts from here, and for a gear is first multiplied by the factor.
     pub offset: f64,
     pub factor: Option<f64>,
+    /// To the anchors.
+    pub arms: [Arm; 2],
     /// A ball joint's cone.
     pub cone: Option<f64>,
     /// No force depends on its angles, so they may count from the segment's start, far from where they are singular.
@@ -264,12 +280,11 @@ impl<D: Dimension> Tie<D> {
             (self.frames.rest, self.start_angle) = (a.pose.rotation.inverse().after(b.pose.rotation), 0.0);
         }
         if let Some(cone) = self.cone {
-            // Row 1 points to where the axle is heading, so that its limit is the cone's tangent there.
-            let ahead = [a, b]
-                .each(|link| D::Rotation::from_turn(link.velocity.angular * span).after(link.pose.rotation));
-            self.across = Some(self.frames.swing(ahead))
-                .filter(|swing| swing.length() > 0.5 * cone)
-                .unwrap_or_default();
+            self.across = self.frames.heading(
+                [a, b].each(|link| (link.pose.rotation, link.velocity.angular)),
+                cone,
+                span,
+            );
         }
         self.measure(links, 0.0);
         if self.coordinates == Coordinates::Distance {

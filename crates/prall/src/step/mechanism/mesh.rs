@@ -4,54 +4,61 @@
 //! (Catto, "Solver2D", 2024). Their joints stretch under load, and they lose energy.
 
 use super::assembly::Mechanism;
+use super::pins::Pin;
+use crate::joint::Coordinates;
 use crate::math::{Dimension, Twist, Vector};
 use crate::tolerance::{MESH_CLOSING, MESH_MEMORY, MESH_SHARING, MESH_SUBSTEPS};
 
+/// What all substeps of a segment share.
+#[derive(Clone, Copy)]
+struct Terms {
+    substep: f64,
+    /// For how long forces act in one.
+    acting: f64,
+    /// The speed at which a gap closes, per unit of its width.
+    rate: f64,
+    /// The share of its force that a joint keeps for the next.
+    memory: f64,
+}
+
+impl Terms {
+    /// For a joint of this size.
+    #[inline(always)]
+    fn closing<V: Vector>(&self, gap: V, size: f64) -> V {
+        let is_wide = gap.length_squared() > size * size;
+        gap * -(if is_wide { self.rate * size / gap.length() } else { self.rate })
+    }
+}
+
 impl<D: Dimension> Mechanism<D> {
-    /// Takes the links from the segment's start over `span`.
+    /// Takes the links from the segment's start over `span`. Meanwhile the system's changes are their whole velocities.
     pub(super) fn relax(&mut self, span: f64) {
         let count = (MESH_SUBSTEPS * span / self.segment.step).round().max(1.0);
         let (substep, moving) = (span / count, self.bodies.len());
-        let rate = MESH_CLOSING * MESH_SUBSTEPS / self.segment.step;
         let crowding = (self.system.most_shared as f64 / MESH_SHARING).max(1.0);
-        let memory = (1.0 - (1.0 - MESH_MEMORY) * crowding * crowding).max(0.0);
-        // The contact solver has seen to all forces, and only the gaps are left.
-        let acting = if self.segment.is_supported { 0.0 } else { substep };
-        for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
-            block.impulses = gauge.forces * acting;
-        }
+        let terms = Terms {
+            substep,
+            // The contact solver has seen to all forces, and only the gaps are left.
+            acting: if self.segment.is_supported { 0.0 } else { substep },
+            rate: MESH_CLOSING * MESH_SUBSTEPS / self.segment.step,
+            memory: (1.0 - (1.0 - MESH_MEMORY) * crowding * crowding).max(0.0),
+        };
+        self.load_impulses(terms.acting);
         for done in 1..=count as u32 {
-            // One pass measures each tie and makes its term, since a large net does not fit in the cache.
             self.begin_matrix();
-            for (index, tie) in self.ties.iter_mut().enumerate() {
-                if done > 1 {
-                    tie.measure(&self.links, substep * f64::from(done - 1));
-                    tie.show(&mut self.gauges);
-                }
-                self.system.set_term(index, &tie.rows.jacobian, &tie.rows.jacobian);
-            }
             for ((link, mobile), change) in
                 self.links.iter().zip(&self.system.mobiles).zip(&mut self.system.changes)
             {
-                *change = link.damped(link.velocity, substep) + mobile.response(link.load * acting);
+                *change = link.damped(link.velocity, substep) + mobile.response(link.load * terms.acting);
             }
-            for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
-                let gap = gauge.values * gauge.locked;
-                block.rates = D::Vector::ZERO;
-                let is_wide = gap.length_squared() > gauge.size * gauge.size;
-                block.targets = gap * -(if is_wide { rate * gauge.size / gap.length() } else { rate });
-                block.impulses *= memory;
-            }
-            self.set_substep_laws(acting, substep);
-            self.system.warm_start();
-            self.system.solve();
+            self.begin_sweeps(terms, substep * f64::from(done - 1));
+            self.sweep();
             for (link, velocity) in self.links.iter_mut().zip(&self.system.changes) {
                 link.mean = link.mean + (*velocity - link.mean) * (1.0 / f64::from(done));
                 link.advance(substep * f64::from(done));
             }
             // The speed of the closing comes out again.
-            self.system.blocks.iter_mut().for_each(|block| block.targets = D::Vector::ZERO);
-            self.system.solve();
+            self.sweep();
             self.links[..moving]
                 .iter_mut()
                 .zip(&self.system.changes)
@@ -60,11 +67,62 @@ impl<D: Dimension> Mechanism<D> {
         self.measure(span);
         self.system.changes.fill(Twist::default());
         if !self.segment.is_supported {
-            self.gauges
-                .iter_mut()
-                .zip(&self.system.blocks)
-                .for_each(|(gauge, block)| gauge.forces = block.impulses / substep);
+            for (block, gauge) in self.gauges.iter_mut().enumerate() {
+                let impulses = self
+                    .pins
+                    .get(block)
+                    .map_or_else(|| self.system.blocks[block].impulses, |pin| pin.impulse);
+                gauge.forces = impulses / substep;
+            }
         }
         self.note_reactions();
+    }
+
+    /// Starts from the last forces: with pins if all joints are such, and else with the system.
+    fn load_impulses(&mut self, acting: f64) {
+        self.pins.clear();
+        let ties =
+            self.ties.iter().take_while(|tie| tie.coordinates == Coordinates::Point && self.axes.is_empty());
+        self.pins.extend(
+            ties.zip(&self.gauges).map(|(tie, gauge)| Pin::new(tie, gauge.size, gauge.forces * acting)),
+        );
+        if self.pins.len() < self.ties.len() {
+            self.pins.clear();
+            for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
+                block.impulses = gauge.forces * acting;
+            }
+        }
+    }
+
+    /// Measures the joints `elapsed` after the segment's start, aims at closing them, and applies their last impulses.
+    fn begin_sweeps(&mut self, terms: Terms, elapsed: f64) {
+        if !self.pins.is_empty() {
+            for pin in &mut self.pins {
+                let gap = pin.measure(&self.links, &self.system.mobiles);
+                (pin.target, pin.impulse) = (terms.closing(gap, pin.size), pin.impulse * terms.memory);
+                pin.apply(pin.impulse, &self.system.mobiles, &mut self.system.changes);
+            }
+            return;
+        }
+        if elapsed > 0.0 {
+            self.measure(elapsed);
+        }
+        self.set_terms();
+        for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
+            (block.rates, block.targets) =
+                (D::Vector::ZERO, terms.closing(gauge.values * gauge.locked, gauge.size));
+            block.impulses *= terms.memory;
+        }
+        self.set_substep_laws(terms.acting, terms.substep);
+        self.system.warm_start();
+    }
+
+    /// The first after that closes gaps, and later ones do not.
+    fn sweep(&mut self) {
+        if self.pins.is_empty() {
+            self.system.solve();
+            self.system.blocks.iter_mut().for_each(|block| block.targets = D::Vector::ZERO);
+        }
+        self.pins.iter_mut().for_each(|pin| pin.solve(&self.system.mobiles, &mut self.system.changes));
     }
 }

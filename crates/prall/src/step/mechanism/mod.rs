@@ -11,13 +11,15 @@
 //! | Module | Job |
 //! |---|---|
 //! | `assembly`, `link`, `axis` | A mechanism's parts, read from the world |
-//! | `system`, `law`, `sparse` | The joints as a piecewise linear system, and its factors |
+//! | `system`, `law`, `pivoting`, `sparse` | The joints as a piecewise linear system, and its factors |
 //! | `segment`, `midpoint`, `velocity`, `energy` | One segment: its length, its poses, its velocities, its energy |
 //! | `closing` | Joints that are open |
 //! | `creep` | The little that the joints of a loop give |
-//! | `mesh`, `strain` | What takes the integrator's place in a net, and where the joints cannot be met |
+//! | `mesh`, `pins`, `strain` | What takes the integrator's place in a net, and where the joints cannot be met |
 //! | `paths` | The bodies' paths along a segment |
-//! | `substeps`, `blow` | A mechanism's part in lasting contact, and in an impact |
+//! | `substeps`, `curve`, `damper` | A mechanism's part in lasting contact |
+//! | `skeleton`, `chords` | The same, much faster, for a tree of hinges, ball joints and welds |
+//! | `blow` | Its part in an impact |
 //! | `whole_step` | The methods that move first and look afterwards |
 //! | `edges` | A mechanism that lies across the edges of a wrap |
 //! | `grouping` | Which bodies make a mechanism |
@@ -27,8 +29,11 @@
 mod assembly;
 mod axis;
 mod blow;
+mod chords;
 mod closing;
 mod creep;
+mod curve;
+mod damper;
 mod edges;
 mod energy;
 mod grouping;
@@ -37,7 +42,10 @@ mod link;
 mod mesh;
 mod midpoint;
 mod paths;
+mod pins;
+mod pivoting;
 mod segment;
+mod skeleton;
 mod sparse;
 mod strain;
 mod substeps;
@@ -50,10 +58,11 @@ use smallvec::SmallVec;
 pub(super) use assembly::Mechanism;
 pub(super) use blow::Push;
 pub(super) use grouping::Seat;
+pub(super) use substeps::Solved;
 
 use super::state::State;
 use crate::body::{Flags, Mode};
-use crate::joint::Reaction;
+use crate::joint::{JointRecord, Reaction};
 use crate::math::{Angular, Dimension, Vector};
 use crate::sort::Sort;
 
@@ -104,6 +113,12 @@ impl<D: Dimension> Mechanisms<D> {
         bodies.iter().any(|&index| self.seat(index).is_some())
     }
 
+    /// The bodies of its mechanism, or the body alone.
+    #[inline]
+    pub fn whole_of<'a>(&'a self, body: &'a u32) -> &'a [u32] {
+        self.seat(*body).map_or(std::slice::from_ref(body), |seat| &self.get(seat.slot).bodies)
+    }
+
     /// The mechanisms of two bodies, each once.
     pub fn slots_of(&self, bodies: [u32; 2]) -> SmallVec<[u32; 2]> {
         let mut slots: SmallVec<_> =
@@ -133,8 +148,8 @@ impl<D: Dimension> Mechanisms<D> {
     fn stir(&mut self, state: &mut State<D>, slot: u32) {
         if !std::mem::replace(&mut self.is_astir[slot as usize], true) {
             self.astir.push(slot);
-            for tie in &self.slots[slot as usize].ties {
-                state.joints[tie.joint].reaction = Reaction::default();
+            for &joint in &self.slots[slot as usize].joints {
+                state.joints[joint].reaction = Reaction::default();
             }
         }
     }
@@ -153,16 +168,12 @@ impl<D: Dimension> Mechanisms<D> {
             }
             self.stir(state, slot);
             let mechanism = &mut self.slots[slot as usize];
-            if was_solved {
-                mechanism.leave_solver(state);
-            } else {
+            if !was_solved {
                 mechanism.load(state);
-            }
-            if mode == Mode::Asleep {
-                mechanism.fall_asleep(state);
+                mechanism.plan(state);
+            } else if !mechanism.leave_solver(state, mode == Mode::Asleep) {
                 continue;
             }
-            mechanism.plan(state);
             if state.method.is_discrete() {
                 mechanism.plan_whole_step(state);
             }
@@ -176,7 +187,9 @@ impl<D: Dimension> Mechanisms<D> {
         state.wake(self.slots[slot as usize].bodies[0]);
         self.stir(state, slot);
         let mechanism = &mut self.slots[slot as usize];
-        if mechanism.segment.is_under_way {
+        if mechanism.keeps_chords() {
+            mechanism.interrupt_chords(state);
+        } else if mechanism.segment.is_under_way {
             mechanism.catch_up(state);
         } else {
             mechanism.load(state);
@@ -186,6 +199,18 @@ impl<D: Dimension> Mechanisms<D> {
         let has_work = mechanism.charge(state);
         state.log.stalls += u64::from(!has_work);
         has_work
+    }
+
+    /// If its links are on chords, they give back the descent that they will now miss. It is to be interrupted next.
+    pub fn leave_chords(&mut self, state: &mut State<D>, slot: u32) {
+        let mechanism = &mut self.slots[slot as usize];
+        if mechanism.segment.is_supported && mechanism.segment.is_under_way {
+            if mechanism.keeps_chords() {
+                mechanism.end_chords(state, state.now - mechanism.segment.start);
+            }
+            mechanism.segment.is_under_way = false;
+            mechanism.bodies.iter().for_each(|&index| state.bodies[index].take_off(state.now, state.gravity));
+        }
     }
 
     /// Gives its links new paths from the present.
@@ -208,7 +233,10 @@ impl<D: Dimension> Mechanisms<D> {
     /// Releases the mechanism if it has paths, or is interrupted.
     pub fn stop(&mut self, state: &mut State<D>, slot: u32) {
         let mechanism = &mut self.slots[slot as usize];
-        if mechanism.segment.is_under_way || mechanism.segment.is_interrupted {
+        if mechanism.keeps_chords() {
+            mechanism.stop_chords(state);
+            mechanism.hand_over(state);
+        } else if mechanism.segment.is_under_way || mechanism.segment.is_interrupted {
             mechanism.catch_up(state);
             self.release(state, slot);
         }
@@ -219,6 +247,9 @@ impl<D: Dimension> Mechanisms<D> {
     pub fn land(&mut self, state: &mut State<D>, flew: impl Fn(&mut State<D>, &Mechanism<D>)) {
         for &slot in &self.astir {
             let mechanism = &mut self.slots[slot as usize];
+            if mechanism.keeps_chords() {
+                mechanism.end_chords(state, state.now - mechanism.segment.start);
+            }
             if !mechanism.segment.is_under_way {
                 continue;
             }
@@ -237,24 +268,36 @@ impl<D: Dimension> Mechanisms<D> {
         }
     }
 
+    /// Has the mechanisms whose joints the user has changed read those again.
+    fn forget_edited(&mut self, state: &State<D>) {
+        let joints = state.joints.edited.iter().filter_map(|&index| state.joints.at(index));
+        for body in joints.flat_map(JointRecord::bodies) {
+            if let Some(seat) = self.seat(body) {
+                self.get_mut(seat.slot).knows_settings = false;
+            }
+        }
+    }
+
     /// Breaks the joints that have carried too much, and ends the user's changes.
     pub fn end_step(&mut self, state: &mut State<D>) {
         // Breaks are reported in an order that does not depend on the slots.
         self.astir.order_by_key(|&slot| self.slots[slot as usize].bodies.first().copied());
         for slot in self.astir.drain(..) {
             self.is_astir[slot as usize] = false;
-            for tie in &self.slots[slot as usize].ties {
-                let Some(joint) = state.joints.at(tie.joint).filter(|joint| !joint.is_broken) else {
+            let mechanism = &self.slots[slot as usize];
+            for &index in mechanism.joints.iter().take_while(|_| mechanism.traits.may_break) {
+                let Some(joint) = state.joints.at(index).filter(|joint| !joint.is_broken) else {
                     continue;
                 };
                 let Reaction { force, torque } = joint.reaction;
                 if joint.settings.break_force.is_some_and(|most| force.length() > most)
                     || joint.settings.break_torque.is_some_and(|most| torque.magnitude() > most)
                 {
-                    state.break_joint(tie.joint);
+                    state.break_joint(index);
                 }
             }
         }
+        self.forget_edited(state);
         while let Some(index) = state.joints.edited.pop() {
             if let Some(joint) = state.joints.at_mut(index) {
                 joint.frames.anchors[1] = joint.goal.take().unwrap_or(joint.frames.anchors[1]);

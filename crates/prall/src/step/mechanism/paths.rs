@@ -5,6 +5,7 @@
 //! checks the path like any other.
 
 use super::assembly::Mechanism;
+use super::substeps::Course;
 use crate::body::{Flags, Mode};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::step::state::State;
@@ -46,7 +47,7 @@ impl<D: Dimension> Mechanism<D> {
         let (elapsed, span) = (state.now - self.segment.start, self.segment.end - self.segment.start);
         self.credit_forces(state, elapsed);
         self.segment.is_first = false;
-        for axis in &mut self.axes {
+        for axis in self.axes.iter_mut().filter(|_| self.traits.is_lossy) {
             axis.debt = (axis.debt - (axis.motor.max_force + axis.friction) * elapsed).max(0.0);
         }
         if state.now >= self.segment.end {
@@ -58,14 +59,25 @@ impl<D: Dimension> Mechanism<D> {
             return;
         }
         let share = elapsed / span;
+        if !(self.ledger.is_closing || self.segment.is_strained) {
+            self.segment.cut_until = self.segment.end.max(self.segment.cut_until);
+        }
+        let was_curved = self.segment.course == Course::Curved && !state.method.is_discrete();
         for link in &mut self.links {
             link.velocity = link.start_velocity + (link.velocity - link.start_velocity) * share;
         }
         self.read_poses(state);
         self.measure(elapsed);
+        if self.segment.is_supported {
+            self.bear_loads();
+        }
         if elapsed > 0.0 {
             self.project(false);
             self.close_account_early(elapsed, share, self.segment.swing_rate * span);
+        }
+        // The chords end with the joints closed, so they change only by what happens to the links from here on.
+        for link in self.links[..self.bodies.len()].iter_mut().filter(|_| was_curved) {
+            (link.drift, link.mean) = (link.drift + link.mean - link.velocity, link.velocity);
         }
     }
 

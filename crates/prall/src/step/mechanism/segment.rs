@@ -3,12 +3,13 @@
 use super::assembly::Mechanism;
 use super::link::{Link, Owner};
 use super::midpoint::Failure;
+use super::substeps::{Course, Substeps};
 use crate::joint::{Coordinates, Reaction};
 use crate::math::{Angular, Dimension, Twist, Vector};
 use crate::step::state::State;
 use crate::tolerance::{
-    CLOSING, LOOP_SEGMENTS, SEGMENT_ANGLE, SEGMENT_ATTEMPTS, SHORTEST_HOP, SLOW, STEADY_ANGLE,
-    STRAINED_SEGMENTS,
+    CENTRED_LEVERAGE, CLOSING, LOOP_SEGMENTS, SEGMENT_ANGLE, SEGMENT_ATTEMPTS, SHORTEST_HOP, SLOW,
+    STEADY_ANGLE, STRAINED_SEGMENTS,
 };
 
 /// In flight, how many times a change of a link's spin counts towards the angle that bounds a segment.
@@ -21,18 +22,25 @@ pub(super) struct Segment {
     pub end: f64,
     /// The inner step's length.
     pub step: f64,
-    /// That of the contact solver's substeps.
-    pub substep: f64,
+    /// How it takes the contact solver's substeps, and how far it has come in them.
+    pub course: Course,
+    pub substeps: Substeps,
     /// The links are at `end`, and their bodies on the way there. Otherwise the links are at the present.
     pub is_under_way: bool,
     /// The links are at the present, and their bodies do not know yet.
     pub is_interrupted: bool,
+    /// When the last segment would have ended, if it was cut short and had begun with its joints closed.
+    pub cut_until: f64,
     /// How often it has been nudged.
     pub nudges: u32,
     /// How fast the cores were closing at the first nudge of the step.
     pub first_approach: Option<f64>,
     /// The contact solver has had the mechanism in this step, and has seen to its forces.
     pub is_supported: bool,
+    /// That was in a pile, where the turns of its links need not be followed closely.
+    pub is_piled: bool,
+    /// Springs have pushed its links in this step.
+    pub is_kicked: bool,
     /// Newton's method has failed on it in this step, so its loops creep more.
     pub is_loosened: bool,
     /// It is the first or the last of the inner step.
@@ -53,6 +61,7 @@ impl Segment {
         Self {
             start: state.now,
             end: state.now,
+            cut_until: state.now,
             step: state.step,
             longest: f64::INFINITY,
             is_first: true,
@@ -61,10 +70,11 @@ impl Segment {
     }
 
     /// How fast a joint of this `size` closes a `gap`. The gap that a path has left in cutting a curve closes as
-    /// fast as that path would have closed it.
+    /// soon as that path would have closed it.
     #[inline]
     pub fn closing_speed(&self, size: f64, gap: f64) -> f64 {
-        CLOSING * (size + gap) / self.step + 0.5 * self.swing_rate * size
+        let owed = if self.cut_until > self.start { gap / (self.cut_until - self.start) } else { 0.0 };
+        CLOSING * (size + gap) / self.step + 0.5 * self.swing_rate * size + owed
     }
 }
 
@@ -77,6 +87,7 @@ impl<D: Dimension> Mechanism<D> {
         }
         let was_strained = self.segment.is_strained;
         self.note_openings();
+        self.ledger.is_closing &= state.now >= self.segment.cut_until;
         // A loop that is wide open while something kinematic pulls at it is being torn.
         self.segment.is_strained |=
             self.ledger.is_closing && self.has_loops && self.is_driven() && !self.system.is_iterative;
@@ -95,18 +106,23 @@ impl<D: Dimension> Mechanism<D> {
         }
         self.mark_start(state.now);
 
-        let span =
-            self.integrate_within(self.first_span(remaining), remaining, state.now).unwrap_or_else(|| {
-                // Velocities that obey joints which cannot be met may be wild.
-                self.links.iter_mut().for_each(|link| link.start_velocity = link.given);
-                let span = Self::part_of(
-                    remaining,
-                    self.first_span(remaining).max(state.step / STRAINED_SEGMENTS),
-                    state.now,
-                );
-                self.give_way(span);
-                span
-            });
+        let span = if self.bend_chords(state, remaining) {
+            Some(remaining)
+        } else {
+            self.segment.course = Course::Linear;
+            self.integrate_within(self.first_span(remaining), remaining, state.now)
+        };
+        let span = span.unwrap_or_else(|| {
+            // Velocities that obey joints which cannot be met may be wild.
+            self.links.iter_mut().for_each(|link| link.start_velocity = link.given);
+            let span = Self::part_of(
+                remaining,
+                self.first_span(remaining).max(state.step / STRAINED_SEGMENTS),
+                state.now,
+            );
+            self.give_way(span);
+            span
+        });
         self.segment.is_linearised = false;
         self.segment.end = if span == remaining { self.horizon(state) } else { state.now + span };
         (self.segment.is_under_way, self.segment.is_last) = (true, self.segment.end == state.step_end);
@@ -120,7 +136,7 @@ impl<D: Dimension> Mechanism<D> {
     }
 
     /// The end of the inner step, or the next bend in the path of a kinematic body that it hangs on.
-    fn horizon(&self, state: &State<D>) -> f64 {
+    pub(super) fn horizon(&self, state: &State<D>) -> f64 {
         let bends = self.links[self.bodies.len()..].iter().filter_map(|link| match link.owner {
             Owner::Body(index) if !state.method.is_discrete() => Some(state.bodies[index].until),
             _ => None,
@@ -204,7 +220,7 @@ impl<D: Dimension> Mechanism<D> {
             self.segment.is_linearised = false;
             if is_lost {
                 self.segment.is_loosened = true;
-                self.set_creep();
+                self.set_creep(1.0);
             }
         }
         None
@@ -239,6 +255,10 @@ impl<D: Dimension> Mechanism<D> {
     /// How fast the links turn, as far as that changes any row. In flight a change of spin counts too, since a path
     /// has a steady one, and would leave the joints open in between.
     fn turn_rate(&self, motion: impl Fn(&Link<D>) -> Twist<D>) -> f64 {
+        if D::AXES == 3 && self.segment.is_piled && self.skeleton.is_some() {
+            let arms = self.ties.iter().flat_map(|tie| tie.places.into_iter().zip(tie.rows.arms));
+            return arm_rate::<D>(arms.map(|(place, arm)| (motion(&self.links[place]).angular, arm)));
+        }
         let urgency = if self.segment.is_supported { 0.0 } else { URGENCY };
         self.links.iter().fold(0.0, |most: f64, link| {
             let change = if link.leverage == 1.0 {
@@ -279,7 +299,20 @@ impl<D: Dimension> Mechanism<D> {
     }
 }
 
-fn credit<D: Dimension>(
+/// The greatest rate at which any of these spins would have to turn across its arm, to take the anchor as far from a
+/// straight way as it does. A spin about the arm counts only a little.
+#[inline]
+pub(super) fn arm_rate<D: Dimension>(arms: impl Iterator<Item = (D::Spin, D::Vector)>) -> f64 {
+    let least = (CENTRED_LEVERAGE * CENTRED_LEVERAGE) * (CENTRED_LEVERAGE * CENTRED_LEVERAGE);
+    let fourth_powers = arms.map(|(spin, arm)| {
+        let (square, across) =
+            (spin.inner(spin), D::swing(spin, arm).length_squared() / arm.length_squared());
+        square * across.max(square * least)
+    });
+    fourth_powers.fold(0.0, f64::max).sqrt().sqrt()
+}
+
+pub(super) fn credit<D: Dimension>(
     state: &mut State<D>,
     joint: u32,
     Reaction { force, torque }: Reaction<D>,

@@ -22,7 +22,7 @@ impl<V: Vector> Square<V> {
     }
 
     #[inline(always)]
-    fn times(&self, vector: V) -> V {
+    pub fn times(&self, vector: V) -> V {
         (1..V::AXES).fold(self.0[0] * vector[0], |sum, column| sum + self.0[column] * vector[column])
     }
 
@@ -44,7 +44,7 @@ impl<V: Vector> Square<V> {
     /// By Gauss-Jordan elimination. A row that depends on earlier ones leaves a pivot of mere round-off, which is
     /// raised to its `floor`.
     #[inline(always)]
-    fn inverse(mut self, floor: V) -> Self {
+    pub fn inverse(mut self, floor: V) -> Self {
         for row in 0..V::AXES {
             let scale = 1.0 / self.0[row][row].abs().max(floor[row]);
             self.0[row][row] = 1.0;

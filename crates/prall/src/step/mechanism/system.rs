@@ -2,12 +2,13 @@
 //!
 //! With the gradient G of the rows, the directions F of their impulses and the masses M, the matrix is G·M⁻¹·Fᵀ. The
 //! two Jacobians differ only within the integrator. Locked rows have a target rate. Free rows obey a [`Law`], whose
-//! pieces are found by block principal pivoting (Júdice and Pires, 1994).
+//! pieces are found by [pivoting](super::pivoting).
 //!
 //! A block is *slack* if none of its rows resists, as with a hinge's angle between its limits. Its impulse is then
 //! known beforehand, and it is left out of the factors. In a ragdoll that is most of the turns.
 
 use super::law::{Law, Piece};
+use super::pivoting::{Freedom, pivot_rounds};
 use super::sparse::{Slot, Sparse, Square};
 use crate::joint::Jacobian;
 use crate::math::{Angular, Dimension, Each, Inertia, Twist, Vector};
@@ -16,12 +17,6 @@ use crate::tolerance::{FACTOR_WORK, FACTOR_WORK_PER_BLOCK, TREE_FACTOR_WORK};
 
 /// A row without stiffness is this much softer than its bodies are light, which leaves no trace of it in an `f64`.
 const LIMP: f64 = 1e30;
-
-/// The rounds of pivoting in one solve. A slack chain of ropes comes taut one rope per round.
-const PIVOT_ROUNDS: u32 = 128;
-
-/// After this many rounds without progress the pieces change one at a time, which cannot cycle.
-const PATIENCE: u32 = 3;
 
 /// A link as impulses see it.
 #[derive(Clone, Copy, Debug)]
@@ -58,15 +53,6 @@ pub(super) struct Block<V> {
     /// Rate per impulse that each locked row gives way by, and each free one.
     pub creep: V,
     compliance: V,
-}
-
-/// A row that is not locked.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Freedom {
-    pub block: usize,
-    pub row: usize,
-    pub law: Law,
-    pub piece: Piece,
 }
 
 /// The share of two links in a block. A gear's block has two terms, and any other one.
@@ -285,21 +271,18 @@ impl<D: Dimension> System<D> {
 
     /// Solves from the rates in `work`.
     fn pivot(&mut self) {
-        self.choose_pieces(usize::MAX, false);
-        let (mut fewest, mut patience) = (usize::MAX, PATIENCE);
-        for _ in 0..PIVOT_ROUNDS {
+        for freedom in &mut self.freedoms {
+            let (row, block) = (freedom.row, &self.blocks[freedom.block]);
+            freedom.guess([self.work[freedom.block][row], block.impulses[row], block.mobility[row]]);
+        }
+        pivot_rounds(|most| {
             self.step();
             if self.freedoms.is_empty() || self.is_iterative {
-                return;
+                return 0;
             }
             self.update_rates();
-            let wrong = self.choose_pieces(if patience > 0 { usize::MAX } else { 1 }, true);
-            if wrong == 0 {
-                return;
-            }
-            (fewest, patience) =
-                if wrong < fewest { (wrong, PATIENCE) } else { (fewest, patience.saturating_sub(1)) };
-        }
+            self.review_pieces(most)
+        });
     }
 
     /// The same within the present pieces. Says how many of them have turned out wrong, and changes none.
@@ -307,7 +290,7 @@ impl<D: Dimension> System<D> {
         self.update_rates();
         self.step();
         self.update_rates();
-        self.choose_pieces(0, true)
+        self.review_pieces(0)
     }
 
     /// Adds to `changes` what the joints answer them with, within the present pieces. It needs a solve before it.
@@ -324,6 +307,16 @@ impl<D: Dimension> System<D> {
         spread(&self.terms, &self.mobiles, &self.work, changes);
     }
 
+    /// The least motion of the links that changes the rows by what they `lack`, within the present pieces.
+    pub fn mend(&mut self, lack: impl Fn(usize) -> D::Vector) -> &[Twist<D>] {
+        self.factor();
+        self.work.iter_mut().enumerate().for_each(|(block, work)| *work = lack(block));
+        self.matrix.solve(&mut self.work);
+        self.changes.fill(Twist::default());
+        spread(&self.terms, &self.mobiles, &self.work, &mut self.changes);
+        &self.changes
+    }
+
     /// Adds what the impulses do to the changes.
     pub fn warm_start(&mut self) {
         self.work.iter_mut().zip(&self.blocks).for_each(|(impulses, block)| *impulses = block.impulses);
@@ -338,23 +331,13 @@ impl<D: Dimension> System<D> {
         }
     }
 
-    /// Counts the rows that are on the wrong piece, and moves the first `most` of them. If it is `lenient`, a piece
-    /// that is right within the tolerance stays, since round-off would flip it for ever.
-    fn choose_pieces(&mut self, most: usize, lenient: bool) -> usize {
+    /// Counts the rows that are on the wrong piece, and moves the first `most` of them.
+    fn review_pieces(&mut self, most: usize) -> usize {
         let mut wrong = 0;
-        for Freedom { block, row, law, piece } in &mut self.freedoms {
-            let (rate, block) = (self.work[*block][*row], &self.blocks[*block]);
-            let (better, due) = law.meet(rate, block.impulses[*row], block.mobility[*row]);
-            if better != *piece && !(lenient && (due - rate).abs() <= block.tolerance) {
-                let better = match *piece {
-                    // A row that is let go moves far less than it would alone. Taking the guess would send it from one
-                    // limit to the other and back for ever.
-                    Piece::Pinned(at) if lenient && due != at => law.beside(at, due),
-                    _ => better,
-                };
-                *piece = if wrong < most { better } else { *piece };
-                wrong += 1;
-            }
+        for freedom in &mut self.freedoms {
+            let (row, block) = (freedom.row, &self.blocks[freedom.block]);
+            let state = [self.work[freedom.block][row], block.impulses[row], block.mobility[row]];
+            wrong += usize::from(freedom.review(state, block.tolerance, wrong < most));
         }
         wrong
     }

@@ -12,7 +12,8 @@ use crate::tolerance::{JOINT_PRECISION, ROUND_OFF};
 impl<D: Dimension> Mechanism<D> {
     /// Sets the system up at the present poses and velocities, with no impulses yet.
     pub(super) fn linearise(&mut self) {
-        self.linearise_rows();
+        self.begin_matrix();
+        self.set_terms();
         self.system.read_rates(|place| self.links[place].velocity);
         for (block, gauge) in self.system.blocks.iter_mut().zip(&self.gauges) {
             (block.impulses, block.tolerance) =
@@ -23,9 +24,8 @@ impl<D: Dimension> Mechanism<D> {
         }
     }
 
-    /// Only its matrix.
-    fn linearise_rows(&mut self) {
-        self.begin_matrix();
+    /// Gives the system's matrix the present rows.
+    pub(super) fn set_terms(&mut self) {
         for (index, Tie { rows, .. }) in self.ties.iter().enumerate() {
             self.system.set_term(index, &rows.jacobian, &rows.jacobian);
         }

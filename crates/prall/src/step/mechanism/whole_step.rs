@@ -1,8 +1,8 @@
 //! Mechanisms under the methods that move first and look afterwards.
 //!
-//! Those give every body one path for the step, and hit a link as they would a free body. So the mechanism is taken
-//! through the whole step beforehand, its links are sent straight to where it ends, and afterwards the joints share
-//! out what the links were given on the way.
+//! Those give every body one path for the step. So the mechanism is taken through the whole step beforehand, and its
+//! links are sent straight to where it ends. A correction takes all of it back to the moment of a hit. The kicks of
+//! springs go through the joints as they will be at the end.
 
 use super::assembly::Mechanism;
 use crate::body::Flags;
@@ -38,8 +38,32 @@ impl<D: Dimension> Mechanism<D> {
         (self.segment.start, self.segment.end) = (start, state.step_end);
     }
 
+    /// Takes its own out of the `kicks` that bodies have had. Gives what the joints add to the motion of each link.
+    pub fn answer_kicks(
+        &mut self,
+        state: &State<D>,
+        kicks: &mut Vec<(u32, Twist<D>)>,
+    ) -> impl Iterator<Item = (u32, Twist<D>)> + use<'_, D> {
+        if !std::mem::replace(&mut self.segment.is_kicked, true) {
+            self.brace(state);
+        }
+        kicks.retain(|&(index, kick)| {
+            let Ok(place) = self.bodies.binary_search(&index) else { return true };
+            self.system.changes[place] = self.system.changes[place] + kick;
+            false
+        });
+        self.wrenches.copy_from_slice(&self.system.changes);
+        self.system.solve();
+        let changes = self.system.changes.iter().zip(&self.wrenches).map(|(after, before)| *after - *before);
+        self.bodies.iter().copied().zip(changes)
+    }
+
     /// Adds to the links' velocities what has happened to their bodies, which were in flight.
     pub(super) fn take_up_hits(&mut self, state: &mut State<D>) {
+        if !self.segment.is_kicked {
+            return;
+        }
+        self.credit_impulses(state);
         let mut is_whole = state.joints.outdated.is_empty();
         for (link, &index) in self.links.iter_mut().zip(&self.bodies) {
             let body = &state.bodies[index];

@@ -4,7 +4,6 @@
 //! is admitted only if they truly meet.
 
 use super::Excludes;
-use super::carry::is_piled;
 use super::near::Bond;
 use super::neighbourhood::Neighbourhood;
 use super::stride::Stride;
@@ -174,5 +173,5 @@ pub(super) fn gather_clusters<D: Dimension>(state: &mut State<D>, mut from: usiz
 /// See [`Rough::precision`].
 #[inline]
 pub(super) fn precision_for<D: Dimension>([a, b]: [&BodyState<D>; 2]) -> f64 {
-    if is_piled(a) || is_piled(b) { PILE_PRECISION } else { CONTACT_PRECISION }
+    if a.is_piled() || b.is_piled() { PILE_PRECISION } else { CONTACT_PRECISION }
 }

@@ -74,6 +74,11 @@ impl<D: Dimension> Balance<D> {
         self.momentum / self.mass
     }
 
+    /// The mean square of the speed, with what spin adds.
+    pub fn squared_speed(&self) -> f64 {
+        2.0 * self.after / self.mass
+    }
+
     pub fn owing(self, owed: f64) -> Self {
         Self { owed, ..self }
     }

@@ -18,7 +18,7 @@ impl<D: Dimension> Contact<D> {
             && match (a.shape.as_ball(), b.shape.as_ball()) {
                 // A fixed ball may be a seam.
                 (Some(own), Some(other)) if !b.is_fixed() => {
-                    (self.persistent || is_piled(a))
+                    (self.persistent || a.is_piled())
                         && self.measure_balls(
                             b.centre_at(now) - a.centre_at(now) + bodies.shift(self.pair.image),
                             [own, other],
@@ -70,18 +70,13 @@ impl<D: Dimension> Contact<D> {
     #[inline(always)]
     fn keep_points(&mut self, a: &BodyState<D>, b: &BodyState<D>, now: f64) -> bool {
         let is_flat = usize::from(self.point_count) >= D::AXES || self.role == Role::Ghost;
-        if !(is_flat || is_piled(a)) || !a.on_course() || !(b.on_course() || b.is_fixed()) {
+        if !(is_flat || a.is_piled()) || !a.on_course() || !(b.on_course() || b.is_fixed()) {
             return false;
         }
         let speed = (b.path.velocity - a.path.velocity).length() + a.chord_swing() + b.chord_swing();
         self.drift = self.drift.map(|drift| drift + speed * (now - self.measured));
         self.gap = self.points().iter().fold(f64::INFINITY, |least, point| smaller(point.gap, least));
-        let stale = if is_piled(a) { STALE_IN_A_PILE } else { STALE_POINTS };
+        let stale = if a.is_piled() { STALE_IN_A_PILE } else { STALE_POINTS };
         self.drift.is_some_and(|drift| drift <= stale * self.size)
     }
-}
-
-#[inline(always)]
-pub(super) fn is_piled<D: Dimension>(body: &BodyState<D>) -> bool {
-    body.support.as_ref().is_some_and(|support| support.is_piled)
 }

@@ -2,19 +2,17 @@
 
 use super::Resting;
 use super::balance::{Balance, balance};
-use super::carry::is_piled;
 use super::sleep::consider_sleep;
 use super::solver::{Edge, Joined, Solver, SolverBody, Terms, Traits, Twist};
 use crate::body::{BodyState, Flags, Friction, Mode};
 use crate::broad::NONE;
 use crate::math::simd::prefetch;
-use crate::math::{Angular, Dimension, Inertia, Rotation, Vector};
+use crate::math::{Angular, Dimension, Inertia, Vector};
 use crate::parallel::{Team, Threads};
-use crate::query::tumble::{tumble, tumble_roughly};
 use crate::step::mechanism::{Mechanism, Mechanisms};
 use crate::step::state::{Handler, Role, State, is_parked};
 use crate::tolerance::{
-    LINGER, PILE_BODIES, STEP_GRAIN, TEAM_BODIES, TRACED_BODIES, TRACED_CROWD, TUMBLE_ANGLE,
+    LINGER, PILE_BODIES, SLEEP_SPEED, STEP_GRAIN, TEAM_BODIES, TRACED_BODIES, TRACED_CROWD, UNPRESSED,
 };
 
 /// How many bodies before it is needed a record is asked for.
@@ -135,9 +133,11 @@ fn collect<D: Dimension>(
         island.bodies += 1;
         island.substeps = island.substeps.max(support.substeps);
         if let Some(seat) = mechanisms.seat(index) {
+            // The first link brings in all others, and any other the first.
+            let links = &mechanisms.get(seat.slot).bodies;
             joined.extend((seat.place == 0).then_some(seat.slot));
-            for other in support.joints.iter().filter_map(|attachment| attachment.other) {
-                if places[other as usize] == NONE && state.bodies[other].is_dynamic() {
+            for &other in if seat.place == 0 { &links[..] } else { &links[..1] } {
+                if places[other as usize] == NONE {
                     places[other as usize] = members.len() as u32;
                     members.push(other);
                 }
@@ -241,6 +241,15 @@ fn solve<D: Dimension>(
     let spring_work = solver.store(f64::from(substeps) / state.step, &mut state.contacts);
     if owed.is_some() {
         tracer.store(state);
+    }
+    // Mechanisms that swing side by side, as in a cradle, keep their energy only in flight.
+    let is_brisk = |edge: &Edge| {
+        let contact = &state.contacts[edge.contact];
+        contact.is_lively()
+            && totals.squared_speed() > SLEEP_SPEED * SLEEP_SPEED * state.gravity.length() * contact.size
+    };
+    if !joined.slots.is_empty() && edges.iter().all(is_brisk) && !solver.is_pressed(UNPRESSED, state.step) {
+        return Outcome::default();
     }
     let credit = (!is_driven).then(|| totals.enforce(spring_work, &island, solver.island_mut()));
 
@@ -382,14 +391,6 @@ fn with_inner_forces<D: Dimension>(body: &BodyState<D>, step: f64) -> Twist<D> {
     }
     let lock = body.lock();
     (linear, angular) = (lock.free(linear), lock.free_spin(angular));
-    if D::AXES == 2 || !body.turns() || lock.stops_any_spin() || body.is_linked() {
-        return Twist { linear, angular };
-    }
-    if is_piled(body) && angular.magnitude() * step < 0.5 * TUMBLE_ANGLE {
-        angular = tumble_roughly(&body.shape, body.rotation, angular, step);
-    } else if body.wobbles() {
-        let turn = tumble(&body.shape, (body.rotation, angular), step, step);
-        angular = body.rotation.after(turn.0.inverse()).rotate_spin(turn.1);
-    }
-    Twist { linear, angular }
+    // A link's mechanism sees to its tumbling.
+    Twist { linear, angular: if body.is_linked() { angular } else { body.tumbled_spin(angular, step) } }
 }

@@ -17,6 +17,7 @@ mod persistent;
 mod report;
 mod seams;
 mod sensors;
+mod solver_body;
 mod surfaces;
 mod swept_sphere;
 mod verdict;
@@ -37,6 +38,7 @@ pub(super) use persistent::yields;
 pub use report::{Event, Impact, Report};
 pub(super) use seams::{Standing, find_seams, has_seams, hide_seams};
 pub(super) use sensors::Sensed;
+pub(super) use solver_body::SolverBody;
 pub(super) use swept_sphere::SweptSphere;
 pub(super) use verdict::{Verdict, is_plain};
 

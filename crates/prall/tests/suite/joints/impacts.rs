@@ -11,6 +11,7 @@ use crate::kit::*;
 in_both_dimensions!(
     a_bullet_turns_a_door_unless_its_limit_is_in_the_way,
     newtons_cradle_clicks_on,
+    a_cradle_whose_balls_touch_keeps_swinging,
     a_thrown_chain_stays_whole_and_inside,
     joined_bodies_meet_only_if_asked_to,
     a_motor_stalls_against_a_wall,
@@ -49,6 +50,20 @@ fn newtons_cradle_clicks_on<D: Dimension>() {
     run(&mut world, 2.0 * period);
     balls.into_iter().for_each(|(bob, place)| assert_near(world[bob].position(), place, 5e-3));
     assert_close(world.energy(), energy, 1e-6);
+}
+
+fn a_cradle_whose_balls_touch_keeps_swinging<D: Dimension>() {
+    let mut world = falling::<D>();
+    for number in 0..5 {
+        let top = xy::<D>(0.2 * f64::from(number), 0.0);
+        let place = top + if number < 2 { xy::<D>(-0.6, -0.8) } else { xy::<D>(0.0, -1.0) };
+        let bob = add(&mut world, ball(0.1, 0.0, 0.0).at(place).mass(1.0));
+        join(&mut world, Joint::rod(bob, None, place, top));
+    }
+    let energy = world.energy();
+    film(&mut world, 20.0, |_| ());
+    // Of the two balls' fall by 0.2.
+    assert_close(world.energy(), energy, 2e-3 * 0.4 * G);
 }
 
 fn a_thrown_chain_stays_whole_and_inside<D: Dimension>() {

@@ -13,6 +13,15 @@ in_both_dimensions!(
 
 const SIDE: f64 = 8.0;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Trees,
+    /// One tree of hinges, ball joints and welds.
+    Ragdoll,
+    /// It also has motors and loops.
+    Tangle,
+}
+
 fn pick(random: &mut Random, count: usize) -> usize {
     random.between(0.0, count as f64) as usize
 }
@@ -22,31 +31,33 @@ fn random_joint<D: Dimension>(
     world: &World<D>,
     a: BodyId,
     b: Option<BodyId>,
-    is_powered: bool,
+    kind: Kind,
 ) -> Joint<D> {
     let from = world[a].position();
     let to = b.map_or(from + random.vector(0.6), |b| world[b].position());
     let (anchor, axis): (D::Vector, D::Vector) = ((from + to) * 0.5, random.vector(1.0));
     let (limit, bounce) = (random.between(0.1, 1.0), [0.0, 0.5, 1.0][pick(random, 3)]);
-    let mut joint = match pick(random, 8) {
-        0 => return Joint::weld(a, b, anchor),
-        1 => return Joint::rod(a, b, from + random.vector(0.1), to),
-        2 => return Joint::rope(a, b, from, to).restitution(bounce),
-        3 => return Joint::spring(a, b, from, to).stiffness(random.between(1.0, 500.0)),
-        4 if D::AXES == 3 => return pin(a, b, anchor).cone(limit).twist(-limit, limit).friction(bounce),
-        5 => Joint::slider(a, b, axis).limits(-0.3 * limit, 0.3 * limit),
-        6 => Joint::wheel(a, b, from, axis).limits(-0.2, 0.2).stiffness(200.0).damping(bounce),
-        _ if D::AXES == 3 => Joint::hinge(a, b, anchor).axis(axis).limits(-2.0 * limit, limit),
-        _ => Joint::hinge(a, b, anchor).limits(-2.0 * limit, limit),
-    };
-    if is_powered && pick(random, 2) == 0 {
+    let mut joint =
+        match if kind == Kind::Ragdoll { [0, 4, 4, 7, 7][pick(random, 5)] } else { pick(random, 8) } {
+            0 => return Joint::weld(a, b, anchor),
+            1 => return Joint::rod(a, b, from + random.vector(0.1), to),
+            2 => return Joint::rope(a, b, from, to).restitution(bounce),
+            3 => return Joint::spring(a, b, from, to).stiffness(random.between(1.0, 500.0)),
+            4 if D::AXES == 3 => return pin(a, b, anchor).cone(limit).twist(-limit, limit).friction(bounce),
+            5 => Joint::slider(a, b, axis).limits(-0.3 * limit, 0.3 * limit),
+            6 => Joint::wheel(a, b, from, axis).limits(-0.2, 0.2).stiffness(200.0).damping(bounce),
+            _ if D::AXES == 3 => Joint::hinge(a, b, anchor).axis(axis).limits(-2.0 * limit, limit),
+            _ => Joint::hinge(a, b, anchor).limits(-2.0 * limit, limit),
+        };
+    if kind == Kind::Tangle && pick(random, 2) == 0 {
         joint = joint.motor(random.between(-10.0, 10.0), random.between(0.0, 50.0)).break_force(2000.0);
     }
     joint.restitution(bounce).friction([0.0, 0.3][pick(random, 2)])
 }
 
-/// Each body is joined to an earlier one, to the world or to nothing. A `tangle` also has motors and loops.
-fn mechanisms<D: Dimension>(seed: u64, is_tangle: bool) -> World<D> {
+/// Each body is joined to an earlier one, to the world or to nothing.
+fn mechanisms<D: Dimension>(seed: u64, kind: Kind) -> World<D> {
+    let is_tangle = kind == Kind::Tangle;
     let (mut world, mut random, mut bodies) = (falling::<D>(), Random(seed), Vec::new());
     add(&mut world, enclosure(D::Vector::splat(SIDE)).friction(0.5));
     let speed = [1.0, 10.0, 60.0][seed as usize % 3];
@@ -65,8 +76,8 @@ fn mechanisms<D: Dimension>(seed: u64, is_tangle: bool) -> World<D> {
         let body = add(&mut world, body.friction(random.between(0.0, 0.8)));
         for _ in 0..1 + usize::from(is_tangle && pick(&mut random, 3) == 0) {
             let other = bodies.get(bodies.len().wrapping_sub(1 + pick(&mut random, 3))).copied();
-            if pick(&mut random, 5) > 0 && (other.is_some() || is_tangle) {
-                let joint = random_joint(&mut random, &world, body, other, is_tangle);
+            if (pick(&mut random, 5) > 0 || kind == Kind::Ragdoll) && (other.is_some() || is_tangle) {
+                let joint = random_joint(&mut random, &world, body, other, kind);
                 join(&mut world, joint);
             }
         }
@@ -76,8 +87,8 @@ fn mechanisms<D: Dimension>(seed: u64, is_tangle: bool) -> World<D> {
 }
 
 fn random_trees_hold_and_gain_no_energy<D: Dimension>() {
-    for seed in 0..40 {
-        let mut world = mechanisms::<D>(seed, false);
+    for (seed, kind) in (0..120).zip([Kind::Trees, Kind::Ragdoll].into_iter().cycle()) {
+        let mut world = mechanisms::<D>(seed, kind);
         let energy = world.energy();
         for _ in 0..180 {
             let report = world.step(DT).unwrap();
@@ -101,7 +112,7 @@ fn random_trees_hold_and_gain_no_energy<D: Dimension>() {
 
 fn random_tangles_stay_finite_and_inside<D: Dimension>() {
     for seed in 0..24 {
-        let mut world = mechanisms::<D>(seed, true);
+        let mut world = mechanisms::<D>(seed, Kind::Tangle);
         // No motor does more work than its force times its speed.
         let most = 2.0 * world.energy() + 500.0 * 2.0 * world.joints().count() as f64;
         for _ in 0..120 {
@@ -114,8 +125,11 @@ fn random_tangles_stay_finite_and_inside<D: Dimension>() {
 
 fn copies_and_snapshots_go_on_with_the_same_bits<D: Dimension>() {
     let mut reused = World::<D>::new();
-    for seed in 0..12 {
-        let mut world = mechanisms::<D>(seed, seed % 2 == 0);
+    for seed in 0..20 {
+        let mut world = mechanisms::<D>(
+            seed,
+            [Kind::Tangle, Kind::Trees, Kind::Ragdoll, Kind::Ragdoll][seed as usize % 4],
+        );
         world.set_method(
             [Method::Predict, Method::Predict, Method::Correct, Method::Predict, Method::Spring]
                 [seed as usize % 5],

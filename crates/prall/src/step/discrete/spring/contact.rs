@@ -11,7 +11,7 @@ use super::touch::contact_of;
 use super::tuning::lightness;
 use crate::body::{Flags, Material};
 use crate::broad::{NONE, Relation};
-use crate::math::{Angular, Dimension, Image, Inertia, Vector};
+use crate::math::{Angular, Dimension, Image, Inertia, Twist, Vector};
 use crate::response::{Rigid, Touch, split};
 use crate::sort::Sort;
 use crate::step::culling::Culling;
@@ -28,7 +28,7 @@ impl<D: Dimension> Discrete<D> {
         state: &mut State<D>,
         culling: &mut Culling<D>,
         ([index, other], image): ([u32; 2], Image),
-        substep: &mut Substep,
+        substep: &mut Substep<D>,
         work: &mut StepWorkspace<D>,
         handler: &mut Option<Handler>,
     ) {
@@ -106,7 +106,7 @@ fn measure_depths<'a, D: Dimension>(
     spring: &[PairManifold<D>],
     touches: &[Touch<D>],
     slack: f64,
-    substep: &Substep,
+    substep: &Substep<D>,
     depths: &'a mut Vec<Depths>,
 ) -> &'a [Depths] {
     let (movers, pressing) = (state.movers(spring[0].pair), pressing(state, spring[0].pair));
@@ -132,7 +132,7 @@ fn kick<D: Dimension>(
     spring: &[PairManifold<D>],
     touches: &mut Vec<Touch<D>>,
     depths: &mut Vec<Depths>,
-    substep: &mut Substep,
+    substep: &mut Substep<D>,
 ) -> bool {
     let (PairManifold { pair, size, geometry, .. }, length) = (spring[0], substep.tuning.substep);
     let gap = spring.iter().map(|manifold| manifold.gap).fold(f64::INFINITY, f64::min);
@@ -207,13 +207,20 @@ pub(super) fn set_movers<D: Dimension>(
     culling: &mut Culling<D>,
     pair: Pair,
     movers: [Rigid<D>; 2],
-    substep: &mut Substep,
+    substep: &mut Substep<D>,
 ) {
     for (index, mover) in pair.bodies.into_iter().zip(movers) {
         if state.bodies[index].is_dynamic() {
             fly_to(state, culling, index, state.now);
-            (state.bodies[index].path.velocity, state.bodies[index].spin) = (mover.velocity, mover.spin);
-            relaunch(state, index);
+            let body = &mut state.bodies[index];
+            let change =
+                Twist { linear: mover.velocity - body.path.velocity, angular: mover.spin - body.spin };
+            (body.path.velocity, body.spin) = (mover.velocity, mover.spin);
+            if body.is_linked() {
+                substep.kicks.push((index, change));
+            } else {
+                relaunch(state, index);
+            }
             let speed = state.bodies[index].path.top_speed(state.step_end - state.now);
             substep.top_speed = substep.top_speed.max(speed);
         }

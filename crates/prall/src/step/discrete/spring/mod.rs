@@ -11,14 +11,15 @@ mod tuning;
 
 use self::tuning::Tuning;
 use super::correct::are_present;
-use super::flight::{begin_flight, is_astir, land_all, slot_numbers};
+use super::flight::{begin_flight, fly_to, is_astir, land_all, slot_numbers};
 use super::passing::{look_at_sensor, may_sense};
 use super::search::{Search, find_close_pairs, for_each_wall_near};
 use super::{Discrete, StepWorkspace};
 use crate::broad::{NONE, Relation};
-use crate::math::{Dimension, Image, Vector};
+use crate::math::{Dimension, Image, Twist, Vector};
 use crate::sort::Sort;
 use crate::step::culling::Culling;
+use crate::step::mechanism::Mechanisms;
 use crate::step::state::{Handler, PairManifold, State};
 use crate::tolerance::CONTACT_GAP;
 
@@ -31,6 +32,7 @@ pub(super) struct Workspace<D: Dimension> {
     depths: Vec<law::Depths>,
     /// The contacts with that surface that go on.
     kept: Vec<u32>,
+    kicks: Vec<(u32, Twist<D>)>,
 }
 
 /// A close pair.
@@ -46,11 +48,13 @@ struct Watch {
 }
 
 /// The substep under way.
-struct Substep {
+struct Substep<D: Dimension> {
     tuning: Tuning,
     is_first: bool,
     /// No body's centre is faster, until the next kick.
     top_speed: f64,
+    /// What it has added to the motion of links, and their joints have not answered yet.
+    kicks: Vec<(u32, Twist<D>)>,
 }
 
 impl<D: Dimension> Discrete<D> {
@@ -58,6 +62,7 @@ impl<D: Dimension> Discrete<D> {
         &mut self,
         state: &mut State<D>,
         culling: &mut Culling<D>,
+        mechanisms: &mut Mechanisms<D>,
         work: &mut StepWorkspace<D>,
         handler: &mut Option<Handler>,
     ) {
@@ -68,8 +73,9 @@ impl<D: Dimension> Discrete<D> {
                 top_speed = top_speed.max(state.bodies[index].path.top_speed(state.step));
             }
         }
-        let tuning = self.tune_springs(state);
-        let mut substep = Substep { tuning, is_first: true, top_speed };
+        let tuning = self.tune_springs(state, mechanisms);
+        let mut substep =
+            Substep { tuning, is_first: true, top_speed, kicks: std::mem::take(&mut work.springs.kicks) };
         let mut watches = std::mem::take(&mut work.springs.watches);
         let (mut travelled, mut skin) = (0.0, 0.0);
 
@@ -93,11 +99,34 @@ impl<D: Dimension> Discrete<D> {
                     self.push_apart(state, culling, (watch.bodies, watch.image), &mut substep, work, handler);
                 }
             }
+            pass_kicks_on(state, culling, mechanisms, &mut substep);
             substep.is_first = false;
         }
-        work.springs.watches = watches;
+        (work.springs.watches, work.springs.kicks) = (watches, substep.kicks);
         land_all(state, culling);
     }
+}
+
+/// Has the joints answer the substep's kicks.
+fn pass_kicks_on<D: Dimension>(
+    state: &mut State<D>,
+    culling: &mut Culling<D>,
+    mechanisms: &mut Mechanisms<D>,
+    Substep { kicks, top_speed, .. }: &mut Substep<D>,
+) {
+    while let Some(seat) = kicks.first().and_then(|kick| mechanisms.seat(kick.0)) {
+        let mechanism = mechanisms.get_mut(seat.slot);
+        for (index, change) in mechanism.answer_kicks(state, kicks) {
+            if is_astir(state, index) {
+                fly_to(state, culling, index, state.now);
+                let body = &mut state.bodies[index];
+                (body.path.velocity, body.spin) =
+                    (body.path.velocity + change.linear, body.spin + change.angular);
+                *top_speed = top_speed.max(body.path.top_speed(state.step_end - state.now));
+            }
+        }
+    }
+    kicks.clear();
 }
 
 fn list_watches<D: Dimension>(

@@ -21,7 +21,7 @@ impl<D: Dimension> Discrete<D> {
         culling: &mut Culling<D>,
         (spring, touches): (&[PairManifold<D>], &[Touch<D>]),
         stride: f64,
-        substep: &mut Substep,
+        substep: &mut Substep<D>,
         handler: &mut Option<Handler>,
     ) -> Option<u32> {
         let (manifold, pair) = (&spring[0], spring[0].pair);

@@ -4,6 +4,7 @@ use crate::body::{BodyState, Flags};
 use crate::math::{Dimension, Vector};
 use crate::step::discrete::Discrete;
 use crate::step::discrete::flight::slot_numbers;
+use crate::step::mechanism::Mechanisms;
 use crate::step::state::State;
 use crate::tolerance::{
     MOST_SPRING_SUBSTEPS, SPRING_DEPTH, SPRING_PHASE, SPRING_RELAXATION, SPRING_SAG, SPRING_SURPLUS,
@@ -41,7 +42,7 @@ fn is_sprung<D: Dimension>(body: &BodyState<D>) -> bool {
 
 impl<D: Dimension> Discrete<D> {
     /// For bodies that have their paths for the step. It counts those that are too fast for their springs.
-    pub(super) fn tune_springs(&mut self, state: &mut State<D>) -> Tuning {
+    pub(super) fn tune_springs(&mut self, state: &mut State<D>, mechanisms: &Mechanisms<D>) -> Tuning {
         let bodies = || state.bodies.iter().map(|(_, body)| body);
         let driving = bodies().filter(|body| !body.is_dynamic() && !body.is_sensor());
         let driving = driving.map(|body| body.path.velocity.length()).fold(0.0, f64::max);
@@ -49,13 +50,15 @@ impl<D: Dimension> Discrete<D> {
         let speed = |body: &BodyState<D>| body.path.top_speed(step) + body.swing() + driving;
 
         let (mut lightest, mut needed, mut reach, mut count) = ([0.0_f64; 2], 0.0_f64, 0.0, 0.0_f64);
-        for body in bodies().filter(|body| is_sprung(body)) {
+        for (index, body) in state.bodies.iter().filter(|(_, body)| is_sprung(body)) {
             let (own, size) = (lightness(body), body.shape.least_thickness());
             lightest = [lightest[0].max(own), lightest[1].max(lightest[0].min(own))];
             // A spring of frequency ω is pressed in by speed / ω, and sags by acceleration / ω².
             let frequency = speed(body) / (SPRING_DEPTH * size);
             let bearing = body.free_acceleration(state.gravity).length() / (SPRING_SAG * size);
-            needed = needed.max(body.mass * bearing.max(frequency * frequency));
+            // One link may have to stop its whole mechanism.
+            let mass = mechanisms.seat(index).map_or(body.mass, |seat| mechanisms.get(seat.slot).mass());
+            needed = needed.max(mass * bearing.max(frequency * frequency));
             (reach, count) = (reach + f64::from(body.reach), count + 1.0);
         }
         let lightest = lightest[0] + lightest[1];

@@ -17,6 +17,9 @@ pub(super) struct Softness {
     pub push_rate: f64,
     pub push_limit: f64,
     pub mass_scale: f64,
+    /// Whether the points of a manifold share one stiffness. Close together on a light link they would else be
+    /// stiffer at rest than a sweep can make them, and a heavy load would rock there; see `CONTACT_PHASE`.
+    pub is_shared: bool,
 }
 
 impl<'a, D: Dimension> Batch<'a, D> {
@@ -203,13 +206,21 @@ impl<'a, D: Dimension> Batch<'a, D> {
     ) -> f64x4<S> {
         let (response, zero) = (self.response(simd), f64x4::splat(simd, 0.0));
         let (mut speed, mut total, mut load) = (pairs.relative().dot(response.normal()), zero, zero);
+        let mut push_rate = f64x4::splat(simd, -softness.push_rate);
+        if SOFT && TURNS && softness.is_shared && self.points.len() > 1 {
+            let mut masses = zero;
+            for point in &*self.points {
+                masses += point.mass.load(simd);
+            }
+            push_rate /= larger(masses * response.inverse_effective_mass(), f64x4::splat(simd, 1.0));
+        }
         for point in 0..self.points.len() {
             let Point { mass, impulse, gap, .. } = &self.points[point];
             let (gap, before) = (gap.load(simd), impulse.load(simd));
             // A point that does not touch yet may close its gap, and no more.
             let (open, closing) = (gap.simd_gt(zero), gap * -softness.per_substep);
             let fastest = self.head.size.load(simd) * softness.push_limit;
-            let parting = if SOFT { smaller(gap * -softness.push_rate, fastest) } else { zero };
+            let parting = if SOFT { smaller(gap * push_rate, fastest) } else { zero };
             let mut lack = open.select(closing, parting) - speed;
             if TURNS {
                 lack -= turning(self.levers_at(simd, point), pairs);

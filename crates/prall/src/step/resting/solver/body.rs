@@ -6,16 +6,7 @@ use crate::body::Friction;
 pub(in crate::step) use crate::math::Twist;
 use crate::math::wide::{Spins, Vectors, Wide, each_lane};
 use crate::math::{Dimension, Inertia, Vector};
-
-/// What the substeps change.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::step) struct SolverBody<D: Dimension> {
-    pub velocity: Twist<D>,
-    /// Since the step's start.
-    pub travel: Twist<D>,
-    /// The velocity before this substep.
-    pub before: Twist<D>,
-}
+pub(in crate::step) use crate::step::state::SolverBody;
 
 /// What stays the same for a body throughout the step.
 #[derive(Clone, Copy, Debug)]

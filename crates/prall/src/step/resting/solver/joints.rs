@@ -1,9 +1,8 @@
 //! The mechanisms of an island. Their joints are solved between the sweeps over its contacts.
 
-use super::body::{SolverBody, Twist};
+use super::body::SolverBody;
 use crate::math::Dimension;
-use crate::step::mechanism::{Mechanism, Mechanisms};
-use crate::step::state::State;
+use crate::step::mechanism::{Mechanism, Mechanisms, Solved};
 
 pub(in crate::step) struct Joined<'a, D: Dimension> {
     pub mechanisms: &'a mut Mechanisms<D>,
@@ -20,55 +19,14 @@ impl<D: Dimension> Joined<'_, D> {
         self.slots.iter().map(|&slot| self.mechanisms.get(slot))
     }
 
-    /// The links start from their mechanisms' velocities, since those see to their tumbling themselves.
-    pub(super) fn load(&mut self, state: &State<D>, bodies: &mut [SolverBody<D>]) {
-        self.exchange(
-            bodies,
-            |mechanism| mechanism.join_solver(state),
-            |body, _| body.before = body.velocity,
-        );
-    }
-
-    pub(super) fn warm_start(&mut self, bodies: &mut [SolverBody<D>], substep: f64) {
-        self.exchange(bodies, |mechanism| mechanism.warm_start(substep), |_, _| ());
-    }
-
-    /// The bodies have moved in this substep already, and get the way that the joints add.
-    pub(super) fn solve_substep(&mut self, bodies: &mut [SolverBody<D>], substep: f64) {
-        self.exchange(bodies, Mechanism::solve_substep, |body, change| {
-            body.travel = body.travel + change * substep
-        });
-    }
-
-    pub(super) fn end_substeps(&mut self, bodies: &mut [SolverBody<D>]) {
-        self.exchange(bodies, Mechanism::end_substeps, |_, _| ());
-    }
-
-    /// After the contacts have changed the velocities once more.
-    pub(super) fn correct(&mut self, bodies: &mut [SolverBody<D>]) {
-        self.exchange(bodies, Mechanism::correct_velocities, |_, _| ());
-    }
-
-    /// Lends each mechanism its bodies' velocities to `work` on. `follow` is told what that has changed for each body.
+    /// Has each mechanism do its part of the solver's work on these `bodies`.
     #[inline]
-    fn exchange(
+    pub(super) fn each(
         &mut self,
         bodies: &mut [SolverBody<D>],
-        work: impl Fn(&mut Mechanism<D>),
-        follow: impl Fn(&mut SolverBody<D>, Twist<D>),
+        work: impl Fn(&mut Mechanism<D>, &mut Solved<D>),
     ) {
-        let origin = Twist { linear: self.origin, ..Twist::default() };
-        for &slot in self.slots {
-            let mechanism = self.mechanisms.get_mut(slot);
-            for (index, velocity) in mechanism.velocities_mut() {
-                *velocity = bodies[self.places[index as usize] as usize].velocity + origin;
-            }
-            work(mechanism);
-            for (index, velocity) in mechanism.velocities_mut() {
-                let body = &mut bodies[self.places[index as usize] as usize];
-                let before = std::mem::replace(&mut body.velocity, *velocity - origin);
-                follow(body, body.velocity - before);
-            }
-        }
+        let mut solved = Solved { bodies, places: self.places, origin: self.origin };
+        self.slots.iter().for_each(|&slot| work(self.mechanisms.get_mut(slot), &mut solved));
     }
 }

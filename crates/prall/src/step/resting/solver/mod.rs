@@ -29,6 +29,7 @@ use crate::math::simd::dispatch;
 use crate::math::wide::lane_of;
 use crate::math::{Dimension, Vector};
 use crate::parallel::Team;
+use crate::step::mechanism::Mechanism;
 use crate::step::state::{Contacts, State};
 use crate::tolerance::{
     BLOW, CONTACT_DAMPING, CONTACT_PHASE, DEFLECTION_COST, DIRECT_BODIES, DIRECT_SUBSTEPS, PUSH_OUT,
@@ -120,7 +121,7 @@ impl<D: Dimension> Solver<D> {
             Strain { weight, ..dispatch!(simd => part.assemble(simd, state)) }
         };
         let strain = self.sweep(team, load, Strain::with);
-        joined.load(state, &mut self.bodies);
+        joined.each(&mut self.bodies, |mechanism, solved| mechanism.join_solver(state, solved));
         strain
     }
 
@@ -155,7 +156,9 @@ impl<D: Dimension> Solver<D> {
         let mut substeps = self.substeps_needed(&strain, edges, step, before);
         self.run(team, joined, step, substeps, &strain, is_pressed);
         for _ in 0..RETRIES {
-            if strain.approach == 0.0 || substeps == *SUBSTEPS.end() || !self.is_overrun(substeps) {
+            // Joints that come taut are a blow too, which no contact sees coming.
+            let may_be_struck = strain.approach > 0.0 || !joined.slots.is_empty();
+            if !may_be_struck || substeps == *SUBSTEPS.end() || !self.is_overrun(substeps) {
                 break;
             }
             substeps = (2 * substeps).min(*SUBSTEPS.end());
@@ -163,6 +166,7 @@ impl<D: Dimension> Solver<D> {
             self.run(team, joined, step, substeps, &strain, is_pressed);
         }
         self.rebound(team, joined, step);
+        joined.each(&mut self.bodies, Mechanism::end_substeps);
         (strain, substeps)
     }
 
@@ -239,23 +243,24 @@ impl<D: Dimension> Solver<D> {
             push_rate: CONTACT_PHASE / (damped * substep),
             push_limit: PUSH_OUT / step,
             mass_scale: CONTACT_PHASE * damped / (1.0 + CONTACT_PHASE * damped),
+            is_shared: !joined.slots.is_empty(),
         };
 
-        joined.warm_start(&mut self.bodies, substep);
-        for done in 0..=substeps {
+        // The sweep that comes when so many substeps are `done`.
+        let pass = |solver: &mut Self, done: u8, ends: bool, begins: bool| {
             let work = |RegionView { region: Region { rows, .. }, bodies, traits, .. }: RegionView<D>,
                         visit| {
-                if visit != Visit::After && done == 0 {
+                if ends && visit != Visit::After && done == 0 {
                     dispatch!(simd => for mut batch in rows.batches() {
                         batch.warm_start(simd, bodies, substep, limit);
                     });
-                } else if visit != Visit::After {
+                } else if ends && visit != Visit::After {
                     let limit = if done < substeps { limit } else { kept };
                     dispatch!(simd => for mut batch in rows.batches() {
                         batch.relax(simd, bodies, &soft, limit);
                     });
                 }
-                if visit == Visit::Before || done == substeps {
+                if visit == Visit::Before || !begins {
                     return;
                 }
                 if visit == Visit::Only && done == 0 {
@@ -271,12 +276,20 @@ impl<D: Dimension> Solver<D> {
                     bodies.iter_mut().for_each(|body| body.advance(substep));
                 }
             };
-            self.sweep(team, work, |(), ()| ());
-            if done < substeps {
-                joined.solve_substep(&mut self.bodies, substep);
-            }
+            solver.sweep(team, work, |(), ()| ());
+        };
+        if joined.slots.is_empty() {
+            return (0..=substeps).for_each(|done| pass(self, done, true, done < substeps));
         }
-        joined.end_substeps(&mut self.bodies);
+        // The joints answer both sweeps of a substep. Else a light link would hide the load on it from the second,
+        // and that load would sway for ever; see `CONTACT_PHASE`.
+        joined.each(&mut self.bodies, |mechanism, solved| mechanism.warm_start(solved, substeps));
+        for done in 0..substeps {
+            pass(self, done, done == 0, true);
+            joined.each(&mut self.bodies, Mechanism::solve_substep);
+            pass(self, done + 1, true, false);
+            joined.each(&mut self.bodies, Mechanism::correct_velocities);
+        }
     }
 
     /// Merges what `measure` makes of each body and its place, in an order that no thread count changes.
@@ -294,6 +307,21 @@ impl<D: Dimension> Solver<D> {
             })
         };
         self.sweep(team, work, merge)
+    }
+
+    /// Whether any contact has pushed or overlaps, by more than this share of its size in the `step`.
+    pub fn is_pressed(&self, share: f64, step: f64) -> bool {
+        self.regions().iter().any(|Region { rows, .. }| {
+            let mut points = rows.points.iter();
+            rows.heads.iter().zip(&rows.totals).any(|(head, total)| {
+                points.by_ref().take(head.points.into()).any(|point| {
+                    (0..usize::from(head.lanes)).filter(|&lane| point.mass.0[lane] > 0.0).any(|lane| {
+                        let push = total.0[lane] / point.mass.0[lane] * step;
+                        push.max(-point.gap.0[lane]) > share * head.size.0[lane]
+                    })
+                })
+            })
+        })
     }
 
     /// Keeps the forces and gaps for the next step. Gives the work that the contacts' springs have given back

@@ -10,6 +10,7 @@ use crate::math::simd::dispatch;
 use crate::math::wide::Four;
 use crate::math::{Dimension, larger};
 use crate::parallel::Team;
+use crate::step::mechanism::Mechanism;
 use crate::tolerance::{REBOUND_SWEEPS, THRIFTY_BODIES};
 
 /// A contact that has taken a blow, or its first touch.
@@ -98,7 +99,7 @@ impl<D: Dimension> Solver<D> {
                 dispatch!(simd => rows.sweep_rebound(simd, bodies, all));
             };
             self.sweep(team, work, |(), ()| ());
-            joined.correct(&mut self.bodies);
+            joined.each(&mut self.bodies, Mechanism::correct_velocities);
         }
     }
 
