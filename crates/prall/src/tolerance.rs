@@ -569,8 +569,8 @@ pub const CHORD_MENDINGS: usize = 5;
 pub const MENDING_SOFTNESS: f64 = 1e-3;
 /// Lively contacts carry nothing while their push and their overlap are under this share of r in a step.
 pub const UNPRESSED: f64 = 1e-5;
-/// A skeleton is factored anew when a link has turned by this angle.
-pub const STALE_FACTORS: f64 = 0.05;
+/// A skeleton is factored anew when a link has turned by this angle: as a rule, and in a pile.
+pub const STALE_FACTORS: [f64; 2] = [0.004, 0.05];
 /// The share of its spin that counts for a wheel in the plane, where the angle only bounds the searches.
 pub const CENTRED_LEVERAGE: f64 = SEGMENT_ANGLE / STEADY_ANGLE;
 

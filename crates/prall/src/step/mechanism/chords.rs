@@ -24,7 +24,7 @@ impl<D: Dimension> Mechanism<D> {
             (state.step_end - state.now, self.widest_chord(), self.segment.is_piled);
         let Some((skeleton, mut parts)) = self.skeleton_with_parts() else { return false };
         let [gap, bend] = skeleton.load(&mut parts, state, span);
-        let rate = skeleton.swing_rate(parts.links, is_piled);
+        let rate = skeleton.swing_rate(&parts);
         let is_open = if is_piled { gap > PILED_OPEN } else { gap.max(bend) > WIDE_OPEN };
         self.ledger.is_closing = gap.max(bend) > WIDE_OPEN;
         !is_open && rate * span <= widest

@@ -5,7 +5,7 @@ use crate::joint::Reaction;
 use crate::math::{Angular, Dimension, Each, Inertia, Rotation, Vector, larger, shortest};
 use crate::step::mechanism::assembly::Gauge;
 use crate::step::mechanism::axis::Axis;
-use crate::step::mechanism::link::{Link, Tie};
+use crate::step::mechanism::link::Tie;
 use crate::step::mechanism::segment::{arm_rate, credit};
 use crate::step::state::State;
 
@@ -58,7 +58,7 @@ impl<D: Dimension> Skeleton<D> {
     }
 
     /// After that, how fast the links turn.
-    pub fn swing_rate(&self, links: &[Link<D>], is_piled: bool) -> f64 {
+    pub fn swing_rate(&self, Parts { links, is_piled, .. }: &Parts<D>) -> f64 {
         let spin = |link: usize| (links[link].velocity + links[link].drift + links[link].nudge).angular;
         if D::AXES == 2 || !is_piled {
             let rates = self.bones.iter().map(|bone| spin(bone.link).magnitude() * links[bone.link].leverage);

@@ -16,7 +16,7 @@ use super::link::Link;
 use super::pivoting::Freedom;
 use super::substeps::{Course, Solved, Substeps};
 use crate::math::{Angular, Dimension, Each, Inertia, Rotation, Twist, Vector, larger};
-use crate::tolerance::{CHORD_MENDINGS, RESTING_JOINT_PRECISION, STALE_FACTORS};
+use crate::tolerance::{CHORD_MENDINGS, STALE_FACTORS};
 
 #[derive(Debug)]
 pub(super) struct Skeleton<D: Dimension> {
@@ -35,6 +35,7 @@ pub(super) struct Parts<'a, D: Dimension> {
     freedoms: &'a mut [Freedom],
     pub substeps: Substeps,
     pub step: f64,
+    is_piled: bool,
 }
 
 impl<D: Dimension> Mechanism<D> {
@@ -42,7 +43,7 @@ impl<D: Dimension> Mechanism<D> {
     pub(super) fn skeleton_with_parts(&mut self) -> Option<(&mut Skeleton<D>, Parts<'_, D>)> {
         let Self { skeleton, bodies, links, axes, system, segment, .. } = self;
         let (freedoms, substeps, step) = (&mut system.freedoms[..], segment.substeps, segment.step);
-        Some((skeleton.as_mut()?, Parts { bodies, links, axes, freedoms, substeps, step }))
+        Some((skeleton.as_mut()?, Parts { bodies, links, axes, freedoms, substeps, step, is_piled: segment.is_piled }))
     }
 
     /// The same if that has the substeps.
@@ -107,9 +108,9 @@ impl<D: Dimension> Skeleton<D> {
     pub fn solve_substep(&mut self, parts: &mut Parts<D>, solved: &mut Solved<D>) {
         self.solve_velocities::<true>(parts, solved);
         let turn = self.follow_chords(parts, solved, parts.substeps.length);
-        // At the end, the rows of a turn must be right to the square of that angle.
-        let is_last = D::AXES == 3 && parts.substeps.left() == 0.0;
-        if turn > if is_last { RESTING_JOINT_PRECISION.sqrt() } else { STALE_FACTORS } {
+        // At the end, the rows of a turn in space must be right to the square of that angle.
+        let is_rough = parts.is_piled && !(D::AXES == 3 && parts.substeps.left() == 0.0);
+        if turn > STALE_FACTORS[usize::from(is_rough)] {
             self.measure_turns(parts, solved);
         }
         self.tune_dampers();
@@ -126,7 +127,7 @@ impl<D: Dimension> Skeleton<D> {
             if !self.mend_poses(solved) {
                 break;
             }
-            if self.follow_chords(parts, solved, 0.0) > RESTING_JOINT_PRECISION.sqrt() {
+            if self.follow_chords(parts, solved, 0.0) > STALE_FACTORS[0] {
                 self.measure_turns(parts, solved);
             }
         }
