@@ -181,13 +181,18 @@ impl<D: Dimension> Mechanism<D> {
         for (link, &index) in self.links.iter_mut().zip(&self.bodies) {
             let body = &state.bodies[index];
             link.describe(body, state.gravity);
-            link.velocity = Twist { linear: body.velocity_at(state.now), angular: body.turn_at(state.now).1 };
+            let (rotation, spin) = body.turn_at(state.now);
+            link.pose = Pose { position: body.centre_at(state.now), rotation };
+            link.velocity = Twist { linear: body.velocity_at(state.now), angular: spin };
         }
         if !std::mem::replace(&mut self.knows_settings, true) {
             self.load_settings(state);
         }
-        self.unfold(state);
-        self.read_poses(state);
+        if state.bodies.wrap().is_some() {
+            self.unfold(state);
+            self.read_poses(state);
+        }
+        self.read_anchors(state);
         self.ledger = Ledger::open(self);
     }
 

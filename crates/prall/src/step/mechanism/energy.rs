@@ -97,7 +97,8 @@ impl<D: Dimension> Mechanism<D> {
     /// At a segment's start.
     pub(super) fn open_account(&mut self) {
         let springs = if self.segment.is_supported { 0.0 } else { self.spring_energy() };
-        (self.ledger.start, self.ledger.has_lost) = (self.kinetic_energy() + springs, false);
+        (self.ledger.start, self.ledger.loss, self.ledger.has_lost) =
+            (self.kinetic_energy() + springs, 0.0, false);
     }
 
     /// The kinetic energy that the links have earned, `elapsed` after the segment's start.

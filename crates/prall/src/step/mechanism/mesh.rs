@@ -45,7 +45,9 @@ impl<D: Dimension> Mechanism<D> {
         };
         self.load_impulses(terms.acting);
         for done in 1..=count as u32 {
-            self.begin_matrix();
+            if done == 1 || D::AXES == 3 || self.pins.is_empty() {
+                self.begin_matrix();
+            }
             for ((link, mobile), change) in
                 self.links.iter().zip(&self.system.mobiles).zip(&mut self.system.changes)
             {

@@ -10,7 +10,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::assembly::Mechanism;
+use super::assembly::{Gauge, Mechanism};
 use super::law::Law;
 use super::link::Link;
 use super::system::worse;
@@ -32,6 +32,36 @@ pub(super) enum Failure {
 }
 
 impl<D: Dimension> Mechanism<D> {
+    /// Takes it over `span` if it falls as one body without turning, as what was just dropped does. Its joints then carry
+    /// nothing.
+    pub(super) fn coast(&mut self, span: f64) -> bool {
+        let (velocity, gain) =
+            (self.links[0].velocity.linear, self.links[0].load.linear * (span / self.links[0].mass));
+        let is_alike = |link: &Link<D>| {
+            link.velocity == Twist { linear: velocity, angular: D::Spin::NONE }
+                && (link.load.linear * (span / link.mass) - gain).length() <= ROUND_OFF * gain.length()
+                && link.damping == [0.0; 2]
+        };
+        let is_closed =
+            |gauge: &Gauge<D>| (gauge.values * gauge.locked).length() <= JOINT_PRECISION * gauge.size;
+        if self.is_anchored()
+            || self.segment.is_supported
+            || self.traits.is_powered
+            || self.ledger.is_closing
+            || !self.links.iter().all(is_alike)
+            || !self.gauges.iter().all(is_closed)
+        {
+            return false;
+        }
+        for link in &mut self.links {
+            (link.mean.linear, link.velocity.linear) = (velocity + gain * 0.5, velocity + gain);
+            link.advance(span);
+        }
+        self.gauges.iter_mut().for_each(|gauge| gauge.forces = D::Vector::ZERO);
+        self.reactions.fill(Default::default());
+        true
+    }
+
     /// Leaves the links at the segment's end, and in the system the impulses of half the segment.
     pub(super) fn integrate(&mut self, span: f64) -> Result<(), Failure> {
         self.links.iter_mut().for_each(|link| link.mean = link.start_velocity);

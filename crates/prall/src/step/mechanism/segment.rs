@@ -92,7 +92,10 @@ impl<D: Dimension> Mechanism<D> {
         self.segment.is_strained |=
             self.ledger.is_closing && self.has_loops && self.is_driven() && !self.system.is_iterative;
         self.links.iter_mut().for_each(|link| link.given = link.velocity);
-        self.measure_rates();
+        // Only free rows need their rates in a net.
+        if !(self.system.is_iterative && self.axes.is_empty()) {
+            self.measure_rates();
+        }
         if !(self.segment.is_linearised
             || self.system.is_iterative
             || self.segment.is_strained
@@ -106,7 +109,8 @@ impl<D: Dimension> Mechanism<D> {
         }
         self.mark_start(state.now);
 
-        let span = if self.bend_chords(state, remaining) {
+        let coasts = self.coast(remaining);
+        let span = if coasts || self.bend_chords(state, remaining) {
             Some(remaining)
         } else {
             self.segment.course = Course::Linear;
@@ -126,7 +130,9 @@ impl<D: Dimension> Mechanism<D> {
         self.segment.is_linearised = false;
         self.segment.end = if span == remaining { self.horizon(state) } else { state.now + span };
         (self.segment.is_under_way, self.segment.is_last) = (true, self.segment.end == state.step_end);
-        self.close_account(span);
+        if !coasts {
+            self.close_account(span);
+        }
         state.log.strains += u64::from(self.segment.is_strained && !was_strained);
     }
 
@@ -151,7 +157,10 @@ impl<D: Dimension> Mechanism<D> {
             (link.start_pose, link.start_velocity, link.mean) = (link.pose, link.velocity, link.velocity);
             link.closing = Twist::default();
         }
-        for tie in &mut self.ties {
+        // A net has just been oriented, and needs no more.
+        for tie in
+            self.ties.iter_mut().take_while(|_| !self.system.is_iterative || self.segment.is_linearised)
+        {
             (tie.start_jacobian, tie.start_angle) = (tie.rows.jacobian, tie.angle);
         }
         for (gauge, block) in self.gauges.iter_mut().zip(&self.system.blocks) {

@@ -196,7 +196,8 @@ fn solve<D: Dimension>(
     let carrier = if only_hangs { Some(D::Vector::ZERO) } else { carrier_velocity(state, members, &island) };
     let carrier = carrier.filter(|_| !island.has_belt);
     let (origin, mut is_driven) = (carrier.unwrap_or_default(), carrier.is_none());
-    let mut joined = Joined { mechanisms, slots: &islands.joined, places: &islands.places, origin };
+    let mut joined =
+        Joined { mechanisms, slots: &islands.joined, places: &islands.places, origin, is_reversed: false };
     let (mut substeps, mut totals) = (0, Balance::default());
     loop {
         if edges.is_empty() {

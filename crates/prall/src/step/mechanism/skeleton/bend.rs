@@ -16,21 +16,17 @@ use crate::tolerance::{CLOSING, LOOP_SOFTNESS, RESTING_JOINT_PRECISION};
 const FEEBLE: f64 = 1e-12;
 
 /// A `Spin` here has one number for each row.
+// What an idle one needs comes first.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Bend<D: Dimension> {
     /// Some row resists, so it is in the factors.
     pub is_stiff: bool,
     /// It has nothing but limits and is within them, so it needs no laws.
     is_idle: bool,
     is_passive: bool,
-    /// As in its [`Tie`].
-    frames: Frames<D>,
-    cone: Option<f64>,
+    /// See [`Tie::forgets_angles`].
     pub forgets_angles: bool,
-    across: DVec3,
-    /// The rows that are free come first: so many of the mechanism's axes, from this one on.
-    first_axis: usize,
-    free: usize,
 
     /// What the spin of the bone against its parent adds to each row's rate.
     gradients: [D::Spin; 3],
@@ -40,8 +36,6 @@ pub(super) struct Bend<D: Dimension> {
     /// In this substep, and in the earlier ones.
     pub impulses: D::Spin,
     totals: D::Spin,
-    /// Those of the contact solver's last substep.
-    pub forces: D::Vector,
 
     /// Each row's inverse effective mass, if it were alone, and its rate at the step's start.
     mobility: D::Spin,
@@ -56,6 +50,16 @@ pub(super) struct Bend<D: Dimension> {
     inverse: D::Inertia,
     /// What a solve is to add to their rates.
     lack: D::Spin,
+    /// The rows that are free come first: so many of the mechanism's axes, from this one on.
+    first_axis: usize,
+    free: usize,
+
+    /// Those of the contact solver's last substep.
+    pub forces: D::Vector,
+    /// As in its [`Tie`]. Without a cone, that is infinite.
+    frames: Frames<D>,
+    cone: f64,
+    across: DVec3,
 }
 
 impl<D: Dimension> Bend<D> {
@@ -68,7 +72,7 @@ impl<D: Dimension> Bend<D> {
             is_idle: false,
             is_passive: false,
             frames,
-            cone: None,
+            cone: f64::INFINITY,
             forgets_angles: false,
             across: DVec3::ZERO,
             first_axis,
@@ -93,7 +97,8 @@ impl<D: Dimension> Bend<D> {
 
     pub fn load_settings(&mut self, tie: &Tie<D>, axes: &[Axis]) {
         let axes = &axes[self.first_axis..][..self.free];
-        (self.frames, self.cone, self.forgets_angles) = (tie.frames, tie.cone, tie.forgets_angles);
+        (self.frames, self.cone, self.forgets_angles) =
+            (tie.frames, tie.cone.unwrap_or(f64::INFINITY), tie.forgets_angles);
         self.limits =
             [0, 1].each(|end| D::Spin::from_axles(|row| axes.get(row).map_or(0.0, |axis| axis.limits[end])));
         self.is_passive = self.free == Self::ROWS && axes.iter().all(Axis::is_passive);
@@ -105,7 +110,11 @@ impl<D: Dimension> Bend<D> {
         let [a, b] = ordered(links, sign).each(|link| (link.pose.rotation, link.velocity.angular));
         if D::AXES == 3 {
             self.frames.rest = if self.forgets_angles { a.0.inverse().after(b.0) } else { self.frames.rest };
-            self.across = self.cone.map_or(DVec3::ZERO, |cone| self.frames.heading([a, b], cone, span));
+            self.across = if self.cone.is_finite() {
+                self.frames.heading([a, b], self.cone, span)
+            } else {
+                DVec3::ZERO
+            };
         }
         self.measure(
             links.each(|link| link.pose.rotation),

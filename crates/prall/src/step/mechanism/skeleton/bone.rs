@@ -14,62 +14,65 @@ use crate::step::mechanism::sparse::Square;
 use crate::step::state::SolverBody;
 use crate::tolerance::RESTING_JOINT_PRECISION;
 
+// A heap's bones do not fit in the cache, so the fields are in the order of how often they are needed.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(super) struct Bone<D: Dimension> {
-    /// Among the mechanism's links, among the bones, and among the solver's bodies.
-    pub link: usize,
+    /// Among the bones, and among the solver's bodies.
     pub parent: usize,
     pub place: usize,
-    /// Its joint, the tie that holds the anchor, and 1 if it is link A there or else -1.
-    pub joint: u32,
-    pub tie: usize,
-    pub sign: f64,
-    /// The length that the joint's tolerances are shares of.
-    pub size: f64,
-
-    pub mass: f64,
-    pub inertia: D::Inertia,
-    pub inverse_inertia: D::Inertia,
-    pub damper: Damper<D>,
-
-    /// To the anchor from its own pivot and from its parent's: in their frames, at the chords' start, and now.
-    pub anchors: [D::Vector; 2],
-    pub start_arms: [D::Vector; 2],
-    pub arms: [D::Vector; 2],
-    pub levers: [Arm; 2],
-    factors: Factors<D>,
-    /// From the parent's anchor to its own, at the chords' start and now.
-    pub start_gap: D::Vector,
-    pub gap: D::Vector,
-    /// The joint's angle at the two ends of the chords.
-    pub angles: [f64; 2],
-    /// What its parent gave it in the contact solver's last substep, and what the joint did in all.
-    pub force: D::Vector,
-    pub reaction: Reaction<D>,
-    /// Since the step's start, and the turn when the skeleton was last measured in full.
-    pub shift: D::Vector,
-    pub rotation: D::Rotation,
-    pub measured_turn: D::Spin,
-
     pub velocity: Twist<D>,
-    /// The spin as the joints last left it.
-    pub steady_spin: D::Spin,
-    /// The rate that the gap is to have.
-    pub target: D::Vector,
-    /// What its parent gives it at the anchor: in this substep, and in the earlier ones.
-    pub impulse: D::Vector,
-    pub total: D::Vector,
-    /// The angular impulse that the solver misses in repeating a substep, since the arms have turned.
-    pub missed: D::Spin,
-
+    /// To the anchor from its own pivot and from its parent's.
+    pub arms: [D::Vector; 2],
+    factors: Factors<D>,
     /// What a solve is to add to the rate of the gap, and what pushes the link in it. The solve adds what the
     /// children pass on, and leaves in `push` the spin and the impulse of a fixed anchor.
     pub lack: D::Vector,
     pub push: Twist<D>,
     /// The change of the anchor's velocity and of the spin that it finds.
     pub change: Twist<D>,
+    /// What its parent gives it at the anchor in this substep.
+    pub impulse: D::Vector,
+    /// The spin as the joints last left it.
+    pub steady_spin: D::Spin,
+    pub damper: Damper<D>,
+
+    /// The rate that the gap is to have.
+    pub target: D::Vector,
+    /// The impulses of the earlier substeps.
+    pub total: D::Vector,
+    /// The angular impulse that the solver misses in repeating a substep, since the arms have turned.
+    pub missed: D::Spin,
+    /// From the parent's anchor to its own, at the chords' start and now.
+    pub start_gap: D::Vector,
+    pub gap: D::Vector,
+    pub start_arms: [D::Vector; 2],
+    pub levers: [Arm; 2],
+    /// Since the chords' start, and the turn when the skeleton was last measured in full.
+    pub shift: D::Vector,
+    pub rotation: D::Rotation,
+    pub measured_turn: D::Spin,
+    /// Among the mechanism's links.
+    pub link: usize,
+    pub mass: f64,
+    pub inertia: D::Inertia,
 
     pub bend: Option<Bend<D>>,
+
+    pub inverse_inertia: D::Inertia,
+    /// Its joint, the tie that holds the anchor, and 1 if it is link A there or else -1.
+    pub joint: u32,
+    pub tie: usize,
+    pub sign: f64,
+    /// The length that the joint's tolerances are shares of.
+    pub size: f64,
+    /// The arms in the frames of the two links.
+    pub anchors: [D::Vector; 2],
+    /// The joint's angle at the two ends of the chords.
+    pub angles: [f64; 2],
+    /// What its parent gave it in the contact solver's last substep, and what the joint did in all.
+    pub force: D::Vector,
+    pub reaction: Reaction<D>,
 }
 
 #[derive(Clone, Copy, Debug)]

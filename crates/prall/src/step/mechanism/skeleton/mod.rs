@@ -43,7 +43,10 @@ impl<D: Dimension> Mechanism<D> {
     pub(super) fn skeleton_with_parts(&mut self) -> Option<(&mut Skeleton<D>, Parts<'_, D>)> {
         let Self { skeleton, bodies, links, axes, system, segment, .. } = self;
         let (freedoms, substeps, step) = (&mut system.freedoms[..], segment.substeps, segment.step);
-        Some((skeleton.as_mut()?, Parts { bodies, links, axes, freedoms, substeps, step, is_piled: segment.is_piled }))
+        Some((
+            skeleton.as_mut()?,
+            Parts { bodies, links, axes, freedoms, substeps, step, is_piled: segment.is_piled },
+        ))
     }
 
     /// The same if that has the substeps.

@@ -12,6 +12,8 @@ pub(in crate::step) struct Joined<'a, D: Dimension> {
     pub places: &'a [u32],
     /// The solver's velocities are relative to this.
     pub origin: D::Vector,
+    /// Which way the last pass over the mechanisms went.
+    pub is_reversed: bool,
 }
 
 impl<D: Dimension> Joined<'_, D> {
@@ -19,7 +21,8 @@ impl<D: Dimension> Joined<'_, D> {
         self.slots.iter().map(|&slot| self.mechanisms.get(slot))
     }
 
-    /// Has each mechanism do its part of the solver's work on these `bodies`.
+    /// Has each mechanism do its part of the solver's work on these `bodies`. The passes go to and fro, so that each
+    /// begins with what the last has left in the cache.
     #[inline]
     pub(super) fn each(
         &mut self,
@@ -27,6 +30,10 @@ impl<D: Dimension> Joined<'_, D> {
         work: impl Fn(&mut Mechanism<D>, &mut Solved<D>),
     ) {
         let mut solved = Solved { bodies, places: self.places, origin: self.origin };
-        self.slots.iter().for_each(|&slot| work(self.mechanisms.get_mut(slot), &mut solved));
+        self.is_reversed = !self.is_reversed;
+        for place in 0..self.slots.len() {
+            let slot = self.slots[if self.is_reversed { self.slots.len() - 1 - place } else { place }];
+            work(self.mechanisms.get_mut(slot), &mut solved);
+        }
     }
 }
