@@ -57,7 +57,7 @@ fn a_tree_moves_as_it_does_with_an_idle_loop<D: Dimension>() {
     let [tree, ring] = [false, true].map(|has_loop| {
         let mut world = falling::<D>();
         add(&mut world, floor());
-        let foot = add(&mut world, slab([0.5, 0.2, 0.5], 0.0, 0.2).mass(20.0));
+        let foot = add(&mut world, slab([3.0, 0.2, 3.0], 0.0, 0.2).mass(200.0));
         let links =
             chain(&mut world, 3, xy::<D>(0.0, 4.0), |link| apart(link).velocity(D::Vector::splat(0.3)));
         let top = pin(links[0], foot, xy::<D>(0.0, 4.0));
