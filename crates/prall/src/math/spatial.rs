@@ -49,6 +49,9 @@ pub(super) fn sinc_and_cos(square: f64) -> [f64; 2] {
     };
     // Two terms at a time, which halves the wait.
     let pair = |first: usize| TAYLOR[first] + TAYLOR[first + 1] * square;
+    if square <= 2.5e-4 {
+        return (pair(0) + pair(2) * (square * square)).to_array();
+    }
     [6, 4, 2, 0].into_iter().fold(pair(8), |sum, first| sum * (square * square) + pair(first)).to_array()
 }
 

@@ -60,6 +60,13 @@ impl<D: Dimension> FromIterator<(Part<D>, u32)> for PartList<D> {
 
 impl<D: Dimension> Assembly<D> {
     #[inline(always)]
+    pub fn fetch_mass(&self) {
+        prefetch(&self.mass.unit_inertia);
+        prefetch(&self.unit_inertia_inverse);
+        prefetch(&self.least_thickness);
+    }
+
+    #[inline(always)]
     pub fn fetch_head(&self) {
         prefetch(&self.geometry);
         prefetch(&self.sources);

@@ -176,6 +176,12 @@ impl<D: Dimension> Shape<D> {
         self.either(|_| (), Assembly::fetch_head);
     }
 
+    /// The same for its inertia and its thickness.
+    #[inline(always)]
+    pub(crate) fn fetch_mass(&self) {
+        self.either(|_| (), Assembly::fetch_mass);
+    }
+
     /// The part of a shape that has only one, at `pose`. A cuboid's definition is faster to read than its part.
     #[inline(always)]
     pub(crate) fn lone_part(&self, pose: &Pose<D>) -> Convex<'_, D> {

@@ -89,6 +89,11 @@ impl<D: Dimension> Mechanism<D> {
         let links = bodies.iter().map(|&index| Link::new(Owner::Body(index)));
         let mut mechanism =
             Self { links: links.collect(), bodies, joints: joints.to_vec(), ..Self::default() };
+        mechanism
+            .links
+            .iter_mut()
+            .zip(&mechanism.bodies)
+            .for_each(|(link, &index)| link.weigh(&state.bodies[index]));
         for &index in joints {
             mechanism.add_joint(state, index);
         }

@@ -2,7 +2,7 @@
 
 use super::law::Law;
 use crate::joint::{Coordinates, JointKind, JointSettings, Motor};
-use crate::math::{Each, Vector};
+use crate::math::{Each, Vector, larger, smaller};
 use crate::tolerance::{AT_LIMIT, SLOW};
 
 #[derive(Clone, Copy, Debug)]
@@ -122,7 +122,7 @@ impl Axis {
     /// The rates at which it stays within its limits for `span`. Beyond one, it returns at up to `closing`.
     #[inline]
     pub fn range_over(&self, value: f64, span: f64, closing: f64) -> [f64; 2] {
-        [((self.limits[0] - value) / span).min(closing), ((self.limits[1] - value) / span).max(-closing)]
+        range_within(self.limits, value, span, closing)
     }
 
     /// The rates that it may have at this moment, if it `arrives` at that rate. `step` is the step's length.
@@ -205,4 +205,10 @@ impl Axis {
             ..self.drives(span)
         }
     }
+}
+
+/// See [`Axis::range_over`].
+#[inline(always)]
+pub(super) fn range_within([least, greatest]: [f64; 2], value: f64, span: f64, closing: f64) -> [f64; 2] {
+    [smaller((least - value) / span, closing), larger((greatest - value) / span, -closing)]
 }

@@ -91,12 +91,17 @@ impl<D: Dimension> Link<D> {
         }
     }
 
-    /// Takes the mass and the forces of a dynamic body.
-    pub fn describe(&mut self, body: &BodyState<D>, gravity: D::Vector) {
+    /// Takes the mass of a dynamic body. A change of that has its mechanism assembled anew.
+    pub fn weigh(&mut self, body: &BodyState<D>) {
         (self.mass, self.reach, self.lock) = (body.mass, f64::from(body.reach), body.lock());
         self.own_inverse_inertia = body.inverse_inertia(D::Rotation::IDENTITY);
         self.own_inertia =
             body.shape.unit_inertia() * if body.flags.has(Flags::LOCKED) { 0.0 } else { body.mass };
+    }
+
+    /// Takes the forces on that body.
+    #[inline]
+    pub fn describe(&mut self, body: &BodyState<D>, gravity: D::Vector) {
         self.load = Twist { linear: body.free_acceleration(gravity) * body.mass, angular: D::Spin::NONE };
         self.weight = self.load.linear.length();
         self.damping = [body.options().damping, body.options().spin_damping];
@@ -253,22 +258,28 @@ impl<D: Dimension> Tie<D> {
     #[inline]
     pub fn measure(&mut self, links: &[Link<D>], elapsed: f64) {
         let [a, b] = [&links[self.places[0]], &links[self.places[1]]];
-        let is_turn = self.coordinates == Coordinates::Turn;
-        self.angle = self.start_angle;
-        if elapsed > 0.0 && (is_turn || D::AXES == 2) {
-            let spin = a.travel().angular - b.travel().angular;
-            let axle = D::Spin::from_axis(if D::AXES == 2 { DVec3::Z } else { self.frames.axle.to_3d() });
-            self.angle += spin.inner(b.pose.rotation.rotate_spin(axle)) * elapsed;
-        }
+        self.follow_angle(links, elapsed);
         let pose_b = Pose { position: b.pose.position + self.shift, ..b.pose };
         self.rows = self.frames.rows(self.coordinates, [&a.pose, &pose_b], self.angle, self.across);
-        if is_turn {
+        if self.coordinates == Coordinates::Turn {
             self.angle = self.rows.values[0];
         }
         if let Some(factor) = self.factor {
             self.rows = self.rows.first_scaled(factor);
         }
         self.rows.values[0] -= self.offset;
+    }
+
+    /// Only sums up the angle.
+    #[inline(always)]
+    pub fn follow_angle(&mut self, links: &[Link<D>], elapsed: f64) {
+        self.angle = self.start_angle;
+        if elapsed > 0.0 && (self.coordinates == Coordinates::Turn || D::AXES == 2) {
+            let [a, b] = self.places.each(|place| &links[place]);
+            let spin = a.travel().angular - b.travel().angular;
+            let axle = D::Spin::from_axis(if D::AXES == 2 { DVec3::Z } else { self.frames.axle.to_3d() });
+            self.angle += spin.inner(b.pose.rotation.rotate_spin(axle)) * elapsed;
+        }
     }
 
     /// Chooses the directions of the rows for a segment of about `span`, and measures them.

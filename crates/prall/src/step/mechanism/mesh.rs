@@ -4,7 +4,7 @@
 //! (Catto, "Solver2D", 2024). Their joints stretch under load, and they lose energy.
 
 use super::assembly::Mechanism;
-use super::pins::Pin;
+use super::pins::{Pin, interleaved};
 use crate::joint::Coordinates;
 use crate::math::{Dimension, Twist, Vector};
 use crate::tolerance::{MESH_CLOSING, MESH_MEMORY, MESH_SHARING, MESH_SUBSTEPS};
@@ -66,18 +66,23 @@ impl<D: Dimension> Mechanism<D> {
                 .zip(&self.system.changes)
                 .for_each(|(link, velocity)| link.velocity = *velocity);
         }
-        self.measure(span);
         self.system.changes.fill(Twist::default());
-        if !self.segment.is_supported {
-            for (block, gauge) in self.gauges.iter_mut().enumerate() {
-                let impulses = self
-                    .pins
-                    .get(block)
-                    .map_or_else(|| self.system.blocks[block].impulses, |pin| pin.impulse);
-                gauge.forces = impulses / substep;
+        let keeps_forces = self.segment.is_supported;
+        if self.pins.is_empty() {
+            self.measure(span);
+            for (gauge, block) in self.gauges.iter_mut().zip(&self.system.blocks).filter(|_| !keeps_forces) {
+                gauge.forces = block.impulses / substep;
             }
+            return self.note_reactions();
         }
-        self.note_reactions();
+        // The rows of pins stay as they were at the start, until something needs them.
+        for (((pin, tie), gauge), reaction) in
+            self.pins.iter().zip(&mut self.ties).zip(&mut self.gauges).zip(&mut self.reactions)
+        {
+            gauge.forces = if keeps_forces { gauge.forces } else { pin.impulse / substep };
+            reaction.force = gauge.forces;
+            tie.follow_angle(&self.links, span);
+        }
     }
 
     /// Starts from the last forces: with pins if all joints are such, and else with the system.
@@ -99,12 +104,15 @@ impl<D: Dimension> Mechanism<D> {
     /// Measures the joints `elapsed` after the segment's start, aims at closing them, and applies their last impulses.
     fn begin_sweeps(&mut self, terms: Terms, elapsed: f64) {
         if !self.pins.is_empty() {
-            for pin in &mut self.pins {
-                let gap = pin.measure(&self.links, &self.system.mobiles);
-                (pin.target, pin.impulse) = (terms.closing(gap, pin.size), pin.impulse * terms.memory);
-                pin.apply(pin.impulse, &self.system.mobiles, &mut self.system.changes);
-            }
-            return;
+            return interleaved(
+                &mut self.pins,
+                #[inline(always)]
+                |pin| {
+                    let gap = pin.measure(&self.links, &self.system.mobiles);
+                    (pin.target, pin.impulse) = (terms.closing(gap, pin.size), pin.impulse * terms.memory);
+                    pin.apply(pin.impulse, &self.system.mobiles, &mut self.system.changes);
+                },
+            );
         }
         if elapsed > 0.0 {
             self.measure(elapsed);
@@ -125,6 +133,6 @@ impl<D: Dimension> Mechanism<D> {
             self.system.solve();
             self.system.blocks.iter_mut().for_each(|block| block.targets = D::Vector::ZERO);
         }
-        self.pins.iter_mut().for_each(|pin| pin.solve(&self.system.mobiles, &mut self.system.changes));
+        interleaved(&mut self.pins, |pin| pin.solve(&self.system.mobiles, &mut self.system.changes));
     }
 }

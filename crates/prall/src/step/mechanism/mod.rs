@@ -191,6 +191,9 @@ impl<D: Dimension> Mechanisms<D> {
             mechanism.interrupt_chords(state);
         } else if mechanism.segment.is_under_way {
             mechanism.catch_up(state);
+            if !mechanism.pins.is_empty() && state.now >= mechanism.segment.end {
+                mechanism.orient(0.0);
+            }
         } else {
             mechanism.load(state);
             mechanism.orient(0.0);

@@ -80,3 +80,12 @@ impl<D: Dimension> Pin<D> {
         self.apply(impulse, mobiles, velocities);
     }
 }
+
+/// Works through both halves of the pins at once. Neighbours in the list share a link, so each waits for the last.
+#[inline(always)]
+pub(super) fn interleaved<D: Dimension>(pins: &mut [Pin<D>], mut work: impl FnMut(&mut Pin<D>)) {
+    let half = pins.len().div_ceil(2);
+    for place in 0..pins.len() {
+        work(&mut pins[place / 2 + place % 2 * half]);
+    }
+}

@@ -88,7 +88,7 @@ impl<D: Dimension> Envelope<D> {
 
     /// Makes it hold a few such strides, or one long one.
     pub fn renew(&mut self, body: &BodyState<D>, stride: &Stride<D>, margin: f64) {
-        let size = smaller(stride.reach, body.shape.finite_reach());
+        let size = stride.finite_reach();
         let steps = smaller(ENVELOPE_STEPS, larger(size / stride.shift.length(), 1.0));
         self.bounds = swept(self.measure(body, stride), stride, steps, margin + ENVELOPE_SKIN * size);
         self.room = margin + ENVELOPE_SKIN * size;

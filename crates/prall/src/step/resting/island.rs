@@ -280,6 +280,9 @@ fn fetch_member<D: Dimension>(state: &State<D>, members: &[u32], place: usize) {
     if let Some(&index) = members.get(place) {
         prefetch(&state.bodies[index]);
     }
+    if let Some(&index) = members.get(place - FETCH_AHEAD / 2) {
+        state.bodies[index].shape.fetch_mass();
+    }
 }
 
 /// Each of a body, its support, its links and their contacts tells where the next lies.

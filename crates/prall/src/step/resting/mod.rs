@@ -117,7 +117,13 @@ impl<D: Dimension> Resting<D> {
 /// Into how many inner steps the step is divided. Resting bodies must not sink far within one, so small ones in
 /// strong gravity take several, and so do those on a fast carousel.
 pub(super) fn inner_steps<D: Dimension>(state: &State<D>) -> u32 {
-    let bodies = state.touching.iter().map(|&index| &state.bodies[index]).filter(|body| body.is_dynamic());
+    let body_at = |place: usize| {
+        if let Some(&ahead) = state.touching.get(place + 8) {
+            state.bodies[ahead].shape.fetch_mass();
+        }
+        &state.bodies[state.touching[place]]
+    };
+    let bodies = (0..state.touching.len()).map(body_at).filter(|body| body.is_dynamic());
     let urgency = bodies.fold(0.0, |urgency: f64, body| {
         let links = if state.bodies.any_kinematic() { body.links() } else { &[] };
         let supports = links.iter().map(|link| &state.bodies[link.other]);

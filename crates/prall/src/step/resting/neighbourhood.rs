@@ -9,7 +9,7 @@ use super::near::{Near, list_parts, list_walls};
 use super::stride::Stride;
 use crate::body::Flags;
 use crate::broad::{Copies, NONE, PairFinder};
-use crate::math::{Aabb, Dimension, Each, Image, Vector, smaller};
+use crate::math::{Aabb, Dimension, Each, Image, Vector};
 use crate::sort::Sort;
 use crate::step::state::{Pair, State};
 use crate::tolerance::{CONTACT_GAP, ENVELOPE_SKIN, FAST, MOST_OVERLAPS};
@@ -216,7 +216,7 @@ impl<D: Dimension> Neighbourhood<D> {
         } else {
             body.path.acceleration.length() * state.step * state.step + wander(body, state.step)
         };
-        let margin = CONTACT_GAP * smaller(stride.reach, body.shape.finite_reach()) + bend;
+        let margin = CONTACT_GAP * stride.finite_reach() + bend;
         if pace.is_reset || envelope.listed.is_none() || !envelope.holds(body, &stride, margin) {
             envelope.renew(body, &stride, margin);
             pace.is_renewed = true;

@@ -86,6 +86,12 @@ impl<D: Dimension> Stride<D> {
         [a, Self { centre: b.centre + state.bodies.shift(pair.image), ..b }]
     }
 
+    /// Zero for a body with a plane.
+    #[inline]
+    pub fn finite_reach(&self) -> f64 {
+        if self.reach.is_finite() { self.reach } else { 0.0 }
+    }
+
     /// The most that turning moves a point.
     #[inline]
     pub fn sway(&self) -> f64 {

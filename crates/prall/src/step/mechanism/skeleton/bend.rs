@@ -7,8 +7,8 @@ use super::joints::ordered;
 use crate::joint::Frames;
 use crate::math::{Angular, Dimension, Each, Inertia, Rotation, Vector, larger};
 use crate::step::mechanism::assembly::Gauge;
-use crate::step::mechanism::axis::Axis;
-use crate::step::mechanism::law::Piece;
+use crate::step::mechanism::axis::{Axis, range_within};
+use crate::step::mechanism::law::{Law, Piece};
 use crate::step::mechanism::link::{Link, Tie};
 use crate::tolerance::{CLOSING, LOOP_SOFTNESS, RESTING_JOINT_PRECISION};
 
@@ -22,8 +22,9 @@ const FEEBLE: f64 = 1e-12;
 pub(super) struct Bend<D: Dimension> {
     /// Some row resists, so it is in the factors.
     pub is_stiff: bool,
-    /// It has nothing but limits and is within them, so it needs no laws.
+    /// It is passive and within its limits, so it needs no laws.
     is_idle: bool,
+    /// It has nothing but limits, from which it does not rebound.
     is_passive: bool,
     /// See [`Tie::forgets_angles`].
     pub forgets_angles: bool,
@@ -101,7 +102,8 @@ impl<D: Dimension> Bend<D> {
             (tie.frames, tie.cone.unwrap_or(f64::INFINITY), tie.forgets_angles);
         self.limits =
             [0, 1].each(|end| D::Spin::from_axles(|row| axes.get(row).map_or(0.0, |axis| axis.limits[end])));
-        self.is_passive = self.free == Self::ROWS && axes.iter().all(Axis::is_passive);
+        self.is_passive =
+            self.free == Self::ROWS && axes.iter().all(|axis| axis.is_passive() && axis.restitution == 0.0);
     }
 
     /// As [`Tie::orient`], for the `links` of the bone and its parent. Gives the twist, which is `near` this angle.
@@ -227,11 +229,15 @@ impl<D: Dimension> Bend<D> {
     fn set_laws(&mut self, parts: &mut Parts<D>) {
         let times = [parts.substeps.acting, parts.substeps.length, parts.step];
         for row in 0..self.free.min(Self::ROWS) {
-            let (axis, freedom) =
-                (&parts.axes[self.first_axis + row], &mut parts.freedoms[self.first_axis + row]);
+            let (index, limits) = (self.first_axis + row, self.limits.each(|limits| limits.about(row)));
             let [value, mobility, arrived] =
                 [self.values, self.mobility, self.start_rates].each(|rows| rows.about(row));
-            freedom.law = axis.linear_law(value, mobility, arrived, times);
+            let freedom = &mut parts.freedoms[index];
+            freedom.law = if self.is_passive {
+                Law { range: range_within(limits, value, parts.substeps.length, 0.0), ..Law::FREE }
+            } else {
+                parts.axes[index].linear_law(value, mobility, arrived, times)
+            };
             freedom.guess([self.rates.about(row), self.impulses.about(row), mobility]);
         }
     }

@@ -18,10 +18,10 @@ use crate::tolerance::RESTING_JOINT_PRECISION;
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Bone<D: Dimension> {
+    pub velocity: Twist<D>,
     /// Among the bones, and among the solver's bodies.
     pub parent: usize,
     pub place: usize,
-    pub velocity: Twist<D>,
     /// To the anchor from its own pivot and from its parent's.
     pub arms: [D::Vector; 2],
     factors: Factors<D>,
