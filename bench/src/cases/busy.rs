@@ -8,7 +8,7 @@ use super::{Case, Group, Size};
 use crate::report::grouped;
 use crate::scene::{Form, Material, Scene};
 
-const STEPS: usize = 360;
+pub const STEPS: usize = 360;
 const LIVELY: Material = Material { restitution: 0.6, friction: 0.3 };
 
 /// Gives the scene for a dimension and a count.
@@ -33,8 +33,8 @@ pub fn cases(size: Size, runs: usize) -> Vec<Case> {
             let count = size.of(counts[dimension - 2]);
             Case::new(Group::Busy, name, format!("{} {what}", grouped(count)), dimension)
                 .whole_run(STEPS, runs)
-                .lead(0.5)
-                .worst_within(4.0, 0.0)
+                .lead(1.0)
+                .worst_within(2.0, 0.0)
                 .against_peers(move || scene(dimension, count))
         })
     };
@@ -66,7 +66,12 @@ fn side(dimension: usize, count: usize) -> usize {
     (count as f64).powf(1.0 / dimension as f64).round() as usize
 }
 
-fn heap(dimension: usize, count: usize, material: Material, form: fn(&mut Stage, usize) -> Form) -> Scene {
+pub fn heap(
+    dimension: usize,
+    count: usize,
+    material: Material,
+    form: fn(&mut Stage, usize) -> Form,
+) -> Scene {
     let (mut stage, per_row) = (Stage::new(dimension, material), side(dimension, count));
     let width = 1.1 * per_row as f64 + 0.9;
     stage.room([width, 60.0, width]);
@@ -74,7 +79,7 @@ fn heap(dimension: usize, count: usize, material: Material, form: fn(&mut Stage,
     stage.finish()
 }
 
-fn drum(dimension: usize, count: usize) -> Scene {
+pub fn drum(dimension: usize, count: usize) -> Scene {
     let (mut stage, per_row) = (Stage::new(dimension, DULL), side(dimension, count) + 1);
     let walls = stage.walls(DVec3::splat(0.3 * per_row as f64 + 0.5)).collect();
     stage.kinematic(Form::Compound(walls), [0.0; 3]).state.spin = 0.5 * DVec3::Z;

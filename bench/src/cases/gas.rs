@@ -19,7 +19,7 @@ pub fn cases(size: Size) -> Vec<Case> {
         cases.extend([2, 3].map(|dimension| {
             Case::new(Group::Gas, name, format!("{} balls, speed 5", grouped(count)), dimension)
                 .plan(1, turns, steps)
-                .lead(20.0)
+                .lead(25.0)
                 .against_peers(move || gas(dimension, count, SLOW))
         }));
     }

@@ -20,13 +20,13 @@ pub fn cases(size: Size, runs: usize) -> Vec<Case> {
             case("wrecking", "30 links swing a ball of 1,000 times their mass".into(), 600)
                 .against_peers(move || wrecking_ball(dimension)),
             case("net", format!("A net of {} balls", grouped(side * side)), 120)
-                .lead(0.5)
+                .lead(1.0)
                 .against_peers(move || net(dimension, side)),
             case("chains", format!("{chain_count} chains of six capsules fall in a heap"), 300)
-                .lead(0.5)
+                .lead(1.0)
                 .against_peers(move || rain(dimension, chain_count, [0.7, 4.0], chain)),
             case("ragdolls", format!("{doll_count} ragdolls fall in a heap"), 300)
-                .lead(0.5)
+                .lead(1.0)
                 .against_peers(move || rain(dimension, doll_count, [1.0, 2.2], ragdoll)),
         ]
     };

@@ -35,7 +35,9 @@ pub fn cases(size: Size) -> Vec<Case> {
             .between(move || pairs(many)),
         case("box-overlap", "Oriented boxes: overlap").lead(4.0).between(move || box_overlap(batch)),
         case("box-contact", "Oriented boxes: contact").lead(4.0).between(move || box_contact(batch)),
-        case("box-manifold", "Oriented boxes: all contact points").between(move || box_manifold(batch)),
+        case("box-manifold", "Oriented boxes: all contact points")
+            .lead(1.5)
+            .between(move || box_manifold(batch)),
         on_mesh("mesh-ray", "ray").lead(2.0).between(move || mesh_ray(many, batch)),
         on_mesh("mesh-cast", "cast of a small ball").lead(4.0).between(move || mesh_cast(many, batch)),
         on_mesh("mesh-build", "build")

@@ -27,7 +27,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let mut cases = Vec::new();
     for (name, count, turns, steps) in [("fast-gas-10k", 10_000, 11, 15), ("fast-gas-100k", 100_000, 5, 3)] {
         let count = size.of(count);
-        cases.extend([(2, 5.0), (3, 3.0)].map(|(dimension, lead)| {
+        cases.extend([(2, 6.0), (3, 4.0)].map(|(dimension, lead)| {
             case(name, count, "balls, speed 60", dimension)
                 .provided(Proviso::PeerContains)
                 .plan(1, turns, steps)
@@ -57,7 +57,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     cases.extend([2, 3].map(|dimension| {
         case("tumbling", count, "tumbling boxes", dimension)
             .plan(1, 21, 30)
-            .lead(1.5)
+            .lead(2.0)
             .against_peers(move || tumbling(dimension, count))
     }));
 
@@ -66,7 +66,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     let level = level.map_or("a hall of pillars".into(), |name| name.to_string_lossy().into_owned());
     cases.push(Case {
         entrants: Rc::new(move || dungeon::scene(mesh.as_deref(), count).map(everyone)),
-        ..case("dungeon", count, &format!("fast balls in {level}"), 3).lead(3.0)
+        ..case("dungeon", count, &format!("fast balls in {level}"), 3).lead(3.5)
     });
 
     let count = size.of(5_000);
@@ -82,7 +82,7 @@ pub fn cases(size: Size, mesh: Option<PathBuf>) -> Vec<Case> {
     cases.extend([2, 3].map(|dimension| {
         case("pyramid", count, "boxes in a pyramid", dimension)
             .plan(4, 21, 15)
-            .lead(1.0)
+            .lead(1.2)
             .against_peers(move || pyramid(dimension, count))
     }));
     cases

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use prall::query::{Ray, RayHit};
 use prall::{Body, BodyId, D3, Filter, World3};
 
+use super::busy::{STEPS, drum, heap};
 use super::gas::{SLOW, gas};
+use super::props::{DULL, Stage};
 use super::queries::Terrain;
 use super::scenes::{SETTLING, pile, pyramid};
 use super::{Case, Group, Proviso, Size, prall_with_threads};
@@ -16,11 +18,9 @@ use crate::scene::Scene;
 
 /// Two threads should be one and a half times as fast.
 const FASTER: f64 = 1.0 / 1.5;
-/// Never slower, but for the noise of the timing.
-const NO_SLOWER: f64 = 1.05;
 
 pub fn cases(size: Size) -> Vec<Case> {
-    let on_scene = |name, count, what: &str, warm_up, aim, scene: fn(usize, usize) -> Scene| {
+    let on_scene = |name, count, what: &str, warm_up, scene: fn(usize, usize) -> Scene| {
         let count = size.of(count);
         [2, 3].map(|dimension| {
             Case::new(Group::Threads, name, format!("{} {what}", grouped(count)), dimension)
@@ -28,16 +28,20 @@ pub fn cases(size: Size) -> Vec<Case> {
                 .provided(Proviso::SameBits)
                 .between(move || {
                     let scene = Rc::new(scene(dimension, count));
-                    one_and_two(aim, |threads| prall_with_threads(&scene, threads))
+                    one_and_two(|threads| prall_with_threads(&scene, threads))
                 })
         })
     };
     let mut cases = Vec::new();
-    cases.extend(on_scene("threads-pile", 5_000, "balls in a pile", SETTLING, FASTER, pile));
-    cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 4, FASTER, pyramid));
+    cases.extend(on_scene("threads-pile", 5_000, "balls in a pile", SETTLING, pile));
+    cases.extend(on_scene("threads-pyramid", 2_000, "boxes in a pyramid", 4, pyramid));
     let slow_gas = |axes, count| gas(axes, count, SLOW);
-    let gases = on_scene("threads-gas", 100_000, "balls, speed 5", 2, NO_SLOWER, slow_gas);
+    let gases = on_scene("threads-gas", 100_000, "balls, speed 5", 2, slow_gas);
     cases.extend(gases.map(|case| case.plan(2, 11, 8)));
+    let mixed_heap = |axes, count| heap(axes, count, DULL, Stage::mixed);
+    let heaps = on_scene("threads-heap", 1_000, "mixed props fall in a heap", 0, mixed_heap);
+    let drums = on_scene("threads-drum", 1_000, "cubes in a turning drum", 0, drum);
+    cases.extend(heaps.into_iter().chain(drums).map(|case| case.plan(0, STEPS / 15, 15)));
 
     let (triangles, rays) = (size.of(100_000), size.of(50_000));
     let batch = move |threads| Entrant::new("prall", move || Batch::new(triangles, rays, threads));
@@ -46,13 +50,13 @@ pub fn cases(size: Size) -> Vec<Case> {
             .plan(1, 9, 2)
             .provided(Proviso::SameBits)
             .per(Per::Query(rays))
-            .between(move || one_and_two(FASTER, batch)),
+            .between(move || one_and_two(batch)),
     );
     cases
 }
 
-fn one_and_two(aim: f64, entrant: impl Fn(usize) -> Entrant) -> Vec<Entrant> {
-    vec![entrant(1).variant("one thread"), entrant(2).variant("two threads").at_most(aim)]
+fn one_and_two(entrant: impl Fn(usize) -> Entrant) -> Vec<Entrant> {
+    vec![entrant(1).variant("one thread"), entrant(2).variant("two threads").at_most(FASTER)]
 }
 
 struct Batch {
