@@ -101,12 +101,14 @@ fn in_the_open<D: Space>(count: usize, method: Method) -> Vec<Entrant> {
             for &ball in run.handles[1..].iter().step_by(4) {
                 world.set_aimed_by(ball, Some(shooter)).expect(VALID);
             }
-        }),
+        })
+        .at_most(2.0),
         entrant::<D>(scene, method, "stated sectors", move |run| {
             run.engine
                 .world
                 .set_sectors(Some(Sectors::new(min, max, &[sectors; 3][..D::AXES]).expect(VALID)));
-        }),
+        })
+        .at_most(1.2),
     ]
 }
 

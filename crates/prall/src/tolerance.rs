@@ -413,7 +413,7 @@ pub const STALE_POINTS: f64 = 1e-3;
 pub const REGION_BODIES: usize = 1536;
 
 /// The fewest resting bodies that repay waking other threads, and the fewest bodies or contacts for one to take.
-pub const TEAM_BODIES: usize = 1024;
+pub const TEAM_BODIES: usize = 2048;
 pub const STEP_GRAIN: usize = 256;
 
 /// In an island of this many bodies nothing can balance on its own, so any manifold is kept, and over this share of r.

@@ -118,7 +118,7 @@ fn carry_contacts<D: Dimension>(state: &mut State<D>, team: Team, surfaces: &mut
     let (bodies, contacts, touching, now) = (&state.bodies, &mut state.contacts, &state.touching, state.now);
     surfaces.clear();
     // In a world that is mostly awake, the order of the contacts' memory is the faster one.
-    if touching.len() >= TEAM_BODIES && 8 * touching.len() >= contacts.slots_mut().len() {
+    if 8 * touching.len() >= contacts.slots_mut().len() {
         let all = Mutex::new(surfaces);
         team.split(contacts.slots_mut(), STEP_GRAIN, |_, contacts| {
             let mut left = SmallVec::<[[u32; 2]; 64]>::new();

@@ -211,9 +211,9 @@ impl<D: Dimension> Bone<D> {
             }
             sum.angular = sum.angular + stiffness + products::<D>(&momenta, &levers);
         }
-        for axis in 0..D::AXES {
-            momenta[axis] += D::cross(offset, linear.0[axis]);
-            sum.coupling[axis] += momenta[axis];
+        for (axis, momentum) in momenta[..D::AXES].iter_mut().enumerate() {
+            *momentum += D::cross(offset, linear.0[axis]);
+            sum.coupling[axis] += *momentum;
         }
         sum.linear.add(&linear);
         sum.angular = sum.angular + products::<D>(&levers, &momenta);
