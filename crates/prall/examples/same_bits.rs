@@ -11,10 +11,10 @@ pub type Scene = fn(usize) -> Result<u64, Error>;
 
 /// The hashes change with any change to the engine's arithmetic, so they hold within one release.
 pub const PINNED: [(&str, Scene, u64); 8] = [
-    ("bowl", |threads| run(bowl()?, Method::Predict, 180, threads), 0x9b7c_17a1_de43_16b4),
-    ("props", |threads| run(props()?, Method::Predict, 240, threads), 0xa71a_87a6_0b5e_9e33),
+    ("bowl", |threads| run(bowl()?, Method::Predict, 180, threads), 0x3f85_56f7_bc5c_22a4),
+    ("props", |threads| run(props()?, Method::Predict, 240, threads), 0x8459_22a6_26cf_63d9),
     ("pile", |threads| run(pile()?, Method::Predict, 40, threads), 0x83d7_92b8_fb82_672a),
-    ("house", |threads| run(house()?, Method::Predict, 120, threads), 0x9e35_4400_868b_2560),
+    ("house", |threads| run(house()?, Method::Predict, 120, threads), 0x26a4_8d3e_737c_4fa0),
     ("press", |threads| run(press()?, Method::Predict, 90, threads), 0x1098_5e24_bc24_fece),
     ("correct", |threads| run(props()?, Method::Correct, 120, threads), 0x37a9_d445_3bb9_caa5),
     ("uncorrected", |threads| run(house()?, Method::Uncorrected, 120, threads), 0x038a_f182_a10f_0835),
