@@ -519,6 +519,10 @@ pub const SLEEP_SPEED_SMOOTH: f64 = 5e-5;
 /// Nothing balances in a large, rough island, which is calm below this share, with the bounding radius for r.
 pub const SLEEP_SPEED_PILED: f64 = 0.015;
 
+/// A plank that a pile pinches is pushed to and fro as points of contact come and go, and keeps no speed from it. So
+/// its chord may be this fast, in the same measure.
+pub const SLEEP_TREMOR: f64 = 0.12;
+
 /// It sleeps after being calm for this many √(r/g), half a second for that ball, and for this many steps.
 pub const SLEEP_TIME: f64 = 2.0;
 pub const SLEEP_STEPS: f64 = 8.0;

@@ -1,6 +1,7 @@
 //! Large islands: threads, calm bodies that are spared their search, and contacts that keep their points.
 
-use prall::{Body, Dimension, Shape, Vector, World};
+use prall::glam::DVec3;
+use prall::{Body, D3, Dimension, Shape, Vector, World};
 
 use crate::kit::*;
 
@@ -103,4 +104,21 @@ fn a_box_that_creeps_over_an_edge_falls<D: Dimension>() {
     assert_close(world[slider].position()[1], 0.5, 1e-3);
     run(&mut world, 5.0);
     assert!(world[slider].position()[1] < -1.0, "it stays at {}", world[slider].position());
+}
+
+#[test]
+fn planks_that_barrels_pinch_let_a_heap_sleep() {
+    for seed in 0..9 {
+        let (mut world, mut random) = (falling::<D3>(), Random(seed));
+        add(&mut world, enclosure(DVec3::new(4.5, 40.0, 4.5)).friction(0.6));
+        let shapes = [Shape::cuboid([0.5, 0.025, 0.12]), Shape::cylinder(0.3, 0.45)];
+        for (number, shape) in (0..100).zip(shapes.iter().cycle()) {
+            let cell = DVec3::new(f64::from(number % 3), f64::from(number / 9), f64::from(number / 3 % 3));
+            let body = Body::dynamic(shape.clone()).at(1.5 * cell + 0.75).spin(random.vector::<DVec3>(3.0));
+            add(&mut world, body.restitution(0.1).friction(0.6).rolling_friction(0.05).twist_friction(0.05));
+        }
+        run(&mut world, 15.0);
+        let awake = world.bodies().filter(|(_, body)| body.mass().is_finite() && !body.is_asleep()).count();
+        assert_eq!(awake, 0, "seed {seed}");
+    }
 }

@@ -6,7 +6,8 @@ use crate::math::{Angular, Dimension, Vector};
 use crate::step::mechanism::Mechanism;
 use crate::step::state::State;
 use crate::tolerance::{
-    NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_PILED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME, THRIFTY_BODIES,
+    NEGLIGIBLE, SLEEP_SPEED, SLEEP_SPEED_PILED, SLEEP_SPEED_SMOOTH, SLEEP_STEPS, SLEEP_TIME, SLEEP_TREMOR,
+    THRIFTY_BODIES,
 };
 
 /// A mechanism that has touched nothing in this step is an island of its own.
@@ -23,12 +24,12 @@ pub fn consider_mechanism<D: Dimension>(state: &mut State<D>, mechanism: &Mechan
 /// An island sleeps when all its bodies have been slow for a while. Both are measured against a body's
 /// fall through its own thickness, so neither units nor the step's length matter.
 pub(super) fn consider_sleep<D: Dimension>(state: &mut State<D>, island: &Island, members: &[u32]) {
-    let is_pile = island.bodies >= THRIFTY_BODIES && island.rough;
-    let share = match (island.anchored, island.rough) {
-        (false, _) => 0.0,
-        (true, false) => SLEEP_SPEED_SMOOTH,
-        (true, true) if is_pile => SLEEP_SPEED_PILED,
-        (true, true) => SLEEP_SPEED,
+    let is_pile = island.anchored && island.rough && members.len() >= THRIFTY_BODIES;
+    let [share, chord_share] = match (island.anchored, island.rough) {
+        (false, _) => [0.0; 2],
+        (true, false) => [SLEEP_SPEED_SMOOTH; 2],
+        (true, true) if is_pile => [SLEEP_SPEED_PILED, SLEEP_TREMOR],
+        (true, true) => [SLEEP_SPEED; 2],
     };
     let mut all_calm = true;
     for &index in members {
@@ -36,18 +37,25 @@ pub(super) fn consider_sleep<D: Dimension>(state: &mut State<D>, island: &Island
         if !body.is_dynamic() {
             continue;
         }
-        let size = if is_pile { f64::from(body.reach) } else { body.shape.least_thickness() };
+        let reach = f64::from(body.reach);
+        let size = if is_pile { reach } else { body.shape.least_thickness() };
         let weight = body.free_acceleration(state.gravity).length();
-        let limit = (share * (weight * size).sqrt()).max(NEGLIGIBLE * size / state.step);
-        let speed =
-            |velocity: D::Vector, spin: D::Spin| velocity.length() + spin.magnitude() * f64::from(body.reach);
-        let slow = speed(body.path.velocity, body.spin)
-            .max(speed(body.velocity_at(state.now), body.turn_at(state.now).1))
-            <= limit;
+        let limit = |share: f64| (share * (weight * size).sqrt()).max(NEGLIGIBLE * size / state.step);
+        let speed = |velocity: D::Vector, spin: D::Spin| velocity.length() + spin.magnitude() * reach;
+        let haste = (speed(body.velocity_at(state.now), body.turn_at(state.now).1) / limit(share))
+            .max(speed(body.path.velocity, body.spin) / limit(chord_share));
         let wait = if weight > 0.0 { SLEEP_TIME * (size / weight).sqrt() } else { 0.0 };
+        let wait = wait.max(SLEEP_STEPS * state.step);
         let calm = &mut body.support_mut().calm;
-        *calm = if slow { *calm + state.step } else { 0.0 };
-        all_calm &= *calm >= wait.max(SLEEP_STEPS * state.step);
+        *calm = if haste <= 1.0 {
+            *calm + state.step
+        } else if is_pile {
+            // In most steps some body twitches. That sets it back by the time that its way would take at the limit.
+            (calm.min(wait) - state.step * haste).max(0.0)
+        } else {
+            0.0
+        };
+        all_calm &= *calm >= wait;
     }
     for &index in members.iter().filter(|_| all_calm) {
         let body = &mut state.bodies[index];
